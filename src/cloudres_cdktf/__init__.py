@@ -1,0 +1,1 @@
+"""Write Terraform in Python."""

@@ -1,0 +1,1 @@
+"""A model of provider schemas, and the forms in which they are read and stored."""

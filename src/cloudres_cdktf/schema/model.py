@@ -1,0 +1,106 @@
+"""A provider schema, with blocks, nested attributes and object types in one shape.
+
+Bodies compare by identity. Readers give equal shapes one `Body`, so a tree of 20,000 blocks stays a
+small graph: walk it with a memo.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+import attrs
+
+TypeKind = Literal["string", "number", "bool", "dynamic", "list", "set", "map", "tuple", "object"]
+ElementKind = Literal["resource", "data", "ephemeral", "provider", "module"]
+
+
+@attrs.frozen
+class Type:
+    kind: TypeKind
+    element: Type | None = None
+    """Of a list, set or map."""
+    items: tuple[Type, ...] = ()
+    """Of a tuple."""
+    body: Body | None = None
+    """Of an object."""
+
+    @property
+    def innermost_body(self) -> Body | None:
+        """The object at the bottom of any lists, sets and maps."""
+        return self.element.innermost_body if self.element else self.body
+
+
+STRING = Type("string")
+NUMBER = Type("number")
+BOOL = Type("bool")
+DYNAMIC = Type("dynamic")
+
+
+@attrs.frozen
+class Field:
+    """An attribute, or a block whose type is an object or a list, set or map of objects."""
+
+    name: str
+    type: Type
+    required: bool = False
+    optional: bool = False
+    computed: bool = False
+    block: bool = False
+    sensitive: bool = False
+    deprecated: bool = False
+    write_only: bool = False
+    min_items: int = 0
+    max_items: int = 0
+    """Zero is no limit."""
+    description: str = ""
+
+    @property
+    def settable(self) -> bool:
+        return self.required or self.optional
+
+    @property
+    def single(self) -> bool:
+        """Python takes one struct here, even where Terraform keeps a list of at most one."""
+        return self.type.kind == "object" or (self.block and self.max_items == 1 and self.type.kind != "map")
+
+
+@attrs.frozen(eq=False)
+class Body:
+    fields: Mapping[str, Field]
+    padded: bool = False
+    """A plain object type: Terraform wants every key present, so unset ones are written as null."""
+    deprecated: bool = False
+    description: str = ""
+
+
+@attrs.frozen
+class Parameter:
+    name: str
+    type: Type
+    description: str = ""
+
+
+@attrs.frozen
+class Function:
+    name: str
+    parameters: tuple[Parameter, ...]
+    returns: Type
+    variadic: Parameter | None = None
+    description: str = ""
+
+
+@attrs.frozen(eq=False)
+class Provider:
+    name: str
+    """The local name, as in `provider "google"`."""
+    source: str
+    """As written in `required_providers`, such as `hashicorp/google`."""
+    version: str
+    config: Body
+    resources: Mapping[str, Body] = attrs.Factory(dict)
+    data_sources: Mapping[str, Body] = attrs.Factory(dict)
+    ephemeral_resources: Mapping[str, Body] = attrs.Factory(dict)
+    identities: Mapping[str, Body] = attrs.Factory(dict)
+    """What identifies each resource type for import."""
+    functions: Mapping[str, Function] = attrs.Factory(dict)
