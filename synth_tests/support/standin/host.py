@@ -71,7 +71,7 @@ class StandIn:
         return self._providers[key]
 
     def env(self, *mirrors):
-        """Variables that make Terraform install what is served so far from here, and the rest from `mirrors`."""
+        """Variables that make Terraform install the providers served so far, and others from `mirrors`."""
         served = [f"{host}/{key.rpartition('/')[0]}" for host in _REGISTRIES for key in self._providers]
         methods = [(self.mirror, []), *((mirror, served) for mirror in mirrors)]
         blocks = "".join(

@@ -13,7 +13,7 @@ def is_unknown(value):
 
 
 def members(block):
-    """Each attribute and nested block as (name, entry, nesting mode, inner block); the last two may be None."""
+    """Each member as (name, entry, nesting mode, inner block). A plain attribute ends in None, None."""
     for name, entry in block.get("attributes", {}).items():
         nested = entry.get("nested_type")
         yield name, entry, nested and nested["nesting_mode"], nested
