@@ -1,0 +1,71 @@
+# Every target installs what it needs: Python packages into .venv/, other programs into .tools/.
+PYTHON ?= python3
+JOBS ?= 2
+BIN := .venv/bin
+TOOL := $(PYTHON) scripts/tools.py
+UV := $(BIN)/uv --quiet --cache-dir .tools/cache/uv
+
+export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH)
+export CHECKPOINT_DISABLE := 1
+
+.PHONY: synth test test-cdktn compat lint bench node tools compat-tools bench-tools clean
+.DELETE_ON_ERROR:
+
+synth: .venv/installed node
+	$(BIN)/cloudres synth
+
+test: .venv/installed-dev tools
+	$(BIN)/pytest -n $(JOBS) -m "not compat" $(ARGS)
+
+test-cdktn: .venv/installed-dev tools
+	CLOUDRES_CORE=cdktn $(BIN)/pytest -n $(JOBS) -m "not compat" synth_tests/runtime $(ARGS)
+
+compat: .venv/installed-dev compat-tools
+	$(BIN)/pytest -n $(JOBS) -m compat $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+
+bench: .venv/installed-dev bench-tools
+	$(BIN)/python -m benchmarks $(ARGS)
+
+clean:
+	rm -rf .venv .tools dist
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ .venv/installed
+
+node:
+	@$(TOOL) node
+
+tools: node
+	@$(TOOL) terraform google-newest postgres
+
+compat-tools: tools .tools/installed/oracle .tools/installed/cdktf-cli
+	@$(TOOL) large-providers python3.10 python3.13
+
+bench-tools: tools .tools/installed/cdktn .tools/installed/cdktn-cli
+
+# CDKTF's own bindings for exactly google 6.13.0. They need an older core, so they get their own environment.
+.tools/installed/oracle: PACKAGES := cdktf-cdktf-provider-google==14.12.0
+.tools/installed/cdktn: PACKAGES := cdktn==0.24.0 cdktn-provider-google==21.1.0
+.tools/installed/oracle .tools/installed/cdktn: | .venv/installed-dev node
+	$(UV) venv --clear --python $(BIN)/python .tools/$(@F)
+	$(UV) pip install --compile-bytecode --python .tools/$(@F) $(PACKAGES)
+	touch $@
+
+.tools/installed/cdktf-cli: PACKAGES := cdktf-cli@0.21.0
+.tools/installed/cdktn-cli: PACKAGES := cdktn-cli@0.24.0
+.tools/installed/cdktf-cli .tools/installed/cdktn-cli: | node
+	npm install --prefix .tools/$(@F) --no-audit --no-fund --loglevel=error $(PACKAGES)
+	touch $@

@@ -1,0 +1,61 @@
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+pytest.register_assert_rewrite("synth_tests.support")
+
+from synth_tests.support import bindings, tools  # noqa: E402
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # Runs before collection, since importing a test module may start Node. xdist workers inherit the folder.
+    if not hasattr(config, "workerinput"):
+        scratch = os.environ["CLOUDRES_TEST_SCRATCH"] = tempfile.mkdtemp(prefix="cloudres-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
+    tools.isolate(Path(os.environ["CLOUDRES_TEST_SCRATCH"]))
+
+
+def fail_if_skipped_in_ci(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"CI must run every test, and this one was skipped: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.fixture(params=["terraform", "tofu"])
+def binary(request):
+    """Runs the test once on Terraform and once on OpenTofu."""
+    tools.program(request.param)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def small_bindings():
+    """A folder holding `imports` for the small providers. This process can import from it too."""
+    folder = bindings.generated("archive", "local", "null", "random", "time", "tls")
+    sys.path.append(str(folder))
+    return folder
