@@ -1,0 +1,1 @@
+"""Renders Terraform JSON as HCL. Needs neither Node nor Terraform."""

@@ -1,0 +1,70 @@
+"""Turns the values of Terraform JSON into HCL expressions."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hcl.parser import Code, key_text, parse_template
+from cloudres_cdktf.hcl.strings import quote
+
+__all__ = ["TOO_DEEP", "inline_expression", "quote", "value_code"]
+
+TOO_DEEP = "The value is nested too deeply to write as HCL. Move some of its parts into locals."
+
+# Most templates are one plain reference, which needs no parser.
+_REFERENCE = re.compile(r"\$\{([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[\d+\])*)\}", re.ASCII)
+
+
+def inline_expression(value: object) -> str:
+    """A JSON value, whose strings and keys are templates, as an expression on one line.
+
+    A lone `"${x}"` gives `x`, with no parentheses. Raises `CloudresError` on a broken template.
+    """
+    try:
+        return value_code(value).text
+    except RecursionError:
+        raise CloudresError(TOO_DEEP) from None
+
+
+def value_code(value: object, *, templates: bool = True) -> Code:
+    """Without `templates`, strings and keys are plain text, as where Terraform takes only constants."""
+    if isinstance(value, str):
+        if templates and ("${" in value or "%{" in value or value.startswith("\ufeff")):
+            reference = _REFERENCE.fullmatch(value)
+            return Code(reference[1]) if reference else parse_template(value)
+        return Code(quote(value), "string", (), (value,))
+    if isinstance(value, (dict, Mapping)):
+        keys = [key_text(value_code(_key(key), templates=templates)) for key in value]
+        items = [value_code(item, templates=templates) for item in value.values()]
+        inside = ", ".join([f"{key} = {item.text}" for key, item in zip(keys, items, strict=True)])
+        return Code(f"{{ {inside} }}" if keys else "{}", "object", items, keys)
+    if isinstance(value, (list, tuple)):
+        items = [value_code(item, templates=templates) for item in value]
+        return Code(f"[{', '.join([item.text for item in items])}]", "tuple", items)
+    return Code(_scalar(value))
+
+
+def _key(key: object) -> str:
+    if not isinstance(key, str):
+        raise CloudresError(f"A key must be a string, not {type(key).__name__}.")
+    return key
+
+
+def _scalar(value: object) -> str:
+    if value is None:
+        return "null"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int):
+        return int.__repr__(value)
+    if isinstance(value, float) and math.isfinite(value):
+        return float.__repr__(value)
+    if isinstance(value, Decimal) and value.is_finite():
+        return str(value).lower()
+    if isinstance(value, (float, Decimal)):
+        raise CloudresError(f"Terraform has no number {value}. Use a finite one.")
+    raise CloudresError(f"A value of type {type(value).__name__} is not JSON.")
