@@ -33,5 +33,5 @@ def rules_for(source: str, kind: str, type: str) -> Sequence[Rule]:
     module = _MODULES.get("/".join(source.lower().split("/")[-2:]))
     if module is None or kind != "resource":
         return ()
-    rules: Mapping[str, Sequence[Rule]] = import_module(f"{__name__}.{module}").RULES
-    return rules.get(type, ())
+    provider = import_module(f"{__name__}.{module}")
+    return (*provider.COMMON_RULES, *provider.RULES.get(type, ()))
