@@ -1,0 +1,1 @@
+"""What all Azure Resource Manager (ARM) resources in a resource group share. Internal."""
