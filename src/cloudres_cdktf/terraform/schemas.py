@@ -1,0 +1,127 @@
+"""Provider schemas, from real Terraform or OpenTofu or from a saved dump."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.schema.dump import read_block, read_provider
+from cloudres_cdktf.schema.model import Body, ElementKind, Provider
+from cloudres_cdktf.terraform.requirements import Requirement, canonical_source, version_order
+from cloudres_cdktf.terraform.runner import Terraform
+from cloudres_cdktf.terraform.schema_cache import SchemaCache
+from cloudres_cdktf.terraform.scratch import scratch_configuration
+
+__all__ = ["ProviderSchema", "Requirement", "load_schema", "locked_versions", "read_dump"]
+
+_SECTIONS = {
+    "resource": "resource_schemas",
+    "data": "data_source_schemas",
+    "ephemeral": "ephemeral_resource_schemas",
+}
+_LOCKED_PROVIDER = re.compile(r'^provider\s+"([^"]+)"\s*\{[^}]*?^\s*version\s*=\s*"([^"]+)"', re.MULTILINE)
+
+
+@attrs.frozen(eq=False)
+class ProviderSchema:
+    address: str
+    """With its host, such as `registry.terraform.io/hashicorp/google`."""
+    version: str
+    """Empty where it is not known: the built-in provider, a development override, most dumps."""
+    raw: Mapping[str, Any]
+    """The provider's entry in `provider_schemas`. Its sections may be lazy mappings."""
+    _bodies: dict[tuple[str, str], Body] = attrs.field(factory=dict, init=False)
+
+    def types(self, kind: ElementKind) -> Collection[str]:
+        section: Mapping[str, Any] = self.raw.get(_SECTIONS[kind], {})
+        return section.keys()
+
+    def body(self, kind: ElementKind, type_: str = "") -> Body | None:
+        """One type's schema, or the provider's own block, without reading the others."""
+        if (kind, type_) not in self._bodies:
+            if kind == "provider":
+                entry = self.raw.get("provider", {})
+            elif type_ in self.types(kind):
+                entry = self.raw[_SECTIONS[kind]][type_]
+            else:
+                return None
+            self._bodies[kind, type_] = read_block(entry.get("block", {}))
+        return self._bodies[kind, type_]
+
+    def provider(self, *, name: str, source: str) -> Provider:
+        """Every type's schema."""
+        return read_provider(self.raw, name=name, source=source, version=self.version)
+
+
+def load_schema(
+    requirement: Requirement,
+    *,
+    terraform: Terraform | None = None,
+    cwd: Path | None = None,
+    newest: bool = False,
+    refresh: bool = False,
+) -> ProviderSchema:
+    """The schema of a version that meets the requirement. Terraform runs only if none is cached.
+
+    `newest` has Terraform pick the version even so, and `refresh` has it read the schema again too.
+    `cwd` is the project's folder, where version managers and relative settings look.
+    """
+    terraform = terraform or Terraform.find()
+    cache = SchemaCache(terraform.binary, requirement.canonical_source)
+    if not refresh and (requirement.exact_version or not newest):
+        for version in sorted(filter(requirement.allows, cache.versions()), key=version_order, reverse=True):
+            if cached := cache.read(version):
+                return ProviderSchema(cached[0], version, cached[1])
+
+    entry = {"source": requirement.source} | (
+        {"version": requirement.constraint} if requirement.constraint else {}
+    )
+    configuration = {"terraform": {"required_providers": {"wanted": entry}}}
+    with scratch_configuration(terraform, configuration, f"the provider {requirement}", cwd) as scratch:
+        log = scratch.run("init", "-backend=false", "-input=false", "-lockfile=")
+        version = locked_versions(scratch.folder).get(requirement.canonical_source, "")
+        # A development build is not the release whose number the lock file holds.
+        overridden = re.search(rf"- (\S+/)?{re.escape(requirement.canonical_source)} in ", log, re.IGNORECASE)
+        cacheable = bool(version) and not overridden
+        if cacheable and not refresh and (cached := cache.read(version)):
+            return ProviderSchema(cached[0], version, cached[1])
+        dump = json.loads(scratch.run("providers", "schema", "-json"))
+    [(address, raw)] = dump["provider_schemas"].items()
+    if cacheable:
+        cache.write(version, address, raw)
+    return ProviderSchema(address, version, raw)
+
+
+def locked_versions(folder: Path) -> dict[str, str]:
+    """The versions in a folder's lock file, by `canonical_source`."""
+    lock = folder / ".terraform.lock.hcl"
+    text = lock.read_text(encoding="utf-8-sig") if lock.is_file() else ""
+    return {canonical_source(address): version for address, version in _LOCKED_PROVIDER.findall(text)}
+
+
+def read_dump(path: Path) -> dict[str, ProviderSchema]:
+    """The schemas in a file saved from `terraform providers schema -json`, by `canonical_source`."""
+    advice = "Save one with `terraform providers schema -json`."
+    try:
+        dump = json.loads(path.read_bytes())
+    except OSError as error:
+        raise CloudresError(f"Cannot read the schema file {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise CloudresError(f"{path} is not valid JSON: {error}. {advice}") from None
+    except RecursionError:
+        raise CloudresError(f"{path} is nested too deeply to be a provider schema. {advice}") from None
+    schemas = dump.get("provider_schemas") if isinstance(dump, dict) else None
+    if not schemas or not isinstance(schemas, dict):
+        raise CloudresError(f"{path} holds no provider schemas. {advice}")
+    # CDKTF's schema cache adds this key to Terraform's output.
+    versions = dump.get("provider_versions") or {}
+    return {
+        canonical_source(address): ProviderSchema(address, versions.get(address, ""), raw)
+        for address, raw in schemas.items()
+    }

@@ -1,0 +1,72 @@
+"""A throwaway configuration, through which Terraform fetches a provider or a module for us."""
+
+from __future__ import annotations
+
+import json
+import re
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.terraform.runner import Terraform
+
+_FILE = "cloudres-fetch.tf.json"
+_NOISE = re.compile(
+    rf"^  on {re.escape(_FILE)} line .*\n(?: +\d+:.*\n)*"
+    r"|\A[\s\S]*?modules and providers need to be installed\.$"
+    r"|^To see which modules are currently depending[\s\S]*? providers$",
+    re.MULTILINE,
+)
+_URL_SECRET = re.compile(
+    r"(?<=://)(?!git@)[^/\s@]+(?=@)|(?:(?<=key=)|(?<=secret=)|(?<=token=)|(?<=signature=)|(?<=sig=))[^&\s\"']+",
+    re.IGNORECASE,
+)
+
+
+class FetchError(CloudresError):
+    """Terraform could not fetch a provider or a module."""
+
+
+@attrs.frozen
+class Scratch:
+    terraform: Terraform
+    folder: Path
+    subject: str
+    cwd: Path
+
+    def run(self, *arguments: str) -> str:
+        env = {
+            "TF_DATA_DIR": str(self.folder / ".terraform"),
+            "TF_WORKSPACE": "default",
+            # With no lock file, Terraform would pass over the plugin cache. This one is thrown away.
+            "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "true",
+        }
+        command = [f"-chdir={self.folder}", *arguments, "-no-color"]
+        result = self.terraform.run(command, cwd=self.cwd, env=env, check=False)
+        if self.terraform.interruption.requested:
+            raise KeyboardInterrupt
+        if result.returncode:
+            reason = re.sub(r"\n{3,}", "\n\n", _NOISE.sub("", result.stderr or result.stdout)).strip()
+            raise FetchError(
+                without_secrets(f"{self.terraform.name} could not fetch {self.subject}.\n\n{reason}".strip())
+            )
+        return result.stdout
+
+
+@contextmanager
+def scratch_configuration(
+    terraform: Terraform, configuration: Mapping[str, Any], subject: str, cwd: Path | None
+) -> Iterator[Scratch]:
+    with tempfile.TemporaryDirectory(prefix="cloudres-", ignore_cleanup_errors=True) as folder:
+        Path(folder, _FILE).write_text(json.dumps(configuration), encoding="utf-8")
+        yield Scratch(terraform, Path(folder), subject, cwd or Path.cwd())
+
+
+def without_secrets(text: str) -> str:
+    """Hides the credentials that a module's address may hold."""
+    return _URL_SECRET.sub("***", text)
