@@ -1,0 +1,3 @@
+from cloudres_cdktf.cli import main
+
+main(prog_name="cloudres")

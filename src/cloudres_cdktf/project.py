@@ -1,0 +1,236 @@
+"""The project file, `cdktf.json`: found, read, checked and updated here and nowhere else."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NoReturn
+
+import attrs
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.files import replace_text
+
+__all__ = ["FILE_NAME", "ModuleEntry", "Project", "ProjectError", "ProviderEntry"]
+
+FILE_NAME = "cdktf.json"
+
+_SETTING_TYPES: Mapping[str, type] = {
+    "app": str,
+    "language": str,
+    "output": str,
+    "codeMakerOutput": str,
+    "context": dict,
+    "watchPattern": list,
+    "terraformProviders": list,
+    "terraformModules": list,
+}
+_TYPE_NAMES: Mapping[type, str] = {str: "a string", dict: "an object", list: "a list"}
+_PROVIDER_SOURCE = re.compile(r"([\w.:-]+/)?([\w-]+/)?[\w-]+", re.ASCII)
+# The `@` of `git@host:repo` or `?ref=a@1` starts no version.
+_VERSIONED_MODULE = re.compile(r"([^?]+)@(\s*[~<>=!]*\s*v?\d[^/:@]*)")
+
+
+class ProjectError(CloudresError):
+    """`cdktf.json` is missing or cannot be used."""
+
+
+@attrs.frozen
+class ProviderEntry:
+    name: str
+    source: str
+    """With its namespace: `random` gives `hashicorp/random`."""
+    version: str | None = None
+    """A version constraint."""
+    entry: str | Mapping[str, Any] = attrs.field(default="", eq=False)
+    """As written in the file."""
+
+    @classmethod
+    def parse(cls, entry: str | Mapping[str, Any]) -> ProviderEntry:
+        if isinstance(entry, str):
+            source, _, version = entry.partition("@")
+            name = None
+        else:
+            name, version = entry.get("name"), entry.get("version") or ""
+            source = entry.get("source") or name or ""
+        source = source.strip()
+        if not _PROVIDER_SOURCE.fullmatch(source):
+            raise ProjectError(
+                f"{json.dumps(entry, ensure_ascii=False)} does not name a provider. "
+                'Write it like "hashicorp/random@~> 3.6".'
+            )
+        full_source = source if "/" in source else f"hashicorp/{source}"
+        return cls(name or source.rpartition("/")[2], full_source, version.strip() or None, entry)
+
+
+@attrs.frozen
+class ModuleEntry:
+    source: str
+    version: str | None = None
+    name: str | None = None
+    """Only where the entry gives one."""
+    entry: str | Mapping[str, Any] = attrs.field(default="", eq=False)
+    """As written in the file."""
+
+    @property
+    def local(self) -> bool:
+        return self.source.startswith(("./", "../"))
+
+    @classmethod
+    def parse(cls, entry: str | Mapping[str, Any]) -> ModuleEntry:
+        if isinstance(entry, str):
+            versioned = None if entry.startswith(".") else _VERSIONED_MODULE.fullmatch(entry)
+            source, version = versioned.groups() if versioned else (entry, "")
+            name = None
+        else:
+            source, version, name = entry.get("source") or "", entry.get("version") or "", entry.get("name")
+        if not source.strip():
+            raise ProjectError(f"The module {json.dumps(entry, ensure_ascii=False)} has no source.")
+        return cls(source.strip(), version.strip() or None, name, entry)
+
+
+def _absolute(directory: Path | str) -> Path:
+    return Path(directory).absolute()
+
+
+@attrs.frozen
+class Project:
+    directory: Path = attrs.field(converter=_absolute)
+    settings: Mapping[str, Any] = attrs.Factory(dict)
+    """The file's content. Keys that other tools own are kept."""
+
+    def __attrs_post_init__(self) -> None:
+        try:
+            _check(self.settings)
+        except ProjectError as error:
+            raise ProjectError(f"{self.file}: {error}") from None
+
+    @classmethod
+    def find(cls, start: Path | str = ".") -> Project:
+        """The project whose file is in `start` or the nearest folder above it."""
+        directory = cls.locate(start)
+        if directory is None:
+            raise ProjectError(
+                f"There is no {FILE_NAME} in {Path(start).resolve()} or above it. "
+                "Change to the project's folder, or start a project with `cloudres init`."
+            )
+        return cls.read(directory)
+
+    @staticmethod
+    def locate(start: Path | str = ".") -> Path | None:
+        start = Path(start).resolve()
+        return next((folder for folder in (start, *start.parents) if (folder / FILE_NAME).is_file()), None)
+
+    @classmethod
+    def read(cls, directory: Path | str) -> Project:
+        file = Path(directory).absolute() / FILE_NAME
+        try:
+            settings = json.loads(file.read_bytes(), object_pairs_hook=_without_repeats)
+        except OSError as error:
+            raise ProjectError(f"Cannot read {file}: {error.strerror}.") from None
+        except UnicodeDecodeError:
+            raise ProjectError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+        except json.JSONDecodeError as error:
+            raise ProjectError(
+                f"{file}, line {error.lineno}, column {error.colno}: {error.msg}. "
+                "The file must be plain JSON: double quotes, no comments, no comma after the last item."
+            ) from None
+        except RecursionError:
+            raise ProjectError(f"{file} is nested too deeply to be read.") from None
+        except (ProjectError, ValueError) as error:
+            raise ProjectError(f"{file}: {error}") from None
+        return cls(file.parent, settings)
+
+    def update(self, changes: Mapping[str, Any]) -> Project:
+        """Write these top-level settings to the file, keeping the others and their order."""
+        updated = self.overridden(changes)
+        text = json.dumps(updated.settings, indent=2, ensure_ascii=False) + "\n"
+        if self.file.exists() and b"\r\n" in self.file.read_bytes():
+            text = text.replace("\n", "\r\n")
+        replace_text(self.file, text)
+        return updated
+
+    def overridden(self, changes: Mapping[str, Any]) -> Project:
+        """The project with other settings, such as a command's `--app`. The file is left alone."""
+        return Project(self.directory, {**self.settings, **changes})
+
+    @property
+    def file(self) -> Path:
+        return self.directory / FILE_NAME
+
+    @property
+    def app(self) -> str | None:
+        return self.settings.get("app") or None
+
+    @property
+    def output(self) -> Path:
+        return self.directory / str(self.settings.get("output") or "cdktf.out")
+
+    @property
+    def bindings(self) -> Path:
+        """The folder of generated bindings."""
+        return self.directory / str(self.settings.get("codeMakerOutput") or ".gen")
+
+    @property
+    def providers(self) -> list[ProviderEntry]:
+        return [ProviderEntry.parse(entry) for entry in self.settings.get("terraformProviders") or ()]
+
+    @property
+    def modules(self) -> list[ModuleEntry]:
+        return [ModuleEntry.parse(entry) for entry in self.settings.get("terraformModules") or ()]
+
+    @property
+    def watch_patterns(self) -> list[str]:
+        return list(self.settings.get("watchPattern") or ())
+
+    @property
+    def context(self) -> dict[str, Any]:
+        """What the app gets as its context. The core finds local modules by `cdktfRelativeModules`."""
+        local_modules = [module.entry for module in self.modules if module.local]
+        return {**(self.settings.get("context") or {}), "cdktfRelativeModules": local_modules}
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        # "//" is the customary key of a comment.
+        if key != "//" and found.get(key, value) != value:
+            raise ProjectError(f'"{key}" is given twice with different values. Keep one.')
+        found[key] = value
+    return found
+
+
+def _check(settings: object) -> None:
+    if not isinstance(settings, Mapping):
+        _wrong_type("The content", 'an object such as {"app": "python main.py"}', settings)
+    for key, value in settings.items():
+        expected = _SETTING_TYPES.get(key)
+        if expected is None:
+            _refuse_misspelling(key, settings)
+        elif value is not None and not isinstance(value, expected):
+            _wrong_type(f'"{key}"', _TYPE_NAMES[expected], value)
+    for pattern in settings.get("watchPattern") or ():
+        if not isinstance(pattern, str):
+            _wrong_type('Each entry of "watchPattern"', "a string", pattern)
+    for key, parse in (("terraformProviders", ProviderEntry.parse), ("terraformModules", ModuleEntry.parse)):
+        for entry in settings.get(key) or ():
+            if not isinstance(entry, str | dict):
+                _wrong_type(f'Each entry of "{key}"', "a string or an object", entry)
+            for part, value in entry.items() if isinstance(entry, dict) else ():
+                if part in ("name", "source", "version") and not isinstance(value, str | None):
+                    _wrong_type(f'"{part}" in "{key}"', "a string", value)
+            parse(entry)
+
+
+def _refuse_misspelling(key: str, settings: Mapping[str, Any]) -> None:
+    """Other tools keep keys of their own here, so only a near miss of an unset key is refused."""
+    unset = {name.lower(): name for name in _SETTING_TYPES if name not in settings}
+    for match in get_close_matches(key.strip().lower(), unset, n=1, cutoff=0.9):
+        raise ProjectError(f'"{key}" is not a setting. Did you mean "{unset[match]}"?')
+
+
+def _wrong_type(what: str, expected: str, value: object) -> NoReturn:
+    raise ProjectError(f"{what} must be {expected}, not {json.dumps(value, default=str)[:60]}.")

@@ -1,0 +1,15 @@
+"""The one place that runs Terraform or OpenTofu."""
+
+from cloudres_cdktf.terraform.diagnostics import Diagnostic
+from cloudres_cdktf.terraform.interruption import Interruption
+from cloudres_cdktf.terraform.runner import Message, Result, Terraform, TerraformError, TerraformNotFoundError
+
+__all__ = [
+    "Diagnostic",
+    "Interruption",
+    "Message",
+    "Result",
+    "Terraform",
+    "TerraformError",
+    "TerraformNotFoundError",
+]

@@ -1,0 +1,166 @@
+"""Finding Terraform or OpenTofu, and running one command of it without a terminal."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.terraform.diagnostics import Diagnostic
+from cloudres_cdktf.terraform.interruption import Interruption
+
+Message = Mapping[str, Any]
+"""One line of `-json` output. A line that is not JSON has the type `text`."""
+
+_QUIET = {"TF_IN_AUTOMATION": "1", "CHECKPOINT_DISABLE": "1"}
+
+
+class TerraformNotFoundError(CloudresError):
+    """Neither Terraform nor OpenTofu is installed."""
+
+
+class TerraformError(CloudresError):
+    """A Terraform command failed. The message holds its errors whole."""
+
+    def __init__(self, result: Result) -> None:
+        errors = "\n\n".join(str(diagnostic) for diagnostic in result.diagnostics if diagnostic.is_error)
+        super().__init__(f"`{result.command}` failed:\n\n{errors}")
+        self.result = result
+
+
+@attrs.frozen
+class Result:
+    command: str
+    """Such as `terraform plan`, without arguments: they may hold secrets."""
+    returncode: int
+    stdout: str = attrs.field(repr=False)
+    stderr: str = attrs.field(repr=False)
+
+    def json(self) -> Any:
+        """The output of a command that prints one document, such as `show -json`."""
+        try:
+            return json.loads(self.stdout)
+        except ValueError:
+            raise CloudresError(f"`{self.command}` did not print JSON.\n{self.stderr}".rstrip()) from None
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """From a stream of messages or from `validate -json`. A failure always gives an error."""
+        documents = [_message(line) for line in self.stdout.split("\n") if '"diagnostic"' in line]
+        found = [document["diagnostic"] for document in documents if document.get("type") == "diagnostic"]
+        if not found and '"diagnostics"' in self.stdout:
+            found = _message(self.stdout).get("diagnostics") or []
+        diagnostics = [Diagnostic.from_json(diagnostic) for diagnostic in found]
+        if self.returncode and not any(diagnostic.is_error for diagnostic in diagnostics):
+            summary = f"`{self.command}` ended with status {self.returncode}"
+            diagnostics.append(Diagnostic("error", summary, self.stderr.strip()))
+        return diagnostics
+
+
+@attrs.frozen
+class Terraform:
+    binary: str
+    env: Mapping[str, str] = attrs.field(factory=dict, repr=False)
+    """Added to this process's environment."""
+    interruption: Interruption = attrs.field(factory=Interruption, repr=False)
+
+    @classmethod
+    def find(cls) -> Terraform:
+        """`TERRAFORM_BINARY_NAME`, else `terraform`, else `tofu`."""
+        chosen = os.environ.get("TERRAFORM_BINARY_NAME")
+        for name in [chosen] if chosen else ["terraform", "tofu"]:
+            if binary := shutil.which(name):
+                return cls(os.path.abspath(binary))
+        if chosen:
+            raise TerraformNotFoundError(
+                f"TERRAFORM_BINARY_NAME is {chosen!r}, but there is no such program. Correct it or unset it."
+            )
+        raise TerraformNotFoundError(
+            "Neither terraform nor tofu is on the PATH. Install Terraform or OpenTofu, "
+            "or set TERRAFORM_BINARY_NAME to the program."
+        )
+
+    @property
+    def name(self) -> str:
+        return Path(self.binary).stem
+
+    def version(self) -> str:
+        # Elsewhere it would read a lock file that happens to be in the current folder.
+        with tempfile.TemporaryDirectory() as empty:
+            return str(self.run(["version", "-json"], cwd=empty).json()["terraform_version"])
+
+    def run(
+        self,
+        arguments: Sequence[str],
+        *,
+        cwd: Path | str,
+        env: Mapping[str, str] | None = None,
+        on_message: Callable[[Message], None] | None = None,
+        check: bool = True,
+    ) -> Result:
+        """Run one command to its end, whatever happens meanwhile.
+
+        Ctrl-C and SIGTERM are passed on once. With `check`, an interrupted command then raises
+        `KeyboardInterrupt`, and a failed one `TerraformError`.
+        """
+        if check and self.interruption.requested:
+            raise KeyboardInterrupt
+        with self.interruption.catching_signals(), tempfile.TemporaryFile() as stderr:
+            try:
+                process = subprocess.Popen(
+                    [self.binary, *arguments],
+                    cwd=cwd,
+                    env={**_QUIET, **os.environ, **self.env, **(env or {}), "TF_INPUT": "0"},
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=stderr,
+                    # Out of the terminal's reach, or Ctrl-C would arrive from there as well as from us.
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+                )
+            except OSError as error:
+                raise CloudresError(f"Cannot run {self.binary} in {cwd}: {error.strerror}.") from None
+            with self.interruption.covering(process):
+                stdout = self._read(process, on_message)
+            stderr.seek(0)
+            command = f"{self.name} {arguments[0]}"
+            result = Result(command, process.returncode, stdout, stderr.read().decode(errors="replace"))
+        if check and self.interruption.requested:
+            raise KeyboardInterrupt
+        if check and result.returncode:
+            raise TerraformError(result)
+        return result
+
+    def _read(self, process: subprocess.Popen[bytes], on_message: Callable[[Message], None] | None) -> str:
+        if on_message is None:
+            return process.communicate()[0].decode(errors="replace")
+        assert process.stdout
+        lines = []
+        with process:
+            try:
+                for line in process.stdout:
+                    lines.append(line.decode(errors="replace"))
+                    if line.strip():
+                        on_message(_message(lines[-1]))
+            except BaseException:
+                # A closed pipe would kill Terraform before it has saved its state.
+                self.interruption.request()
+                process.stdout.read()
+                raise
+        return "".join(lines)
+
+
+def _message(line: str) -> Message:
+    try:
+        message = json.loads(line)
+    except ValueError:
+        message = None
+    return message if isinstance(message, dict) else {"type": "text", "@message": line.rstrip()}
