@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.parser import Code, key_text, parse_template
+from cloudres_cdktf.hcl.parser import Code, key_text, object_of, parse_template, tuple_of
 from cloudres_cdktf.hcl.strings import quote
 
 __all__ = ["TOO_DEEP", "inline_expression", "quote", "value_code"]
@@ -39,12 +39,9 @@ def value_code(value: object, *, templates: bool = True) -> Code:
         return Code(quote(value), "string", (), (value,))
     if isinstance(value, (dict, Mapping)):
         keys = [key_text(value_code(_key(key), templates=templates)) for key in value]
-        items = [value_code(item, templates=templates) for item in value.values()]
-        inside = ", ".join([f"{key} = {item.text}" for key, item in zip(keys, items, strict=True)])
-        return Code(f"{{ {inside} }}" if keys else "{}", "object", items, keys)
+        return object_of(keys, [value_code(item, templates=templates) for item in value.values()])
     if isinstance(value, (list, tuple)):
-        items = [value_code(item, templates=templates) for item in value]
-        return Code(f"[{', '.join([item.text for item in items])}]", "tuple", items)
+        return tuple_of([value_code(item, templates=templates) for item in value])
     return Code(_scalar(value))
 
 

@@ -37,7 +37,7 @@ _BARE_KEY = re.compile(r"(?!(?:for|null|true|false)\Z)[A-Za-z_][A-Za-z0-9_-]*")
 
 # Text is cut where HCL's scanner cuts it, because a strip marker trims one such piece and no further.
 _SEQUENCE = r"(?P<escaped>\$\$\{|%%\{)|(?P<open>[$%]\{~?)"
-_UNQUOTED = re.compile(rf"{_SEQUENCE}|[$%]|[^$%\r\n]*\r?\n|[^$%\r\n]+")
+_UNQUOTED = re.compile(rf"{_SEQUENCE}|[$%](?:[\0-\x7f](?=\r?\n))?|[^$%\r\n]*\r?\n|[^$%\r\n]+")
 _QUOTED = re.compile(rf'{_SEQUENCE}|[$%]|(?:[^$%\r\n"\\]|\\[^\r\n])+')
 _BACKSLASH = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)")
 _UNESCAPED = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}
@@ -59,15 +59,20 @@ def parse_expression(source: str) -> Code:
     return _unwrap(code)
 
 
-def is_bare_key(text: str) -> bool:
-    return _BARE_KEY.fullmatch(text) is not None
+def tuple_of(items: Sequence[Code]) -> Code:
+    return Code(f"[{', '.join([item.text for item in items])}]", "tuple", items)
+
+
+def object_of(keys: Sequence[str], values: Sequence[Code]) -> Code:
+    inside = ", ".join([f"{key} = {value.text}" for key, value in zip(keys, values, strict=True)])
+    return Code(f"{{ {inside} }}" if keys else "{}", "object", values, keys)
 
 
 def key_text(key: Code) -> str:
     """An expression as an object key, where a bare name would be taken for text."""
     if key.kind != "string":
         return key.text if key.text.isdigit() else f"({key.text})"
-    return key.strings[0] if len(key.strings) == 1 and is_bare_key(key.strings[0]) else key.text
+    return key.strings[0] if len(key.strings) == 1 and _BARE_KEY.fullmatch(key.strings[0]) else key.text
 
 
 class _Piece(NamedTuple):
@@ -86,8 +91,9 @@ class _Parser:
 
     def fail(self, expected: str) -> NoReturn:
         raise CloudresError(
-            f"The string is not a valid Terraform template or expression: expected {expected} near character "
-            f"{self.position}. If `${{` or `%{{` is meant as text, write `$${{` or `%%{{`, or use `literal()`."
+            f"Not a valid Terraform template or expression: expected {expected} near character "
+            f"{self.position}. "
+            "If `${` or `%{` is meant as text, write `$${` or `%%{`, or use `literal()`."
         )
 
     def advance(self) -> str:
@@ -196,7 +202,7 @@ class _Parser:
             if not self.accept(","):
                 break
         self.expect("]")
-        return Code(f"[{', '.join(item.text for item in items)}]", "tuple", items)
+        return tuple_of(items)
 
     def object(self) -> Code:
         keys, values = [], []
@@ -209,8 +215,7 @@ class _Parser:
             values.append(_unwrap(self.expression()))
             if not (self.accept(",") or self.after_newline or self.token == "}"):
                 self.fail("`,` or `}`")
-        inside = ", ".join(f"{key} = {value.text}" for key, value in zip(keys, values, strict=True))
-        return Code(f"{{ {inside} }}" if keys else "{}", "object", values, keys)
+        return object_of(keys, values)
 
     def loop(self, closer: str) -> Code:
         text = self.loop_head()

@@ -1,0 +1,231 @@
+"""Writes one block of Terraform JSON, and all that is nested in it."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hcl import language
+from cloudres_cdktf.hcl.expressions import TOO_DEEP
+from cloudres_cdktf.hcl.language import Reading, Shape
+from cloudres_cdktf.hcl.layout import INDENT, assignments, lay_out
+from cloudres_cdktf.hcl.readings import read
+from cloudres_cdktf.hcl.strings import quote
+from cloudres_cdktf.schema.model import Body
+
+Json = Mapping[str, Any]
+Labels = tuple[str, ...]
+
+Lookup = Callable[[str, str, str], Body | None]
+"""The schema, if it has one, for a kind of block, its type, and the local name of its provider."""
+
+_COMMENT = "//"
+_ELEMENTS = ("resource", "data", "ephemeral", "action", "provider")
+_OBJECT = (dict, Mapping)
+_ARRAY = (list, tuple)
+
+
+class BlockError(CloudresError):
+    """Gathers the names that lead to the fault as it rises."""
+
+    def __init__(self, message: str, *names: str) -> None:
+        super().__init__(message)
+        self.names = list(names)
+
+
+class UndecidedError(BlockError):
+    """A value could be an argument or a block, and the schema at hand does not say which."""
+
+
+def instances(value: Any, label_count: int, labels: Labels = ()) -> Iterator[tuple[Labels, Json]]:
+    """The blocks that a JSON property stands for: objects keyed by each label, any of them in arrays."""
+    if value is None:
+        return
+    for item in value if isinstance(value, _ARRAY) else (value,):
+        if not isinstance(item, _OBJECT):
+            if item is not None:
+                raise BlockError(
+                    "A block takes an object or a list of objects. To make blocks from an expression, "
+                    "use a `dynamic` block.",
+                    *labels,
+                )
+            item = {}
+        if len(labels) == label_count:
+            yield labels, item
+        else:
+            for label, inner in item.items():
+                yield from instances(inner, label_count, (*labels, label))
+
+
+def construct_path(body: Json) -> str | None:
+    comment = body.get(_COMMENT)
+    metadata = comment.get("metadata") if isinstance(comment, _OBJECT) else None
+    path = metadata.get("path") if isinstance(metadata, _OBJECT) else None
+    return path if isinstance(path, str) else None
+
+
+def comment_lines(body: Json, indent: str) -> list[str]:
+    comment = body.get(_COMMENT)
+    text = comment if isinstance(comment, str) else construct_path(body) or ""
+    lines = (line if line.isprintable() else quote(line) for line in text.splitlines())
+    return [f"{indent}# {line}".rstrip() for line in lines]
+
+
+def write_block(name: str, labels: Labels, body: Json, lookup: Lookup) -> str:
+    try:
+        return _Writer(lookup).language_block(name, labels, body, language.TOP_LEVEL[name], None, "")
+    except RecursionError:
+        raise BlockError(TOO_DEEP) from None
+
+
+class _Writer:
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+
+    def language_block(
+        self, name: str, labels: Labels, body: Json, shape: Shape, schema: Body | None, indent: str
+    ) -> str:
+        if shape is language.BACKEND:
+            shape = language.BACKENDS.get(labels[0], shape)
+        elif name in _ELEMENTS:
+            schema = self.lookup(name, labels[0], _provider_name(name, labels[0], body))
+        return self.block(name, labels, body, shape, schema, indent)
+
+    def block(
+        self, name: str, labels: Labels, body: Json, shape: Shape, schema: Body | None, indent: str
+    ) -> str:
+        lines = comment_lines(body, indent) if _COMMENT in body else []
+        header = " ".join([indent + name, *map(quote, labels)]) if labels else indent + name
+        inside = self.body(body, shape, schema, indent + INDENT)
+        lines.append(f"{header} {{\n{inside}\n{indent}}}" if inside else header + " {}")
+        return "\n".join(lines)
+
+    def body(self, body: Json, shape: Shape, schema: Body | None, indent: str) -> str:
+        leading: list[tuple[str, str]] = []
+        arguments: list[tuple[str, str]] = []
+        # The provider's blocks keep their order, since it decides where a dynamic block's items fall.
+        blocks: list[str] = []
+        trailing: dict[str, list[str]] = {}
+        fields = schema.fields if schema and shape.provider_defined else {}
+        for name, value in body.items():
+            try:
+                if name in shape.leading:
+                    leading.append((name, _argument(name, value, shape.leading[name], indent)))
+                elif name in shape.arguments:
+                    arguments.append((name, _argument(name, value, shape.arguments[name], indent)))
+                elif name in shape.blocks:
+                    inner = shape.blocks[name]
+                    trailing[name] = [
+                        self.language_block(name, labels, item, inner, schema, indent)
+                        for labels, item in instances(value, inner.labels)
+                    ]
+                elif field := fields.get(name):
+                    if field.block:
+                        labelled = field.type.kind == "map"
+                        inner = language.LABELLED_PROVIDER_BLOCK if labelled else language.PROVIDER_BLOCK
+                        blocks += [
+                            self.block(name, labels, item, inner, field.type.innermost_body, indent)
+                            for labels, item in instances(value, inner.labels)
+                        ]
+                    else:
+                        arguments.append((name, _argument(name, value, Reading.TEMPLATE, indent)))
+                elif name == "dynamic" and shape.provider_defined:
+                    blocks += [
+                        self.dynamic(labels, item, schema, indent) for labels, item in instances(value, 1)
+                    ]
+                elif name != _COMMENT:
+                    arguments += _other_argument(name, value, shape, schema, indent)
+            except CloudresError as error:
+                raise _within(name, error) from None
+
+        paragraphs = _paragraphs(leading, shape.leading, indent) if leading else []
+        if arguments:
+            paragraphs += _paragraphs(arguments, shape.arguments, indent)
+        paragraphs += blocks
+        if trailing:
+            paragraphs += [block for name in shape.blocks for block in trailing.get(name, ())]
+        return "\n\n".join(paragraphs)
+
+    def dynamic(self, labels: Labels, body: Json, parent: Body | None, indent: str) -> str:
+        field = parent.fields.get(labels[0]) if parent else None
+        try:
+            _check_name(labels[0])
+            schema = field.type.innermost_body if field else None
+            return self.block("dynamic", labels, body, language.DYNAMIC, schema, indent)
+        except CloudresError as error:
+            raise _within(labels[0], error) from None
+
+
+def _provider_name(kind: str, type_: str, body: Json) -> str:
+    if kind == "provider":
+        return type_
+    chosen = body.get("provider")
+    if isinstance(chosen, str):
+        return chosen.removeprefix("${").removesuffix("}").partition(".")[0]
+    return type_.partition("_")[0]
+
+
+def _argument(name: str, value: Any, reading: Reading, indent: str) -> str:
+    return lay_out(read(value, reading), indent, len(name), functions=reading is Reading.TEMPLATE)
+
+
+def _other_argument(
+    name: str, value: Any, shape: Shape, schema: Body | None, indent: str
+) -> list[tuple[str, str]]:
+    _check_name(name)
+    if shape.others is None:
+        if value is None:
+            # Null means unset for an argument and a block alike, and only this spelling suits both.
+            return []
+        if _could_be_blocks(value):
+            raise UndecidedError(_undecided(name, shape, schema))
+    return [(name, _argument(name, value, shape.others or Reading.TEMPLATE, indent))]
+
+
+def _could_be_blocks(value: Any) -> bool:
+    if isinstance(value, _ARRAY):
+        return all(item is None or _could_be_blocks(item) for item in value)
+    return isinstance(value, _OBJECT)
+
+
+def _undecided(name: str, shape: Shape, schema: Body | None) -> str:
+    question = "Cannot tell whether this is an argument or a block"
+    if shape.provider_defined and schema is None:
+        return f"{question}: the provider's schema for it is missing. Check the type's name and its provider."
+    known = [*shape.leading, *shape.arguments, *shape.blocks]
+    if shape.provider_defined and schema:
+        known += schema.fields
+        return f"{question}: the provider's schema has no such name. {suggestion(name, known)}"
+    return f"{question}: this release does not know the name here. {suggestion(name, known)}"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), n=1)
+    return f"Did you mean `{close[0]}`?" if close else "Check its spelling, or synthesize JSON."
+
+
+def _check_name(name: str) -> None:
+    if not (isinstance(name, str) and name[:1] != "-" and name.replace("-", "_").isidentifier()):
+        raise CloudresError(
+            "HCL cannot write this name. Use letters, digits, `_` and `-`, and start with a letter or `_`."
+        )
+
+
+def _within(name: str, error: CloudresError) -> BlockError:
+    located = error if isinstance(error, BlockError) else BlockError(str(error))
+    located.names.insert(0, str(name))
+    return located
+
+
+def _paragraphs(arguments: list[tuple[str, str]], order: Iterable[str], indent: str) -> list[str]:
+    """The one-line arguments together, then each longer one by itself."""
+    if order:
+        ranks = {name: rank for rank, name in enumerate(order)}
+        arguments.sort(key=lambda argument: ranks.get(argument[0], len(ranks)))
+    short = [argument for argument in arguments if "\n" not in argument[1]]
+    paragraphs = ["\n".join(assignments(short, indent))] if short else []
+    if len(short) < len(arguments):
+        paragraphs += [f"{indent}{name} = {value}" for name, value in arguments if "\n" in value]
+    return paragraphs

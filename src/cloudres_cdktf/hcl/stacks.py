@@ -1,0 +1,121 @@
+"""Turns the stacks of a finished synthesis from JSON into HCL."""
+
+from __future__ import annotations
+
+import functools
+import json
+from collections.abc import Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cloudres_cdktf.errors import CloudresError, SynthError
+from cloudres_cdktf.hcl.blocks import Json, Lookup
+from cloudres_cdktf.hcl.expressions import TOO_DEEP
+from cloudres_cdktf.hcl.renderer import body_in, render_with, requirement, top_level
+from cloudres_cdktf.schema.model import Body, ElementKind
+
+if TYPE_CHECKING:
+    from cloudres_cdktf.terraform.runner import Terraform
+
+__all__ = ["rewrite_as_hcl"]
+
+_HCL = "main.tf"
+_JSON = "configuration.json"
+_METADATA = "metadata.json"
+
+
+def rewrite_as_hcl(
+    staging: Path,
+    carried: Mapping[tuple[ElementKind, str], Body],
+    *,
+    outdir: Path | None = None,
+    terraform: Terraform | None = None,
+    cwd: Path | None = None,
+) -> None:
+    """Gives each stack in `staging/manifest.json` a `main.tf` in place of its JSON, or changes nothing.
+
+    Terraform is asked only for schemas that are needed and not `carried`: for the version locked in the
+    stack's folder under `outdir` (by default `staging` itself), and from the project's folder `cwd`.
+    """
+    manifest_file = staging / "manifest.json"
+    manifest = json.loads(manifest_file.read_bytes())
+    known: Mapping[tuple[str, str], Body] = dict(carried.items())
+    rendered = []
+    for name, stack in manifest["stacks"].items():
+        source = staging / stack["synthesizedStackPath"]
+        if source.name == _HCL:
+            continue
+        if source.with_name(_HCL).exists() and not source.with_name(_JSON).exists():
+            raise SynthError(
+                f"{source.with_name(_HCL)} was not written by a synthesis, and is in the way. Rename it."
+            )
+        try:
+            configuration = _read(source)
+            locked_in = (outdir or staging) / source.parent.relative_to(staging)
+            fetched = _from_terraform(configuration, locked_in, terraform, cwd)
+            text = render_with(configuration, [lambda kind, type_, _: known.get((kind, type_)), fetched])
+        except CloudresError as error:
+            raise SynthError(f"Stack {name}: {error}") from None
+        rendered.append((stack, source, text, _metadata(configuration)))
+
+    for stack, source, text, metadata in rendered:
+        source.replace(source.with_name(_JSON))
+        source.with_name(_HCL).write_bytes(text.encode())
+        source.with_name(_METADATA).write_bytes(json.dumps(metadata, default=float).encode())
+        for key, file in (("synthesizedStackPath", _HCL), ("stackMetadataPath", _METADATA)):
+            stack[key] = source.with_name(file).relative_to(staging).as_posix()
+    if rendered:
+        manifest_file.write_bytes(json.dumps(manifest, indent=2, sort_keys=True).encode())
+
+
+def _read(source: Path) -> Json:
+    try:
+        configuration: Json = json.loads(source.read_bytes(), parse_float=Decimal)
+    except ValueError:
+        raise CloudresError(
+            f"{source.name} is not JSON, so the core's own HCL writer has made it. Take `hcl_output` off the "
+            "App, or use cloudres_cdktf.App."
+        ) from None
+    except RecursionError:
+        raise CloudresError(TOO_DEEP) from None
+    return configuration
+
+
+def _from_terraform(
+    configuration: Json, folder: Path, terraform: Terraform | None, cwd: Path | None
+) -> Lookup:
+    @functools.cache
+    def schema(provider: str) -> Json:
+        from cloudres_cdktf.terraform.schemas import Requirement, load_schema, locked_versions
+
+        wanted = requirement(configuration, provider)
+        locked = locked_versions(folder).get(wanted.canonical_source)
+        if locked and wanted.allows(locked):
+            wanted = Requirement(wanted.source, locked)
+        return load_schema(wanted, terraform=terraform, cwd=cwd).raw
+
+    @functools.cache
+    def lookup(kind: str, type_: str, provider: str) -> Body | None:
+        try:
+            return body_in(schema(provider), kind, type_)
+        except CloudresError as error:
+            raise CloudresError(
+                f"Writing {type_} as HCL takes its provider's schema, which Terraform has to give. {error}"
+            ) from None
+
+    return lookup
+
+
+def _metadata(configuration: Json) -> Json:
+    """What the `cdktf` CLI reads in place of the JSON: the settings, and each element's construct path."""
+    metadata: dict[str, Any] = {
+        key: configuration[key] for key in ("//", "terraform") if key in configuration
+    }
+    for kind in ("resource", "data", "module"):
+        for labels, body in top_level(configuration, kind):
+            parent = metadata
+            for key in (kind, *labels[:-1]):
+                parent = parent.setdefault(key, {})
+            parent[labels[-1]] = {"//": body.get("//")}
+    return metadata
