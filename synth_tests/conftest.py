@@ -56,6 +56,6 @@ def binary(request):
 @pytest.fixture(scope="session")
 def small_bindings():
     """A folder holding `imports` for the small providers. This process can import from it too."""
-    folder = bindings.generated("archive", "local", "null", "random", "time", "tls")
+    folder = bindings.generated(*bindings.SMALL_PROVIDERS)
     sys.path.append(str(folder))
     return folder

@@ -9,6 +9,8 @@ from pathlib import Path
 from synth_tests.support.apps import cloudres
 from synth_tests.support.tools import provider_versions
 
+SMALL_PROVIDERS = ("archive", "local", "null", "random", "time", "tls")
+
 
 def once(name, build):
     """A folder that `build(folder)` has filled. Tests only read it."""
