@@ -1,0 +1,130 @@
+"""Finds the bindings that a project uses, and reads them without running them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from pathlib import Path
+
+import attrs
+
+from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.codegen import ProviderBindings, package_name, read_declaration
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.project import Project
+from cloudres_cdktf.schema.declaration import Declaration, Member
+from cloudres_cdktf.schema.model import Body, ElementKind, Provider
+from cloudres_cdktf.terraform.requirements import canonical_source
+
+_SHIPPED = Path(__file__).parent.parent / "providers"
+_DEFAULT_FOLDER = "imports"
+
+
+@attrs.frozen
+class Binding:
+    """The generated module of one type."""
+
+    module: str
+    declaration: Declaration
+
+    @property
+    def symbol(self) -> py.Symbol:
+        return py.Symbol(self.module, self.declaration.class_name)
+
+    def struct(self, body: Body) -> py.Symbol:
+        return py.Symbol(self.module, self.declaration.struct_name(body))
+
+    def members(self, body: Body) -> dict[str, Member]:
+        """By Terraform's name."""
+        return {member.field.name: member for member in self.declaration.members(body)}
+
+
+class Package:
+    """The bindings of one provider."""
+
+    def __init__(self, name: str, provider: Declaration) -> None:
+        self.name = name
+        self.provider = Binding(f"{name}.provider", provider)
+        self._bindings: dict[tuple[ElementKind, str], Binding | None] = {}
+
+    def binding(self, kind: ElementKind, type_: str) -> Binding | None:
+        if kind == "provider":
+            return self.provider
+        if (kind, type_) not in self._bindings:
+            self._bindings[kind, type_] = self._read(kind, type_)
+        return self._bindings[kind, type_]
+
+    def _read(self, kind: ElementKind, type_: str) -> Binding | None:
+        raise NotImplementedError
+
+
+class _WrittenPackage(Package):
+    def __init__(self, name: str, folder: Path) -> None:
+        super().__init__(name, read_declaration(folder / "provider.py"))
+        self._folder = folder
+
+    def _read(self, kind: ElementKind, type_: str) -> Binding | None:
+        origin, alone = self.provider.declaration.provider, {type_: Body({})}
+        stub = Provider(origin["name"], origin["source"], origin["version"], Body({}), alone, alone, alone)
+        module = ProviderBindings(stub).module_name(kind, type_)
+        # Where two types want one module name, the later has `_` added.
+        while (file := self._folder / f"{module}.py").is_file():
+            if module != "provider":
+                declaration = read_declaration(file)
+                if (declaration.kind, declaration.type) == (kind, type_):
+                    return Binding(f"{self.name}.{module}", declaration)
+            module += "_"
+        return None
+
+
+class _PlannedPackage(Package):
+    def __init__(self, name: str, provider: Provider) -> None:
+        self._generator = ProviderBindings(provider)
+        super().__init__(name, self._generator.declaration("provider", provider.name))
+
+    def _read(self, kind: ElementKind, type_: str) -> Binding | None:
+        try:
+            module = self._generator.module_name(kind, type_)
+        except CloudresError:
+            return None
+        return Binding(f"{self.name}.{module}", self._generator.declaration(kind, type_))
+
+
+class Bindings:
+    """What code in a project can import. Without a project, `imports` is looked for in the working folder."""
+
+    def __init__(self, project: Project | None) -> None:
+        self._root = project.directory if project else Path.cwd()
+        self._folder = project.bindings if project else self._root / _DEFAULT_FOLDER
+
+    def packages(self, source: str) -> list[Package]:
+        """The packages for a provider: the project's own, and then the shipped one."""
+        return [
+            package
+            for package in self._packages
+            if canonical_source(package.provider.declaration.provider["source"]) == canonical_source(source)
+        ]
+
+    def find(self, source: str, types: Collection[tuple[ElementKind, str]]) -> Package | None:
+        """The first package that has all of these types."""
+        return next((p for p in self.packages(source) if all(p.binding(*key) for key in types)), None)
+
+    def planned(self, provider: Provider) -> Package:
+        """The package that `cloudres get` would write for this schema."""
+        return _PlannedPackage(self._prefix + package_name(provider.name), provider)
+
+    @cached_property
+    def _packages(self) -> list[Package]:
+        return [*_written(self._folder, self._prefix), *_written(_SHIPPED, "cloudres_cdktf.providers.")]
+
+    @property
+    def _prefix(self) -> str:
+        """A folder such as `.gen` is no package, so the app has it on its path."""
+        inside = self._folder.is_relative_to(self._root)
+        parts = self._folder.relative_to(self._root).parts if inside else ()
+        return "".join(f"{part}." for part in parts) if all(map(str.isidentifier, parts)) else ""
+
+
+def _written(folder: Path, prefix: str) -> Iterator[Package]:
+    for provider in sorted(folder.glob("[!.]*/provider.py")):
+        yield _WrittenPackage(prefix + provider.parent.name, provider.parent)

@@ -1,0 +1,63 @@
+"""Formats written Python, and saves it without harming a file that is there."""
+
+from __future__ import annotations
+
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
+
+from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.files import replace_text
+
+
+def print_groups(printer: py.Printer, groups: Sequence[Sequence[py.Statement]], indent: str) -> str:
+    """Statements, with a blank line between groups. A variable that nothing reads is left out."""
+    read = {
+        code.name
+        for group in groups
+        for statement in group
+        for code in py.walk(statement.value)
+        if isinstance(code, py.Name)
+    }
+    return "\n\n".join(
+        "\n".join(
+            printer.statement(
+                statement if statement.target in read else py.Statement(statement.value), indent
+            )
+            for statement in group
+        )
+        for group in groups
+    )
+
+
+def format_source(source: str, destination: Path | None = None) -> str:
+    """Sorts the imports and lays out the code, by the ruff settings that apply at the destination."""
+    name = f"--stdin-filename={destination or 'main.py'}"
+    source = _ruff(source, "check", name, "--select=I001", "--fix-only")
+    return _ruff(source, "format", name)
+
+
+def refuse_to_overwrite(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.exists() or path.is_symlink():
+            raise CloudresError(f"{path} exists. Choose another file, or pass --force to replace it.")
+
+
+def save(path: Path, source: str, *, force: bool = False) -> None:
+    if not force:
+        refuse_to_overwrite([path])
+    if path.is_dir():
+        raise CloudresError(f"{path} is a folder. Name a Python file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    replace_text(path, source)
+
+
+def _ruff(source: str, *arguments: str) -> str:
+    command = [find_ruff_bin(), *arguments, "--quiet", "--no-cache", "--no-force-exclude", "-"]
+    result = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
+    if result.returncode:
+        raise CloudresError(f"ruff could not format the code:\n{result.stderr.decode().strip()}")
+    return result.stdout.decode().replace("\r\n", "\n")
