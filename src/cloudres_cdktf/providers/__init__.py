@@ -1,0 +1,1 @@
+"""Bindings that ship with the package. `make bindings` generates each from its facts in providers/."""
