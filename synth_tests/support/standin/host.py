@@ -18,6 +18,9 @@ from pathlib import Path
 
 import grpc
 
+from cloudres_cdktf.schema.facts import read_facts
+from synth_tests.support.tools import ROOT
+
 from .protocol import pb
 from .provider import Provider
 
@@ -69,6 +72,11 @@ class StandIn:
             launcher.chmod(0o755)
         self._providers[key] = Provider(schema)
         return self._providers[key]
+
+    def serve_shipped(self, name):
+        """Offers a provider from the facts in providers/."""
+        facts = read_facts(ROOT / "providers" / name)
+        return self.serve(facts.source, facts.version, facts.schema)
 
     def env(self, *mirrors):
         """Variables that make Terraform install the providers served so far, and others from `mirrors`."""
