@@ -1,0 +1,14 @@
+"""Keeps a project's generated bindings in step with its cdktf.json."""
+
+from cloudres_cdktf.fetch.provider_list import ProviderStatus, add_providers, list_providers
+from cloudres_cdktf.fetch.update import Options, Outcome, get_bindings, stale_bindings
+
+__all__ = [
+    "Options",
+    "Outcome",
+    "ProviderStatus",
+    "add_providers",
+    "get_bindings",
+    "list_providers",
+    "stale_bindings",
+]

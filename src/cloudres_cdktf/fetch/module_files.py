@@ -1,0 +1,60 @@
+"""Finds a module's configuration files: in its folder, or where Terraform has downloaded it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.terraform import Terraform, TerraformNotFoundError
+from cloudres_cdktf.terraform.scratch import scratch_configuration, without_secrets
+
+_CONFIGURATION = re.compile(r"(?P<stem>[^.].*)\.(?P<dialect>tf|tofu)(?P<json>\.json)?")
+
+
+def configuration_files(folder: Path, source: str) -> list[Path]:
+    """The files that Terraform would load, in its order."""
+    if not folder.is_dir():
+        raise CloudresError(f"The module {without_secrets(source)} is not a folder: looked at {folder}.")
+    matches = [
+        match
+        for path in folder.iterdir()
+        if path.is_file() and (match := _CONFIGURATION.fullmatch(path.name))
+    ]
+    chosen = {match.group("stem", "json"): match.string for match in matches if match["dialect"] == "tf"}
+    opentofu = {match.group("stem", "json"): match.string for match in matches if match["dialect"] == "tofu"}
+    if opentofu and (not chosen or _uses_opentofu()):
+        chosen |= opentofu
+    if not chosen:
+        raise CloudresError(
+            f"The module {without_secrets(source)} has no .tf or .tf.json files. "
+            "Its source must name the folder that holds them."
+        )
+    return sorted(
+        (folder / name for name in chosen.values()), key=lambda file: (is_override(file), file.name)
+    )
+
+
+def is_override(file: Path) -> bool:
+    return bool(re.search(r"(^|_)override\.(tf|tofu)(\.json)?$", file.name))
+
+
+@contextmanager
+def downloaded(terraform: Terraform, source: str, constraint: str, cwd: Path) -> Iterator[tuple[Path, str]]:
+    """The module's folder and, from a registry, its version."""
+    call = {"source": source} | ({"version": constraint} if constraint else {})
+    subject = f"the module {source}@{constraint}" if constraint else f"the module {source}"
+    with scratch_configuration(terraform, {"module": {"wanted": call}}, subject, cwd) as scratch:
+        scratch.run("get")
+        manifest = json.loads((scratch.folder / ".terraform/modules/modules.json").read_bytes())
+        [module] = [module for module in manifest["Modules"] if module["Key"] == "wanted"]
+        yield scratch.folder / module["Dir"], module.get("Version", "")
+
+
+def _uses_opentofu() -> bool:
+    with suppress(TerraformNotFoundError):
+        return "tofu" in Terraform.find().name
+    return False

@@ -1,0 +1,142 @@
+"""The variables and outputs of a Terraform module, read from its files."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.fetch.module_files import is_override
+from cloudres_cdktf.hcl_source import (
+    NotConstantError,
+    SourceError,
+    constant,
+    parse_expression,
+    parse_file,
+    read_text,
+    syntax,
+)
+from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body, Field, Type
+
+_KEYWORD_TYPES = {
+    "string": STRING,
+    "number": NUMBER,
+    "bool": BOOL,
+    "any": DYNAMIC,
+    "list": Type("list", DYNAMIC),
+    "map": Type("map", DYNAMIC),
+}
+
+_Settings = dict[str, Any]
+"""A block's arguments: plain values, and a `Type` under `type`."""
+
+
+@attrs.frozen
+class ModuleInterface:
+    variables: Body
+    outputs: Mapping[str, str]
+    """Descriptions by name."""
+
+
+def read_interface(files: list[Path]) -> ModuleInterface:
+    """Override files must come last."""
+    found: dict[str, dict[str, _Settings]] = {"variable": {}, "output": {}}
+    for file in files:
+        for kind, name, settings in _json_blocks(file) if file.suffix == ".json" else _native_blocks(file):
+            if name in found[kind] and not is_override(file):
+                raise CloudresError(f'{file} declares the {kind} "{name}", which the module already has.')
+            found[kind].setdefault(name, {}).update(settings)
+    return ModuleInterface(
+        Body({name: _field(name, settings) for name, settings in sorted(found["variable"].items())}),
+        {name: str(settings.get("description") or "") for name, settings in sorted(found["output"].items())},
+    )
+
+
+def _field(name: str, settings: _Settings) -> Field:
+    return Field(
+        name,
+        settings.get("type", DYNAMIC),
+        required="default" not in settings,
+        optional="default" in settings,
+        sensitive=settings.get("sensitive") in (True, "true"),
+        deprecated=bool(settings.get("deprecated")),
+        description=str(settings.get("description") or ""),
+    )
+
+
+def _native_blocks(file: Path) -> Iterator[tuple[str, str, _Settings]]:
+    root = parse_file(file)
+    for block in root.blocks("variable") + root.blocks("output"):
+        if len(block.labels) != 1:
+            raise SourceError(block.span, f"A {block.name} block takes one name.")
+        settings: _Settings = {}
+        for name, attribute in block.attributes.items():
+            if name == "type" and block.name == "variable":
+                settings[name] = _type(attribute.value)
+            elif name == "default":
+                settings[name] = None
+            elif name in ("description", "sensitive", "deprecated"):
+                try:
+                    settings[name] = constant(attribute.value)
+                except NotConstantError:
+                    continue  # These only inform the docstring.
+        yield block.name, block.labels[0], settings
+
+
+def _json_blocks(file: Path) -> Iterator[tuple[str, str, _Settings]]:
+    try:
+        # Pairs, because a repeated key is one more block.
+        root = json.loads(read_text(file), object_pairs_hook=tuple)
+    except ValueError as error:
+        raise CloudresError(f"{file} is not valid JSON: {error}.") from None
+    except RecursionError:
+        raise CloudresError(f"{file} is nested too deeply to be read.") from None
+    for kind, blocks in _pairs(root, file):
+        for name, body in _pairs(blocks, file) if kind in ("variable", "output") else ():
+            settings = dict(_pairs(body, file))
+            if kind == "variable" and "type" in settings:
+                settings["type"] = _type(
+                    parse_expression(str(settings["type"]), f'{file}, variable "{name}"')
+                )
+            yield kind, name, settings
+
+
+def _pairs(value: Any, file: Path) -> list[tuple[str, Any]]:
+    """The members of an object, or of each object in an array: Terraform takes either for blocks."""
+    objects = value if isinstance(value, list) else [] if value is None else [value]
+    if not all(isinstance(item, tuple) for item in objects):
+        raise CloudresError(f"{file} has {json.dumps(value)[:40]} where Terraform expects an object.")
+    return [pair for item in objects for pair in item]
+
+
+def _type(node: syntax.Node) -> Type:
+    match node:
+        case syntax.Variable(name=name) if name in _KEYWORD_TYPES:
+            return _KEYWORD_TYPES[name]
+        case syntax.Parenthesized(operands=[inner]):
+            return _type(inner)
+        case syntax.Call(name="list" | "set" | "map" as kind, operands=[element]):
+            return Type(kind, _type(element))
+        case syntax.Call(name="tuple", operands=[syntax.Tuple(elements=items)]):
+            return Type("tuple", items=tuple(_type(item.value) for item in items))
+        case syntax.Call(name="object", operands=[syntax.Object(elements=members)]):
+            return Type("object", body=Body({field.name: field for field in map(_member, members)}))
+    raise SourceError(
+        node.span,
+        f"`{node.span.text}` is not a type. Write string, number, bool or any without quotes, "
+        "or list(...), set(...), map(...), tuple([...]) or object({...}).",
+    )
+
+
+def _member(member: syntax.Element) -> Field:
+    name = member.key.text if isinstance(member.key, syntax.Template) else None
+    if not name:
+        raise SourceError(member.span, "The keys of an object type must be plain names.")
+    match member.value:
+        case syntax.Call(name="optional", operands=[inner] | [inner, _]):
+            return Field(name, _type(inner), optional=True)
+    return Field(name, _type(member.value), required=True)

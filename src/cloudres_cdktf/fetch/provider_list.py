@@ -1,0 +1,75 @@
+"""The providers in cdktf.json: adding to them, and what is generated for each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.fetch.records import read_records
+from cloudres_cdktf.fetch.targets import ProviderTarget
+from cloudres_cdktf.fetch.update import Outcome, get_bindings, staleness
+from cloudres_cdktf.project import Project, ProviderEntry
+from cloudres_cdktf.terraform.requirements import canonical_source
+from cloudres_cdktf.terraform.schemas import load_schema
+
+
+@attrs.frozen
+class ProviderStatus:
+    name: str
+    source: str
+    constraint: str
+    version: str
+    """Of the generated bindings, if there are any."""
+    package: str
+    stale: str
+    """Why `get` would generate them, or nothing."""
+
+
+def add_providers(
+    project: Project, wanted: Sequence[str], progress: Callable[[str], object] = lambda _: None
+) -> Outcome:
+    """Takes `SOURCE[@CONSTRAINT]`. cdktf.json changes only once the bindings are there."""
+    entries: list[Any] = [provider.entry for provider in project.providers]
+    for new in map(ProviderEntry.parse, wanted):
+        requirement = ProviderTarget(new).requirement
+        same = [
+            index
+            for index, entry in enumerate(entries)
+            if canonical_source(ProviderEntry.parse(entry).source) == requirement.canonical_source
+        ]
+        constraint = new.version
+        if not constraint and not same:
+            progress(f"Finding the newest {new.source}")
+            version = load_schema(requirement, cwd=project.directory, newest=True).version
+            constraint = "~> " + ".".join(version.split(".")[:2]) if version else "*"
+        if not same:
+            entries.append(f"{new.source}@{constraint}")
+        elif constraint:
+            old = entries[same[0]]
+            entries[same[0]] = (
+                f"{old.partition('@')[0]}@{constraint}"
+                if isinstance(old, str)
+                else {**old, "version": constraint}
+            )
+    changes = {"terraformProviders": entries}
+    outcome = get_bindings(project.overridden(changes), progress=progress)
+    if entries != project.settings.get("terraformProviders"):
+        project.update(changes)
+    return outcome
+
+
+def list_providers(project: Project) -> list[ProviderStatus]:
+    records = read_records(project.bindings)
+    return [
+        ProviderStatus(
+            target.entry.name,
+            target.entry.source,
+            target.requirement.constraint,
+            records[target.package].version if target.package in records else "",
+            target.package,
+            staleness(target, records, project.bindings),
+        )
+        for target in map(ProviderTarget, project.providers)
+    ]

@@ -1,0 +1,290 @@
+"""The packages that a project asks for. Each knows its inputs, and how to fetch and generate itself."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from importlib.metadata import version as installed_version
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.codegen import HEADER, ProviderBindings, generate_module
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.fetch import cdktf_output, packages
+from cloudres_cdktf.fetch.module_files import configuration_files, downloaded
+from cloudres_cdktf.fetch.records import Record, digest, package_folder
+from cloudres_cdktf.project import ModuleEntry, Project, ProviderEntry
+from cloudres_cdktf.schema.declaration import FORMAT
+from cloudres_cdktf.terraform import Terraform
+from cloudres_cdktf.terraform.requirements import Requirement
+from cloudres_cdktf.terraform.schemas import ProviderSchema, load_schema
+from cloudres_cdktf.terraform.scratch import FetchError, without_secrets
+
+Generated = tuple[Record, Iterable[tuple[str, str]]]
+Generate = Callable[[], Generated]
+"""Fetching waits for Terraform, so it runs in threads. It gives the computation that is left."""
+
+
+@attrs.frozen
+class Run:
+    project: Project
+    records: Mapping[str, Record]
+    terraform: Callable[[], Terraform]
+    """Called only by what needs the binary."""
+    force: bool
+    only: list[str]
+
+
+@attrs.frozen(slots=False)
+class ProviderTarget:
+    entry: ProviderEntry
+    dump: ProviderSchema | None = None
+    dump_digest: str = ""
+    listed: bool = True
+
+    @property
+    def package(self) -> str:
+        return packages.provider_package(self.entry.name)
+
+    @property
+    def label(self) -> str:
+        return self.entry.source
+
+    @cached_property
+    def requirement(self) -> Requirement:
+        return Requirement(self.entry.source, "" if self.entry.version == "*" else self.entry.version or "")
+
+    @cached_property
+    def subset(self) -> list[str]:
+        only = None if isinstance(self.entry.entry, str) else self.entry.entry.get("only")
+        if only is not None and not (
+            only and isinstance(only, list) and all(isinstance(glob, str) for glob in only)
+        ):
+            raise CloudresError(
+                f'"only" for {self.label} in cdktf.json must be a list of patterns, such as '
+                f'["{self.entry.name}_storage_*"], not {json.dumps(only)}.'
+            )
+        return only or []
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        return {
+            "generator": _generator(),
+            "name": self.entry.name,
+            "source": self.entry.source,
+            "constraint": self.requirement.constraint,
+            "only": self.subset,
+        }
+
+    def has_options_of(self, record: Record, run: Run) -> bool:
+        same_subset = record.only == run.only or not (run.only or record.matched)
+        return same_subset and self.dump_digest in ("", record.dump)
+
+    def fetch(self, run: Run) -> Generate:
+        schema = self.dump or self._load(run)
+        return lambda: self._generate(schema, run)
+
+    def _load(self, run: Run) -> ProviderSchema:
+        kept = "" if run.force or self.requirement.exact_version else self._version_in_use(run)
+        wanted = Requirement(self.entry.source, kept) if self.requirement.allows(kept) else self.requirement
+        try:
+            return load_schema(
+                wanted, terraform=run.terraform(), cwd=run.project.directory, newest=True, refresh=run.force
+            )
+        except FetchError as error:
+            raise error if wanted is self.requirement else _while_keeping(error, kept) from None
+
+    def _version_in_use(self, run: Run) -> str:
+        if record := run.records.get(self.package):
+            return _recorded_version(record, self.inputs)
+        folder = package_folder(run.project.bindings, self.package)
+        return cdktf_output.pinned_version(run.project.bindings, folder, self.entry.source)
+
+    def _generate(self, schema: ProviderSchema, run: Run) -> Generated:
+        version = schema.version or self.requirement.exact_version or ""
+        if version and not self.requirement.allows(version):
+            raise CloudresError(
+                f"The schema is of {self.label} {version}, and cdktf.json asks for {self.entry.version}."
+            )
+        try:
+            provider = attrs.evolve(schema, version=version).provider(
+                name=self.entry.name.lower(), source=self.entry.source
+            )
+        except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+            problem = (
+                "is nested too deeply" if isinstance(error, RecursionError) else f"is malformed ({error!r})"
+            )
+            raise CloudresError(
+                f"The schema of {self.label} {problem}. "
+                "It must be as `terraform providers schema -json` prints it."
+            ) from None
+        bindings = ProviderBindings(provider, constraint=version or self.requirement.constraint)
+        for glob in self.subset:
+            if not bindings.matching([glob]):
+                raise CloudresError(
+                    f'"only" in cdktf.json has {glob!r}, which matches no type of {self.label}.'
+                )
+        matched = [glob for glob in run.only if bindings.matching([glob])]
+        record = Record(self.package, self.inputs, version, run.only, matched, self.dump_digest, self.listed)
+        return record, bindings.files(matched or self.subset or None)
+
+
+@attrs.frozen(slots=False)
+class ModuleTarget:
+    entry: ModuleEntry
+    project_folder: Path
+
+    @property
+    def package(self) -> str:
+        return packages.module_package(self.entry)
+
+    @property
+    def label(self) -> str:
+        return without_secrets(self.entry.source)
+
+    @cached_property
+    def local_files(self) -> list[Path]:
+        path = Path(self.entry.source)
+        if self.entry.local or (path.is_absolute() and path.is_dir()):
+            return configuration_files(self.project_folder / path, self.entry.source)
+        return []
+
+    @cached_property
+    def inputs(self) -> dict[str, Any]:
+        if self.entry.version and self.local_files:
+            raise CloudresError(
+                f"The module {self.label} is a folder, so it has no version. Remove that from cdktf.json."
+            )
+        return {
+            "generator": _generator(),
+            "name": packages.module_name(self.entry),
+            # A digest, as an address may hold credentials.
+            "source": digest(self.entry.source.encode()),
+            "constraint": "" if self.entry.version == "*" else self.entry.version or "",
+            "files": {file.name: digest(file.read_bytes()) for file in self.local_files},
+        }
+
+    def has_options_of(self, record: Record, run: Run) -> bool:
+        return True
+
+    def fetch(self, run: Run) -> Generate:
+        if self.local_files:
+            return self._read(self.local_files, "")
+        record = None if run.force else run.records.get(self.package)
+        kept = _recorded_version(record, self.inputs) if record else ""
+        constraint = kept or self.inputs["constraint"]
+        try:
+            with downloaded(run.terraform(), self.entry.source, constraint, self.project_folder) as (
+                folder,
+                version,
+            ):
+                return self._read(configuration_files(folder, self.entry.source), version)
+        except FetchError as error:
+            raise _while_keeping(error, kept) if kept else error from None
+
+    def _read(self, files: list[Path], version: str) -> Generate:
+        # The HCL parser is slow to import, and most runs have no module to read.
+        from cloudres_cdktf.fetch.module_interface import read_interface
+
+        try:
+            interface = read_interface(files)
+        except CloudresError as error:
+            raise CloudresError(f"Cannot read the module {self.label}: {error}") from None
+        return lambda: (
+            Record(self.package, self.inputs, version),
+            generate_module(
+                self.inputs["name"],
+                source=self.entry.source,
+                version=version or None,
+                inputs=interface.variables,
+                outputs=interface.outputs,
+            ),
+        )
+
+
+@attrs.frozen
+class AliasTarget:
+    """`imports.vpc` for `imports.terraform_aws_modules.vpc.aws`."""
+
+    module: ModuleTarget
+
+    @property
+    def package(self) -> str:
+        return packages.short_package(self.module.entry)
+
+    @property
+    def label(self) -> str:
+        return self.module.label
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        return {"generator": _generator(), "alias": self.module.package}
+
+    def has_options_of(self, record: Record, run: Run) -> bool:
+        return True
+
+    def fetch(self, run: Run) -> Generate:
+        source = f"{HEADER.strip()}\nfrom ..{self.module.package} import *  # noqa: F403\n"
+        return lambda: (Record(self.package, self.inputs), [("__init__.py", source)])
+
+
+Target = ProviderTarget | ModuleTarget | AliasTarget
+
+
+def project_targets(
+    project: Project, records: Mapping[str, Record], providers: Sequence[ProviderTarget] | None = None
+) -> list[Target]:
+    if providers is None:
+        providers = [ProviderTarget(entry) for entry in project.providers]
+    modules = [ModuleTarget(entry, project.directory) for entry in project.modules]
+    by_package: dict[str, ProviderTarget | ModuleTarget] = {}
+    wanted: list[ProviderTarget | ModuleTarget] = [*providers, *modules]
+    for target in wanted:
+        # macOS and Windows would give them one folder.
+        other = by_package.setdefault(target.package.casefold(), target)
+        if other.inputs != target.inputs:
+            raise CloudresError(
+                f"Two entries of cdktf.json, {other.label} and {target.label}, would both be the package "
+                f"{target.package}. Remove one, or give it a name: "
+                f'{{"name": "NAME", "source": "{target.label}"}}.'
+            )
+    aliases = [AliasTarget(target) for target in by_package.values() if isinstance(target, ModuleTarget)]
+    claims = Counter(
+        [*(name.partition(".")[0] for name in by_package), *(a.package.casefold() for a in aliases)]
+    )
+    free = [
+        alias
+        for alias in aliases
+        if claims[alias.package.casefold()] == 1
+        and (alias.package in records or not _occupied(project.bindings, alias.package))
+    ]
+    return [*by_package.values(), *free]
+
+
+def _occupied(bindings: Path, package: str) -> bool:
+    return (bindings / package).exists() or (bindings / f"{package}.py").exists()
+
+
+def _recorded_version(record: Record, inputs: Mapping[str, Any]) -> str:
+    """Only `--force` or a changed entry moves a project to another version."""
+    return (
+        record.version
+        if all(record.inputs.get(key) == inputs[key] for key in ("source", "constraint"))
+        else ""
+    )
+
+
+def _while_keeping(error: FetchError, version: str) -> FetchError:
+    return FetchError(
+        f"{error}\n\nThe bindings are at {version}. "
+        "`cloudres get --force` moves to the newest allowed version."
+    )
+
+
+@cache
+def _generator() -> str:
+    return f"cloudres-cdktf {installed_version('cloudres-cdktf')}, format {FORMAT}"

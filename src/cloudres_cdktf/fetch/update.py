@@ -1,0 +1,189 @@
+"""`cloudres get`: finds the packages that are out of date, generates them all, then puts them in place."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import attrs
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.fetch import cdktf_output
+from cloudres_cdktf.fetch.placement import Backup, Placement
+from cloudres_cdktf.fetch.records import Record, digest, package_folder, read_records
+from cloudres_cdktf.fetch.targets import AliasTarget, Generate, ProviderTarget, Run, Target, project_targets
+from cloudres_cdktf.project import Project, ProviderEntry
+from cloudres_cdktf.terraform import Interruption, Terraform
+from cloudres_cdktf.terraform.requirements import canonical_source
+from cloudres_cdktf.terraform.schemas import locked_versions, read_dump
+
+_CHANGES = {
+    "source": "its source in cdktf.json has changed",
+    "constraint": "its version in cdktf.json has changed",
+    "only": 'its "only" in cdktf.json has changed',
+    "name": "its name in cdktf.json has changed",
+    "files": "the module's files have changed",
+    "alias": "another module now has this name",
+    "generator": "another release of cloudres wrote them",
+}
+
+
+@attrs.frozen
+class Options:
+    force: bool = False
+    only: Sequence[str] = ()
+    schema: Path | None = None
+    parallelism: int = 4
+    """How many Terraform processes may run at once."""
+
+
+@attrs.frozen
+class Outcome:
+    generated: list[tuple[str, Record]] = attrs.Factory(list)
+    """Each provider's or module's source, with what was written for it."""
+    removed: list[str] = attrs.Factory(list)
+    """Packages that cdktf.json no longer lists."""
+    from_cdktf: list[str] = attrs.Factory(list)
+    """Packages that took the place of CDKTF's."""
+    edited: list[Path] = attrs.Factory(list)
+    backup: Path | None = None
+    """Holds CDKTF's files and the edited ones."""
+
+
+def get_bindings(
+    project: Project, options: Options | None = None, progress: Callable[[str], object] = lambda _: None
+) -> Outcome:
+    """Writes nothing unless every package could be generated."""
+    options = options or Options()
+    bindings, interruption = project.bindings, Interruption()
+    records = read_records(bindings)
+    run = Run(
+        project,
+        records,
+        lambda: attrs.evolve(Terraform.find(), interruption=interruption),
+        options.force,
+        sorted(set(options.only)),
+    )
+    targets = project_targets(
+        project, records, _with_dump(project, options.schema) if options.schema else None
+    )
+    due = [
+        target
+        for target in targets
+        if options.force
+        or staleness(target, records, bindings)
+        or not target.has_options_of(records[target.package], run)
+    ]
+
+    if labels := [target.label for target in due if not isinstance(target, AliasTarget)]:
+        progress(f"Reading {', '.join(labels)}")
+    generators = _fetch(due, run, interruption, options.parallelism)
+
+    placements: list[Placement] = []
+    generated = []
+    for target, generate in zip(due, generators, strict=True):
+        if not isinstance(target, AliasTarget):
+            progress(f"Generating {target.package}")
+        record, files = generate()
+        contents = {name: text.encode() for name, text in files}
+        placements.append(Placement(bindings, record, contents, records.get(target.package)))
+        if not isinstance(target, AliasTarget):
+            generated.append((target.label, placements[-1].record))
+    current = {target.package: records.get(target.package) for target in targets}
+    _refuse_idle_patterns(run.only, current | {each.record.package: each.record for each in placements})
+    unwanted = _unwanted(targets, records)
+    removals = [Placement(bindings, Record(package), {}, records[package]) for package in unwanted]
+
+    backup = Backup(bindings)
+    with interruption.catching_signals():
+        # Removals go first: on some file systems a renamed package has its old folder.
+        for placement in removals + placements:
+            placement.apply(backup)
+    if interruption.requested:
+        raise KeyboardInterrupt
+    from_cdktf = [placement.record.package for placement in placements if placement.from_cdktf]
+    edited = [path for placement in removals + placements for path in placement.edited]
+    return Outcome(generated, unwanted, from_cdktf, edited, backup.folder if from_cdktf or edited else None)
+
+
+def stale_bindings(project: Project) -> list[str]:
+    """One sentence for each package that `cloudres get` would change. Starts no other program."""
+    records = read_records(project.bindings)
+    targets = project_targets(project, records)
+    reasons = {
+        target.package: staleness(target, records, project.bindings)
+        for target in targets
+        if not isinstance(target, AliasTarget)
+    }
+    reasons |= {
+        package: "cdktf.json no longer lists it"
+        for package in _unwanted(targets, records)
+        if "alias" not in records[package].inputs
+    }
+    return [f"{package}: {reason}" for package, reason in reasons.items() if reason]
+
+
+def staleness(target: Target, records: Mapping[str, Record], bindings: Path) -> str:
+    """Why a package must be generated, or nothing."""
+    record, folder = records.get(target.package), package_folder(bindings, target.package)
+    if cdktf_output.is_jsii_package(folder):
+        return "CDKTF generated its bindings"
+    if record is None:
+        return "its bindings have not been generated"
+    if not record.complete:
+        return "the last `cloudres get` did not finish"
+    for key, reason in _CHANGES.items():
+        if record.inputs.get(key) != target.inputs.get(key):
+            return reason
+    present = os.listdir(folder) if folder.is_dir() else ()
+    return "some of its files are missing" if record.files.keys() - present else ""
+
+
+def _fetch(due: Sequence[Target], run: Run, interruption: Interruption, parallelism: int) -> list[Generate]:
+    with interruption.catching_signals(), ThreadPoolExecutor(parallelism) as pool:
+        try:
+            generators = list(pool.map(lambda target: target.fetch(run), due))
+        except BaseException:
+            interruption.request()
+            raise
+    if interruption.requested:
+        raise KeyboardInterrupt
+    return generators
+
+
+def _with_dump(project: Project, path: Path) -> list[ProviderTarget]:
+    """A dump serves the listed providers that it holds. If it holds none, it names its own."""
+    versions = locked_versions(path.parent)
+    dump = {
+        source: attrs.evolve(schema, version=schema.version or versions.get(source, ""))
+        for source, schema in read_dump(path).items()
+        if not source.startswith("terraform.io/builtin/")
+    }
+    dump_digest = digest(path.read_bytes())
+    listed = [
+        ProviderTarget(entry, schema, dump_digest if schema else "")
+        for entry in project.providers
+        for schema in [dump.get(canonical_source(entry.source))]
+    ]
+    if any(target.dump for target in listed):
+        return listed
+    return listed + [
+        ProviderTarget(ProviderEntry.parse(source), schema, dump_digest, listed=False)
+        for source, schema in dump.items()
+    ]
+
+
+def _unwanted(targets: Sequence[Target], records: Mapping[str, Record]) -> list[str]:
+    wanted = {target.package for target in targets}
+    return [package for package, record in records.items() if record.listed and package not in wanted]
+
+
+def _refuse_idle_patterns(only: Sequence[str], records: Mapping[str, Record | None]) -> None:
+    for glob in only:
+        if not any(record and glob in record.matched for record in records.values()):
+            raise CloudresError(
+                f"--only {glob!r} matches no resource or data source of these providers. "
+                "Give Terraform's type or the module's name, such as 'google_storage_*' or 'storage_bucket'."
+            )
