@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +12,8 @@ from cloudres_cdktf.terraform import Terraform, TerraformNotFoundError
 from cloudres_cdktf.terraform.scratch import scratch_configuration, without_secrets
 
 _CONFIGURATION = re.compile(r"(?P<stem>[^.].*)\.(?P<dialect>tf|tofu)(?P<json>\.json)?")
+_INSTALLED = re.compile(r"^- wanted in (.+)", re.MULTILINE)
+_DOWNLOADED_VERSION = re.compile(r"^Downloading \S+ (\d+\.\d+\S*) for wanted\.\.\.", re.MULTILINE)
 
 
 def configuration_files(folder: Path, source: str) -> list[Path]:
@@ -48,10 +49,13 @@ def downloaded(terraform: Terraform, source: str, constraint: str, cwd: Path) ->
     call = {"source": source} | ({"version": constraint} if constraint else {})
     subject = f"the module {source}@{constraint}" if constraint else f"the module {source}"
     with scratch_configuration(terraform, {"module": {"wanted": call}}, subject, cwd) as scratch:
-        scratch.run("get")
-        manifest = json.loads((scratch.folder / ".terraform/modules/modules.json").read_bytes())
-        [module] = [module for module in manifest["Modules"] if module["Key"] == "wanted"]
-        yield scratch.folder / module["Dir"], module.get("Version", "")
+        # Terraform 1.15 fails after the download, and writes no modules.json, if the module has a
+        # required variable. Its log is the one account that every release gives.
+        log = scratch.run("get", enough=_INSTALLED)
+        installed, version = _INSTALLED.search(log), _DOWNLOADED_VERSION.search(log)
+        if not installed:
+            raise CloudresError(without_secrets(f"{terraform.name} did not say where it put {subject}."))
+        yield scratch.folder / installed[1].strip(), version[1] if version else ""
 
 
 def _uses_opentofu() -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.project import ModuleEntry
@@ -24,43 +23,24 @@ def provider_package(name: str) -> str:
 
 def module_package(module: ModuleEntry) -> str:
     """Dotted, below the bindings folder."""
-    return _dotted(part for segment in _segments(module) for part in segment.split("."))
+    return ".".join(_identifier(part) for part in re.split(r"[./]", module_name(module)) if part)
 
 
 def module_name(module: ModuleEntry) -> str:
-    """What the class is named after."""
-    segments = _segments(module)
-    whole_registry_module = not module.name and is_registry_module(module) and "//" not in module.source
-    return module.name or segments[-2 if whole_registry_module else -1]
-
-
-def short_package(module: ModuleEntry) -> str:
-    """The package that the module would have if cdktf.json gave its name."""
-    return _identifier(module_name(module))
-
-
-def is_registry_module(module: ModuleEntry) -> bool:
-    return bool(_REGISTRY_MODULE.fullmatch(module.source))
-
-
-def _segments(module: ModuleEntry) -> list[str]:
-    if module.name or module.local:
-        path = module.name or module.source
-    elif is_registry_module(module):
-        path = module.source.replace(".", "-")
+    """The entry's own name, or a registry module's, or the last folder of the source."""
+    if module.local:
+        path = module.source
+    elif _REGISTRY_MODULE.fullmatch(module.source):
+        path = module.source if "//" in module.source else module.source.rpartition("/")[0]
     else:
         path = _EXTENSION.sub("", _GETTER_AND_HOST.sub("", module.source.partition("?")[0], count=1))
-    segments = [segment for segment in path.split("/") if segment.strip(".")]
-    if not segments:
+    name = module.name or path.rstrip("/.").rpartition("/")[2]
+    if not name.strip("./"):
         source = without_secrets(module.source)
         raise CloudresError(
             f'The module {source} needs a name. Write {{"name": "NAME", "source": "{source}"}} in cdktf.json.'
         )
-    return segments
-
-
-def _dotted(parts: Iterable[str]) -> str:
-    return ".".join(_identifier(part) for part in parts if part)
+    return name
 
 
 def _identifier(text: str) -> str:

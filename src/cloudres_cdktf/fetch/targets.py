@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from importlib.metadata import version as installed_version
@@ -12,7 +11,7 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.codegen import HEADER, ProviderBindings, generate_module
+from cloudres_cdktf.codegen import ProviderBindings, generate_module
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output, packages
 from cloudres_cdktf.fetch.module_files import configuration_files, downloaded
@@ -206,45 +205,17 @@ class ModuleTarget:
         )
 
 
-@attrs.frozen
-class AliasTarget:
-    """`imports.vpc` for `imports.terraform_aws_modules.vpc.aws`."""
-
-    module: ModuleTarget
-
-    @property
-    def package(self) -> str:
-        return packages.short_package(self.module.entry)
-
-    @property
-    def label(self) -> str:
-        return self.module.label
-
-    @property
-    def inputs(self) -> dict[str, Any]:
-        return {"generator": _generator(), "alias": self.module.package}
-
-    def has_options_of(self, record: Record, run: Run) -> bool:
-        return True
-
-    def fetch(self, run: Run) -> Generate:
-        source = f"{HEADER.strip()}\nfrom ..{self.module.package} import *  # noqa: F403\n"
-        return lambda: (Record(self.package, self.inputs), [("__init__.py", source)])
+Target = ProviderTarget | ModuleTarget
 
 
-Target = ProviderTarget | ModuleTarget | AliasTarget
-
-
-def project_targets(
-    project: Project, records: Mapping[str, Record], providers: Sequence[ProviderTarget] | None = None
-) -> list[Target]:
-    if providers is None:
-        providers = [ProviderTarget(entry) for entry in project.providers]
-    modules = [ModuleTarget(entry, project.directory) for entry in project.modules]
-    by_package: dict[str, ProviderTarget | ModuleTarget] = {}
-    wanted: list[ProviderTarget | ModuleTarget] = [*providers, *modules]
-    for target in wanted:
-        # macOS and Windows would give them one folder.
+def project_targets(project: Project, providers: Sequence[ProviderTarget] | None = None) -> list[Target]:
+    targets: list[Target] = [
+        *(map(ProviderTarget, project.providers) if providers is None else providers),
+        *(ModuleTarget(entry, project.directory) for entry in project.modules),
+    ]
+    by_package: dict[str, Target] = {}
+    for target in targets:
+        # Without case, as macOS and Windows would give them one folder.
         other = by_package.setdefault(target.package.casefold(), target)
         if other.inputs != target.inputs:
             raise CloudresError(
@@ -252,21 +223,7 @@ def project_targets(
                 f"{target.package}. Remove one, or give it a name: "
                 f'{{"name": "NAME", "source": "{target.label}"}}.'
             )
-    aliases = [AliasTarget(target) for target in by_package.values() if isinstance(target, ModuleTarget)]
-    claims = Counter(
-        [*(name.partition(".")[0] for name in by_package), *(a.package.casefold() for a in aliases)]
-    )
-    free = [
-        alias
-        for alias in aliases
-        if claims[alias.package.casefold()] == 1
-        and (alias.package in records or not _occupied(project.bindings, alias.package))
-    ]
-    return [*by_package.values(), *free]
-
-
-def _occupied(bindings: Path, package: str) -> bool:
-    return (bindings / package).exists() or (bindings / f"{package}.py").exists()
+    return list(by_package.values())
 
 
 def _recorded_version(record: Record, inputs: Mapping[str, Any]) -> str:

@@ -13,7 +13,7 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output
 from cloudres_cdktf.fetch.placement import Backup, Placement
 from cloudres_cdktf.fetch.records import Record, digest, package_folder, read_records
-from cloudres_cdktf.fetch.targets import AliasTarget, Generate, ProviderTarget, Run, Target, project_targets
+from cloudres_cdktf.fetch.targets import Generate, ProviderTarget, Run, Target, project_targets
 from cloudres_cdktf.project import Project, ProviderEntry
 from cloudres_cdktf.terraform import Interruption, Terraform
 from cloudres_cdktf.terraform.requirements import canonical_source
@@ -25,7 +25,6 @@ _CHANGES = {
     "only": 'its "only" in cdktf.json has changed',
     "name": "its name in cdktf.json has changed",
     "files": "the module's files have changed",
-    "alias": "another module now has this name",
     "generator": "another release of cloudres wrote them",
 }
 
@@ -66,9 +65,7 @@ def get_bindings(
         options.force,
         sorted(set(options.only)),
     )
-    targets = project_targets(
-        project, records, _with_dump(project, options.schema) if options.schema else None
-    )
+    targets = project_targets(project, _with_dump(project, options.schema) if options.schema else None)
     due = [
         target
         for target in targets
@@ -77,20 +74,18 @@ def get_bindings(
         or not target.has_options_of(records[target.package], run)
     ]
 
-    if labels := [target.label for target in due if not isinstance(target, AliasTarget)]:
-        progress(f"Reading {', '.join(labels)}")
+    if due:
+        progress(f"Reading {', '.join(target.label for target in due)}")
     generators = _fetch(due, run, interruption, options.parallelism)
 
     placements: list[Placement] = []
     generated = []
     for target, generate in zip(due, generators, strict=True):
-        if not isinstance(target, AliasTarget):
-            progress(f"Generating {target.package}")
+        progress(f"Generating {target.package}")
         record, files = generate()
         contents = {name: text.encode() for name, text in files}
         placements.append(Placement(bindings, record, contents, records.get(target.package)))
-        if not isinstance(target, AliasTarget):
-            generated.append((target.label, placements[-1].record))
+        generated.append((target.label, placements[-1].record))
     current = {target.package: records.get(target.package) for target in targets}
     _refuse_idle_patterns(run.only, current | {each.record.package: each.record for each in placements})
     unwanted = _unwanted(targets, records)
@@ -111,17 +106,9 @@ def get_bindings(
 def stale_bindings(project: Project) -> list[str]:
     """One sentence for each package that `cloudres get` would change. Starts no other program."""
     records = read_records(project.bindings)
-    targets = project_targets(project, records)
-    reasons = {
-        target.package: staleness(target, records, project.bindings)
-        for target in targets
-        if not isinstance(target, AliasTarget)
-    }
-    reasons |= {
-        package: "cdktf.json no longer lists it"
-        for package in _unwanted(targets, records)
-        if "alias" not in records[package].inputs
-    }
+    targets = project_targets(project)
+    reasons = {target.package: staleness(target, records, project.bindings) for target in targets}
+    reasons |= dict.fromkeys(_unwanted(targets, records), "cdktf.json no longer lists it")
     return [f"{package}: {reason}" for package, reason in reasons.items() if reason]
 
 

@@ -39,7 +39,8 @@ class Scratch:
     subject: str
     cwd: Path
 
-    def run(self, *arguments: str) -> str:
+    def run(self, *arguments: str, enough: re.Pattern[str] | None = None) -> str:
+        """Gives the output. A failure does not matter if the output has `enough`."""
         env = {
             "TF_DATA_DIR": str(self.folder / ".terraform"),
             "TF_WORKSPACE": "default",
@@ -50,7 +51,7 @@ class Scratch:
         result = self.terraform.run(command, cwd=self.cwd, env=env, check=False)
         if self.terraform.interruption.requested:
             raise KeyboardInterrupt
-        if result.returncode:
+        if result.returncode and not (enough and enough.search(result.stdout)):
             reason = re.sub(r"\n{3,}", "\n\n", _NOISE.sub("", result.stderr or result.stdout)).strip()
             raise FetchError(
                 without_secrets(f"{self.terraform.name} could not fetch {self.subject}.\n\n{reason}".strip())
