@@ -8,7 +8,7 @@ from typing import Any
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl import language
-from cloudres_cdktf.hcl.expressions import TOO_DEEP
+from cloudres_cdktf.hcl.expressions import TOO_DEEP, simple_expression, value_code
 from cloudres_cdktf.hcl.language import Reading, Shape
 from cloudres_cdktf.hcl.layout import INDENT, assignments, lay_out
 from cloudres_cdktf.hcl.readings import read
@@ -96,47 +96,49 @@ class _Writer:
     def block(
         self, name: str, labels: Labels, body: Json, shape: Shape, schema: Body | None, indent: str
     ) -> str:
-        lines = comment_lines(body, indent) if _COMMENT in body else []
         header = " ".join([indent + name, *map(quote, labels)]) if labels else indent + name
         inside = self.body(body, shape, schema, indent + INDENT)
-        lines.append(f"{header} {{\n{inside}\n{indent}}}" if inside else header + " {}")
-        return "\n".join(lines)
+        text = f"{header} {{\n{inside}\n{indent}}}" if inside else header + " {}"
+        return "\n".join([*comment_lines(body, indent), text]) if _COMMENT in body else text
 
     def body(self, body: Json, shape: Shape, schema: Body | None, indent: str) -> str:
-        leading: list[tuple[str, str]] = []
-        arguments: list[tuple[str, str]] = []
+        leading: dict[str, str] = {}
+        arguments: dict[str, str] = {}
         # The provider's blocks keep their order, since it decides where a dynamic block's items fall.
         blocks: list[str] = []
         trailing: dict[str, list[str]] = {}
         fields = schema.fields if schema and shape.provider_defined else {}
+        reserved = shape.names
         for name, value in body.items():
             try:
-                if name in shape.leading:
-                    leading.append((name, _argument(name, value, shape.leading[name], indent)))
+                if name not in reserved and (field := fields.get(name)):
+                    if field.block:
+                        labelled = field.type.kind == "map"
+                        inner = language.LABELLED_PROVIDER_BLOCK if labelled else language.PROVIDER_BLOCK
+                        nested = field.type.innermost_body
+                        for labels, item in instances(value, inner.labels):
+                            blocks.append(self.block(name, labels, item, inner, nested, indent))
+                    else:
+                        arguments[name] = simple_expression(value) or lay_out(
+                            value_code(value), indent, len(name), functions=True
+                        )
+                elif name == _COMMENT:
+                    continue
+                elif name in shape.leading:
+                    leading[name] = _argument(name, value, shape.leading[name], indent)
                 elif name in shape.arguments:
-                    arguments.append((name, _argument(name, value, shape.arguments[name], indent)))
+                    arguments[name] = _argument(name, value, shape.arguments[name], indent)
                 elif name in shape.blocks:
                     inner = shape.blocks[name]
                     trailing[name] = [
                         self.language_block(name, labels, item, inner, schema, indent)
                         for labels, item in instances(value, inner.labels)
                     ]
-                elif field := fields.get(name):
-                    if field.block:
-                        labelled = field.type.kind == "map"
-                        inner = language.LABELLED_PROVIDER_BLOCK if labelled else language.PROVIDER_BLOCK
-                        blocks += [
-                            self.block(name, labels, item, inner, field.type.innermost_body, indent)
-                            for labels, item in instances(value, inner.labels)
-                        ]
-                    else:
-                        arguments.append((name, _argument(name, value, Reading.TEMPLATE, indent)))
                 elif name == "dynamic" and shape.provider_defined:
-                    blocks += [
-                        self.dynamic(labels, item, schema, indent) for labels, item in instances(value, 1)
-                    ]
-                elif name != _COMMENT:
-                    arguments += _other_argument(name, value, shape, schema, indent)
+                    for labels, item in instances(value, 1):
+                        blocks.append(self.dynamic(labels, item, schema, indent))
+                elif _is_argument(name, value, shape, schema):
+                    arguments[name] = _argument(name, value, shape.others or Reading.TEMPLATE, indent)
             except CloudresError as error:
                 raise _within(name, error) from None
 
@@ -171,17 +173,15 @@ def _argument(name: str, value: Any, reading: Reading, indent: str) -> str:
     return lay_out(read(value, reading), indent, len(name), functions=reading is Reading.TEMPLATE)
 
 
-def _other_argument(
-    name: str, value: Any, shape: Shape, schema: Body | None, indent: str
-) -> list[tuple[str, str]]:
+def _is_argument(name: str, value: Any, shape: Shape, schema: Body | None) -> bool:
+    """For a name that neither the language nor the schema lists."""
     _check_name(name)
-    if shape.others is None:
-        if value is None:
-            # Null means unset for an argument and a block alike, and only this spelling suits both.
-            return []
-        if _could_be_blocks(value):
-            raise UndecidedError(_undecided(name, shape, schema))
-    return [(name, _argument(name, value, shape.others or Reading.TEMPLATE, indent))]
+    if shape.others:
+        return True
+    if _could_be_blocks(value):
+        raise UndecidedError(_undecided(name, shape, schema))
+    # Null means unset for an argument and a block alike, and only leaving it out suits both.
+    return value is not None
 
 
 def _could_be_blocks(value: Any) -> bool:
@@ -194,7 +194,7 @@ def _undecided(name: str, shape: Shape, schema: Body | None) -> str:
     question = "Cannot tell whether this is an argument or a block"
     if shape.provider_defined and schema is None:
         return f"{question}: the provider's schema for it is missing. Check the type's name and its provider."
-    known = [*shape.leading, *shape.arguments, *shape.blocks]
+    known = sorted(shape.names)
     if shape.provider_defined and schema:
         known += schema.fields
         return f"{question}: the provider's schema has no such name. {suggestion(name, known)}"
@@ -219,13 +219,12 @@ def _within(name: str, error: CloudresError) -> BlockError:
     return located
 
 
-def _paragraphs(arguments: list[tuple[str, str]], order: Iterable[str], indent: str) -> list[str]:
+def _paragraphs(arguments: dict[str, str], order: Iterable[str], indent: str) -> list[str]:
     """The one-line arguments together, then each longer one by itself."""
     if order:
-        ranks = {name: rank for rank, name in enumerate(order)}
-        arguments.sort(key=lambda argument: ranks.get(argument[0], len(ranks)))
-    short = [argument for argument in arguments if "\n" not in argument[1]]
-    paragraphs = ["\n".join(assignments(short, indent))] if short else []
-    if len(short) < len(arguments):
-        paragraphs += [f"{indent}{name} = {value}" for name, value in arguments if "\n" in value]
-    return paragraphs
+        arguments = {name: arguments[name] for name in order if name in arguments} | arguments
+    if "\n" not in "".join(arguments.values()):
+        return [assignments(arguments, indent)]
+    short = {name: value for name, value in arguments.items() if "\n" not in value}
+    long = [f"{indent}{name} = {value}" for name, value in arguments.items() if "\n" in value]
+    return [assignments(short, indent), *long] if short else long

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections.abc import Mapping
@@ -11,12 +12,14 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.parser import Code, key_text, object_of, parse_template, tuple_of
 from cloudres_cdktf.hcl.strings import quote
 
-__all__ = ["TOO_DEEP", "inline_expression", "quote", "value_code"]
+__all__ = ["TOO_DEEP", "inline_expression", "quote", "simple_expression", "value_code"]
 
 TOO_DEEP = "The value is nested too deeply to write as HCL. Move some of its parts into locals."
 
-# Most templates are one plain reference, which needs no parser.
-_REFERENCE = re.compile(r"\$\{([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[\d+\])*)\}", re.ASCII)
+# Most strings are simple text and plain references, which need neither escapes nor the parser.
+_TEXT = r"[ !#&-\[\]-~]*"
+_REFERENCE = r"\$\{([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[\d+\])*)\}"
+_SIMPLE = re.compile(rf"{_REFERENCE}|{_TEXT}(?:{_REFERENCE}{_TEXT})*", re.ASCII)
 
 
 def inline_expression(value: object) -> str:
@@ -30,25 +33,34 @@ def inline_expression(value: object) -> str:
         raise CloudresError(TOO_DEEP) from None
 
 
+def simple_expression(value: object) -> str | None:
+    """The expression for a value that takes no thought, many times faster than `value_code`, or None."""
+    if type(value) is str:
+        simple = _SIMPLE.fullmatch(value)
+        return (simple[1] or f'"{value}"') if simple else None
+    return _scalar(value) if type(value) in (bool, int) else None
+
+
 def value_code(value: object, *, templates: bool = True) -> Code:
     """Without `templates`, strings and keys are plain text, as where Terraform takes only constants."""
     if isinstance(value, str):
         if templates and ("${" in value or "%{" in value or value.startswith("\ufeff")):
-            reference = _REFERENCE.fullmatch(value)
-            return Code(reference[1]) if reference else parse_template(value)
+            simple = _SIMPLE.fullmatch(value)
+            return Code(simple[1]) if simple and simple[1] else parse_template(value)
         return Code(quote(value), "string", (), (value,))
     if isinstance(value, (dict, Mapping)):
-        keys = [key_text(value_code(_key(key), templates=templates)) for key in value]
+        keys = [_key(key, templates) for key in value]
         return object_of(keys, [value_code(item, templates=templates) for item in value.values()])
     if isinstance(value, (list, tuple)):
         return tuple_of([value_code(item, templates=templates) for item in value])
     return Code(_scalar(value))
 
 
-def _key(key: object) -> str:
+@functools.lru_cache(maxsize=4096)
+def _key(key: object, templates: bool) -> str:
     if not isinstance(key, str):
         raise CloudresError(f"A key must be a string, not {type(key).__name__}.")
-    return key
+    return key_text(value_code(key, templates=templates))
 
 
 def _scalar(value: object) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import functools
 from collections.abc import Mapping
 
 import attrs
@@ -21,7 +22,7 @@ class Reading(enum.Enum):
     """Constants, but for the references in `configuration_aliases`."""
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, slots=False)
 class Shape:
     labels: int = 0
     leading: Mapping[str, Reading] = attrs.Factory(dict)
@@ -34,6 +35,10 @@ class Shape:
     """How any other name is read as an argument. With None, only a schema can tell it from a block."""
     provider_defined: bool = False
     """The other names are those of a provider's schema, and `dynamic` blocks may stand for its blocks."""
+
+    @functools.cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset([*self.leading, *self.arguments, *self.blocks])
 
 
 TEMPLATE, CONSTANT, EARLY, REFERENCE = Reading.TEMPLATE, Reading.CONSTANT, Reading.EARLY, Reading.REFERENCE

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import functools
+import itertools
+from collections.abc import Mapping
 
 from cloudres_cdktf.hcl.parser import Code
 from cloudres_cdktf.hcl.strings import has_known_width, heredoc
@@ -20,32 +22,30 @@ def lay_out(code: Code, indent: str, taken: int, *, functions: bool) -> str:
     return _fitted(code, indent, taken + len(" = "), functions)
 
 
-def assignments(pairs: Iterable[tuple[str, str]], indent: str) -> list[str]:
-    """A line for each name and laid-out value, with the equals signs of neighbours in one column."""
-    lines: list[str] = []
-    run: list[tuple[str, str]] = []
+def assignments(values: Mapping[str, str], indent: str) -> str:
+    """A line for each name and its one-line value, with the equals signs in one column."""
+    return _form(tuple(values), (True,) * len(values), indent) % tuple(values.values())
 
-    def end_run() -> None:
-        if run:
-            width = max([len(name) for name, _ in run])
-            lines.extend([f"{indent}{name.ljust(width)} = {value}" for name, value in run])
-            run.clear()
 
-    set_apart = False
-    for name, value in pairs:
+@functools.lru_cache(maxsize=4096)
+def _form(names: tuple[str, ...], aligned: tuple[bool, ...], indent: str) -> str:
+    """The lines with `%s` for each value. Resources of one type tend to set the same names."""
+    paragraphs = []
+    for sure, rows in itertools.groupby(
+        zip(names, aligned, strict=True), lambda row: _has_sure_column(row[0])
+    ):
+        lines = []
+        for in_column, neighbours in itertools.groupby(rows, lambda row: row[1]):
+            run = [name for name, _ in neighbours]
+            width = max(map(len, run)) if sure and in_column else 0
+            lines += [f"{indent}{name.ljust(width).replace('%', '%%')} = %s" for name in run]
         # Where it is unsure which column `fmt` would pick, blank lines leave it nothing to align.
-        unsure = ("=" in name and "(" in name) or not has_known_width(name)
-        if set_apart or (unsure and (lines or run)):
-            end_run()
-            lines.append("")
-        set_apart = unsure
-        if "\n" in value and not value.startswith("<<"):
-            end_run()
-            lines.append(f"{indent}{name} = {value}")
-        else:
-            run.append((name, value))
-    end_run()
-    return lines
+        paragraphs += ["\n".join(lines)] if sure else lines
+    return "\n\n".join(paragraphs)
+
+
+def _has_sure_column(name: str) -> bool:
+    return has_known_width(name) and not ("=" in name and ("(" in name or "{" in name))
 
 
 def _text(code: Code, indent: str, functions: bool) -> str:
@@ -71,11 +71,12 @@ def _broken(code: Code, indent: str, functions: bool) -> str:
         return code.text
     inner = indent + INDENT
     if code.kind == "object":
-        pairs = [
-            (key, lay_out(item, inner, len(key), functions=functions))
+        values = [
+            lay_out(item, inner, len(key), functions=functions)
             for key, item in zip(code.strings, code.items, strict=True)
         ]
-        return "\n".join(["{", *assignments(pairs, inner), indent + "}"])
+        aligned = tuple(["\n" not in value or value.startswith("<<") for value in values])
+        return f"{{\n{_form(tuple(code.strings), aligned, inner) % tuple(values)}\n{indent}}}"
     if code.kind == "call" and len(code.items) == 1:
         return f"{code.strings[0]}({_broken(code.items[0], indent, functions)})"
     lines = [

@@ -25,7 +25,7 @@ def describe(body: Body | None, attributes: Mapping[str, Any]) -> dict[str, _Des
     The writer prints each key as it is, so a block's key carries its label.
     """
     fields = body.fields if body else {}
-    described = {}
+    described: dict[str, _Description] = {}
     # The core sorts the keys of its JSON, which fixes the order of static and dynamic blocks.
     for name, value in sorted(attributes.items()):
         field = fields.get(name)
