@@ -117,11 +117,11 @@ def read_dump(path: Path) -> dict[str, ProviderSchema]:
     except RecursionError:
         raise CloudresError(f"{path} is nested too deeply to be a provider schema. {advice}") from None
     schemas = dump.get("provider_schemas") if isinstance(dump, dict) else None
-    if not schemas or not isinstance(schemas, dict):
+    if not (schemas and isinstance(schemas, dict) and all(isinstance(raw, dict) for raw in schemas.values())):
         raise CloudresError(f"{path} holds no provider schemas. {advice}")
     # CDKTF's schema cache adds this key to Terraform's output.
-    versions = dump.get("provider_versions") or {}
+    versions = dump["provider_versions"] if isinstance(dump.get("provider_versions"), dict) else {}
     return {
-        canonical_source(address): ProviderSchema(address, versions.get(address, ""), raw)
+        canonical_source(address): ProviderSchema(address, str(versions.get(address, "")), raw)
         for address, raw in schemas.items()
     }
