@@ -7,7 +7,8 @@ import re
 import unicodedata
 from functools import cache
 
-_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_HUMP = re.compile(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_PLAIN = re.compile(r"[a-z0-9_]*")
 _WORD = re.compile(r"[^_\d]+\d*|\d+")
 _BINARY_UNIT = re.compile(r"(?<=[KMG]i)B(?![a-z])")
 
@@ -45,7 +46,7 @@ def python_name(name: str) -> str:
 
 def capitalized(word: str) -> str:
     # Outside ASCII a capital can be several characters, and `snake` would not split at it.
-    return word[:1].upper() + word[1:] if word[:1].isascii() else word
+    return word[:1].upper() + word[1:] if word[:1].isascii() else f"_{word}"
 
 
 def claim(name: str, taken: set[str], suffix: str) -> str:
@@ -56,8 +57,9 @@ def claim(name: str, taken: set[str], suffix: str) -> str:
 
 
 def _words(name: str) -> list[str]:
+    if _PLAIN.fullmatch(name):
+        return _WORD.findall(name)
     # Python reads identifiers in this normal form, and a name must be the same in a string and in code.
     text = unicodedata.normalize("NFKC", _HUMP.sub("_", unicodedata.normalize("NFKC", name)).lower())
     letters = "".join(each if each.isalnum() and f"a{each}".isidentifier() else "_" for each in text)
-    words = _WORD.findall(letters)
-    return [word if word[0].isascii() or not index else f"_{word}" for index, word in enumerate(words)]
+    return _WORD.findall(letters)

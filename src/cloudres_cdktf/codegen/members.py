@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Literal
 
 from cloudres_cdktf.codegen.case import camel, capitalized, claim, python_name, snake
@@ -80,6 +81,7 @@ def name_all(names: Iterable[str]) -> list[str]:
     return [claim(python_name(name), taken, "_") for name in names]
 
 
+@cache
 def _stem(name: str) -> str:
     stem = camel(name)
     if stem.startswith("get") and stem[3:4].isalpha():
@@ -126,6 +128,7 @@ def _affixed(prefix: str, stem: str, suffix: str, taken: set[str]) -> str:
     return claim(name, taken, "_")
 
 
+@cache
 def _joined(name: str) -> str:
     """The camel case that the runtime derives by itself."""
     first, *rest = name.split("_")

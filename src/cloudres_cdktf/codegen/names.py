@@ -86,18 +86,22 @@ class Binding:
         return Structs(self._name_the_rest(names, taken), aliases)
 
     def _name_the_rest(self, kept: dict[Shape, str], taken: set[str]) -> dict[Shape, str]:
-        """Goes breadth first, so that a shape is named after its shortest path."""
+        """A shape with no name in CDKTF takes the shortest free end of its shortest path."""
         names: dict[Shape, str] = {}
-        queue = deque([(self.natural_name, (*self.body.fields.values(), *self._extras))])
+        queue = deque[tuple[list[str], Iterable[Field]]]([([], (*self.body.fields.values(), *self._extras))])
         while queue:
-            prefix, fields = queue.popleft()
+            parents, fields = queue.popleft()
             for field in fields:
                 for body in bodies_in(field.type):
                     if (shape := (field.name, body)) not in names:
-                        path = prefix + pascal(field.name)
-                        names[shape] = kept.get(shape) or claim(_struct_name(path), taken, "A")
-                        queue.append((path, tuple(body.fields.values())))
+                        path = [*parents, pascal(field.name)]
+                        names[shape] = kept.get(shape) or self._short_name(path, taken)
+                        queue.append((path, body.fields.values()))
         return names
+
+    def _short_name(self, path: list[str], taken: set[str]) -> str:
+        ends = [_struct_name(self.natural_name + "".join(path[start:])) for start in range(len(path))]
+        return claim(next((end for end in reversed(ends) if end not in taken), ends[0]), taken, "A")
 
 
 class Namer:

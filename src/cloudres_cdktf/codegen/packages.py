@@ -11,9 +11,10 @@ from cloudres_cdktf.codegen.literals import LiteralWriter
 from cloudres_cdktf.codegen.members import name_members, name_outputs
 from cloudres_cdktf.codegen.names import Binding, Namer
 from cloudres_cdktf.codegen.source import module_source, package_source
+from cloudres_cdktf.codegen.stubs import StubWriter
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.declaration import Declaration
-from cloudres_cdktf.schema.model import Body, ElementKind, Provider
+from cloudres_cdktf.schema.model import Body, ElementKind, Function, Provider
 
 File = tuple[str, str]
 """A name inside the package's folder, and the text."""
@@ -62,7 +63,7 @@ class ProviderBindings:
     def files(self, only: Collection[str] | None = None) -> Iterator[File]:
         bindings = [self._bindings[key] for key in self.subset(only)]
         for binding in bindings:
-            yield f"{binding.module}.py", module_source(self._literal(binding))
+            yield from _files(binding, self._literal(binding), functions=self._provider.functions, outputs={})
         yield "__init__.py", package_source(binding.module for binding in bindings)
 
     def _binding(self, kind: ElementKind, type_: str) -> Binding:
@@ -115,9 +116,20 @@ def generate_module(
         {"module": {"source": source, **({"version": version} if version else {})}},
         {"outputs": name_outputs(outputs, name_members(inputs, "module"))},
     )
-    yield "__init__.py", module_source(literal)
+    return _files(binding, literal, functions={}, outputs=outputs)
 
 
 def package_name(name: str) -> str:
     """The folder for a provider or module of this name."""
     return python_name(name)
+
+
+def _files(
+    binding: Binding,
+    literal: Mapping[str, Any],
+    *,
+    functions: Mapping[str, Function],
+    outputs: Mapping[str, str],
+) -> Iterator[File]:
+    yield f"{binding.module}.py", module_source(literal)
+    yield f"{binding.module}.pyi", StubWriter(Declaration(literal), binding).text(functions, outputs)

@@ -1,0 +1,98 @@
+"""The names that generated stubs use. Only type checkers read this module.
+
+Users commit their stubs, so a name here may be widened but never removed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from constructs import Construct as Construct
+
+    from cloudres_cdktf.core import core
+    from cloudres_cdktf.runtime.blocks import ObjectList, ObjectMap, OutputReference
+    from cloudres_cdktf.runtime.elements import DataSource as DataSource
+    from cloudres_cdktf.runtime.elements import EphemeralResource as EphemeralResource
+    from cloudres_cdktf.runtime.elements import Resource as Resource
+    from cloudres_cdktf.runtime.maps import AnyMap as AnyMap
+    from cloudres_cdktf.runtime.maps import BooleanMap as BooleanMap
+    from cloudres_cdktf.runtime.maps import NumberMap as NumberMap
+    from cloudres_cdktf.runtime.maps import StringMap as StringMap
+    from cloudres_cdktf.runtime.module import Module as Module
+    from cloudres_cdktf.runtime.provider import Provider as Provider
+    from cloudres_cdktf.runtime.structs import Struct as Struct
+    from cloudres_cdktf.values import Dynamic
+    from cloudres_cdktf.values import ListRef as ListRef
+    from cloudres_cdktf.values import MapRef as MapRef
+    from cloudres_cdktf.values import NumberRef as NumberRef
+    from cloudres_cdktf.values import Ref as Ref
+    from cloudres_cdktf.values import StringRef as StringRef
+
+    Item = TypeVar("Item", covariant=True)
+    Stored = TypeVar("Stored")
+    Accepted = TypeVar("Accepted")
+
+    class Items(Protocol[Item]):
+        """A sequence other than `str`, whose `__contains__` takes only strings."""
+
+        def __contains__(self, value: object, /) -> bool: ...
+        def __getitem__(self, index: int, /) -> Item: ...
+        def __iter__(self) -> Iterator[Item]: ...
+        def __len__(self) -> int: ...
+        def count(self, value: Any, /) -> int: ...
+
+    IResolvable: TypeAlias = core.IResolvable
+    TerraformProvider: TypeAlias = core.TerraformProvider
+
+    # Terraform converts between strings and numbers, so each takes the other's references.
+    Str: TypeAlias = str | NumberRef | IResolvable
+    Num: TypeAlias = float | StringRef | IResolvable
+    Bool: TypeAlias = bool | IResolvable
+
+    Values: TypeAlias = Items[Accepted | None] | IResolvable
+    Entries: TypeAlias = Mapping[str, Accepted | None] | IResolvable
+    StrListInput: TypeAlias = Values[Str] | ListRef[float, NumberRef]
+    NumListInput: TypeAlias = Values[Num] | ListRef[str, StringRef]
+    AnyListInput: TypeAlias = Values[Any]
+    StrMapInput: TypeAlias = Entries[Str] | MapRef[float, NumberRef]
+    NumMapInput: TypeAlias = Entries[Num] | MapRef[str, StringRef]
+    AnyMapInput: TypeAlias = Entries[Any]
+
+    Object: TypeAlias = Accepted | IResolvable | Dynamic[Accepted]
+    Objects: TypeAlias = Sequence[Accepted | IResolvable] | IResolvable | Dynamic[Accepted]
+    ObjectsByKey: TypeAlias = Mapping[str, Accepted | IResolvable] | IResolvable | Dynamic[Accepted]
+
+    Key: TypeAlias = str | int
+    Count: TypeAlias = Num | core.TerraformCount
+    DependsOn: TypeAlias = Items[core.ITerraformDependable | Construct]
+    ForEach: TypeAlias = core.ITerraformIterator
+    Lifecycle: TypeAlias = core.TerraformResourceLifecycle | Mapping[str, Any]
+    Connection: TypeAlias = (
+        core.SSHProvisionerConnection | core.WinrmProvisionerConnection | Mapping[str, Any]
+    )
+    Provisioners: TypeAlias = Sequence[
+        core.FileProvisioner | core.LocalExecProvisioner | core.RemoteExecProvisioner | Mapping[str, Any]
+    ]
+    ModuleProviders: TypeAlias = Sequence[
+        TerraformProvider | core.TerraformModuleProvider | Mapping[str, Any]
+    ]
+
+    class Holder(Generic[Stored, Accepted]):
+        @property
+        def internal_value(self) -> Stored | None:
+            """What was set, or None."""
+
+        @internal_value.setter
+        def internal_value(self, value: Accepted | None) -> None: ...
+
+    class ReferenceTo(Holder[Stored, Accepted], OutputReference): ...
+
+    class ListOf(Holder[Stored, Accepted], ObjectList, Generic[Item, Stored, Accepted]):
+        def get(self, index: Num) -> Item: ...
+        def __getitem__(self, index: Num) -> Item: ...
+
+    class MapOf(Holder[Stored, Accepted], ObjectMap, Generic[Item, Stored, Accepted]):
+        def get(self, key: Str) -> Item: ...
+        def __getitem__(self, key: Str) -> Item: ...
