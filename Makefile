@@ -8,7 +8,7 @@ UV := $(BIN)/uv --quiet --cache-dir .tools/cache/uv
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH)
 export CHECKPOINT_DISABLE := 1
 
-.PHONY: synth test test-cdktn compat lint bench node tools compat-tools bench-tools clean
+.PHONY: synth test test-cdktn compat lint bench bindings facts node tools compat-tools bench-tools clean
 .DELETE_ON_ERROR:
 
 synth: .venv/installed node
@@ -30,6 +30,13 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev bench-tools
 	$(BIN)/python -m benchmarks $(ARGS)
+
+bindings: .venv/installed
+	$(BIN)/python scripts/generate_bindings.py $(ARGS)
+
+facts: .venv/installed tools
+	$(BIN)/python scripts/record_facts.py $(ARGS)
+	$(BIN)/python scripts/generate_bindings.py
 
 clean:
 	rm -rf .venv .tools dist
