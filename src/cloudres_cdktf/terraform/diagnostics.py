@@ -20,6 +20,8 @@ class Diagnostic:
     """The configuration file, relative to Terraform's working folder."""
     line: int | None = None
     byte: int | None = None
+    context: str = ""
+    """The enclosing block, such as `resource "random_pet" "a"`."""
     code: str = ""
     """The configuration's text at that place."""
     values: tuple[str, ...] = ()
@@ -36,6 +38,7 @@ class Diagnostic:
             file=place.get("filename"),
             line=place.get("start", {}).get("line"),
             byte=place.get("start", {}).get("byte"),
+            context=snippet.get("context") or "",
             code=snippet.get("code", ""),
             values=tuple(
                 f"{value['traversal']} {value['statement']}" for value in snippet.get("values") or ()

@@ -1,0 +1,131 @@
+"""The flags that several commands share, spelt as the `cdktf` CLI spells them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import attrs
+import click
+
+from cloudres_cdktf.cli.display import Display
+from cloudres_cdktf.workflow import Options, Plan, Workspace
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class TerraformCommand(click.Command):
+    """Gives what follows `--` to Terraform. Click alone would take it for more stacks."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        ctx.params["terraform_arguments"] = args[end + 1 :]
+        return super().parse_args(ctx, args[:end])
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- TERRAFORM_ARGUMENTS]"]
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _variables(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    pairs = [item.partition("=") for item in given]
+    if not all(name and equals for name, equals, _ in pairs):
+        raise click.BadParameter("write it as NAME=VALUE.")  # Not quoted: it may be a secret.
+    return {name: value for name, _, value in pairs}
+
+
+def _flag(*names: str, help: str) -> Callable[[Command], Command]:
+    return click.option(*names, is_flag=True, help=help)
+
+
+app = _together(
+    click.option("-a", "--app", metavar="COMMAND", help="Run this in place of the app in cdktf.json."),
+    click.option("-o", "--output", metavar="FOLDER", help="The output folder."),
+    _flag("--no-color", help="Print without colour."),
+)
+synthesized = _together(app, _flag("--skip-synth", help="Use the last synthesis."))
+as_json = _flag("--json", "as_json", help="Print the result as JSON, with secrets masked.")
+stacks = _together(
+    click.argument("stacks", nargs=-1),
+    synthesized,
+    as_json,
+    click.option(
+        "--parallelism", type=int, default=8, show_default=True, help="Stacks at a time; -1 is no limit."
+    ),
+    # The `cdktf` CLI runs `providers lock` unless told not to. We never do.
+    click.option("--skip-provider-lock", is_flag=True, hidden=True, expose_value=False),
+)
+planning = _together(
+    stacks,
+    click.option(
+        "--var",
+        "variables",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=_variables,
+        help="A variable, for the stacks that declare it.",
+    ),
+    click.option("--var-file", "var_files", metavar="FILE", multiple=True, help="A file of variables."),
+    click.option(
+        "--target", "targets", metavar="PATH", multiple=True, help="Only this construct or address."
+    ),
+    click.option("--terraform-parallelism", type=int, help="Operations at a time within a stack."),
+    _flag("--migrate-state", help="Copy the state when the backend has changed."),
+    _flag(
+        "--ignore-missing-stack-dependencies",
+        "ignore_missing_dependencies",
+        help="Go ahead without the stacks that would have to come first.",
+    ),
+)
+changing = _together(
+    click.option("--replace", metavar="PATH", multiple=True, help="Replace this construct or address."),
+    _flag("--refresh-only", help="Only bring the state in line with what exists."),
+)
+auto_approve = _flag("--auto-approve", help="Apply each plan without asking.")
+outputs_file = _together(
+    click.option("--outputs-file", type=click.Path(dir_okay=False), help="Write the outputs here as JSON."),
+    _flag(
+        "--outputs-file-include-sensitive-outputs",
+        "include_sensitive",
+        help="Put secrets in that file too, and make it readable by you alone.",
+    ),
+)
+
+
+def open_workspace(flags: dict[str, Any], display: Display) -> Workspace:
+    """What the app prints goes to standard error, which keeps standard output for the result."""
+    return Workspace.open(
+        app=flags["app"],
+        output=flags["output"],
+        skip_synth=flags.get("skip_synth", False),
+        on_event=display.show,
+        app_output=sys.stderr,
+    )
+
+
+def display(flags: dict[str, Any]) -> Display:
+    return Display(no_color=flags["no_color"], as_json=flags.get("as_json", False))
+
+
+def options(flags: dict[str, Any]) -> Options:
+    return Options(**{name: flags[name] for name in attrs.fields_dict(Options) if name in flags})
+
+
+def approval(flags: dict[str, Any], display: Display) -> Callable[[Plan], bool]:
+    if flags["auto_approve"]:
+        return lambda _plan: True
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise click.ClickException(
+            "There is no terminal to ask for approval on, so nothing was changed. "
+            "Add --auto-approve to go ahead without asking."
+        )
+    return display.confirm

@@ -1,0 +1,148 @@
+"""Showing an operation as it runs. Results go to standard output, and all else to standard error."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from cloudres_cdktf.cli import plan_text, summary
+from cloudres_cdktf.workflow import (
+    Annotation,
+    Event,
+    Interrupted,
+    Plan,
+    Problem,
+    Progress,
+    Report,
+    StackResult,
+)
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+_LEVELS = {"info": ("Note", "cyan"), "warn": ("Warning", "yellow")}
+_LABEL_COLORS = ("cyan", "magenta", "blue", "bright_cyan", "bright_magenta", "bright_blue")
+
+
+class Display:
+    def __init__(self, *, no_color: bool = False, as_json: bool = False) -> None:
+        self._color = (
+            False if no_color or os.environ.get("NO_COLOR") else bool(os.environ.get("FORCE_COLOR")) or None
+        )
+        self.as_json = as_json
+        self._animated = sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
+        self._live: Live | None = None
+        self._activities: dict[str, str] = {}
+        self._labels: dict[str, str] = {}
+        self._general_warnings: set[str] = set()
+
+    def show(self, event: Event) -> None:
+        match event:
+            case Annotation():
+                word, color = _LEVELS.get(event.level, _LEVELS["warn"])
+                self.note(f"{click.style(word, fg=color)}: {event.path}: {event.message}")
+            case Progress(stack=None):
+                self.note(click.style(event.text, fg="yellow"))
+            case Progress(stack=str(stack)):
+                self._activities[stack] = event.text
+                if not event.transient:
+                    self.note(self._labelled(stack, event.text.splitlines()))
+                self._animate()
+            case Problem():
+                self._show_problem(event)
+            case Plan() if event.has_changes:
+                self._activities.pop(event.stack, None)
+                self._print(self._labelled(event.stack, plan_text.lines(event)), err=self.as_json)
+            case StackResult():
+                self._activities.pop(event.stack, None)
+                self._animate()
+
+    def note(self, text: str) -> None:
+        self._print(text, err=True)
+
+    def result(self, text: str) -> None:
+        self._print(text, err=False)
+
+    def confirm(self, plan: Plan) -> bool:
+        question = f"Apply this plan ({plan_text.tally(plan)})? Only 'yes' goes ahead: "
+        self._stop()
+        click.echo(self._labelled(plan.stack, [question]), err=True, nl=False, color=self._color)
+        answer = ""
+        try:
+            answer = sys.stdin.readline()
+        finally:
+            if not answer.endswith("\n"):
+                click.echo(err=True)
+        return answer.strip().lower() == "yes"
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """An interrupted operation still ends with its summary."""
+        try:
+            yield
+        except Interrupted as interrupted:
+            self.finish(interrupted.report)
+            raise
+        finally:
+            self._stop()
+
+    def finish(self, report: Report) -> None:
+        self._activities.clear()
+        self.result(report.to_json() if self.as_json else "\n".join(summary.lines(report)))
+
+    def _show_problem(self, problem: Problem) -> None:
+        first, *rest = str(problem).split("\n")
+        if problem.severity != "error" and problem.address is None:
+            # Such as one about the plugin mirror, which every stack would repeat.
+            if first in self._general_warnings:
+                return
+            self._general_warnings.add(first)
+        heading = click.style(first, fg="red" if problem.severity == "error" else "yellow", bold=True)
+        self.note(self._labelled(problem.stack, [heading, *rest, ""]))
+
+    def _labelled(self, stack: str, lines: Iterable[str]) -> str:
+        color = _LABEL_COLORS[len(self._labels) % len(_LABEL_COLORS)]
+        label = self._labels.setdefault(stack, click.style(f"[{stack}]", fg=color))
+        return "\n".join(f"{label} {line}" if line else label for line in lines)
+
+    def _print(self, text: str, *, err: bool) -> None:
+        self._stop()
+        encoding = (sys.stderr if err else sys.stdout).encoding
+        click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err, color=self._color)
+        self._animate()
+
+    def _animate(self) -> None:
+        """One spinner for each stack at work, below the log."""
+        if not (self._animated and self._activities):
+            self._stop()
+            return
+        # Loaded late, since it would add a fifth to the time of `cloudres synth`.
+        from rich.console import Console, Group
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
+        rows = [Spinner("dots", Text(f"{stack}: {text}")) for stack, text in self._activities.items()]
+        if self._live is None:
+            console = Console(stderr=True, no_color=self._color is False)
+            self._live = Live(
+                console=console,
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+                refresh_per_second=10,
+            )
+            self._live.start()
+        for row in rows:
+            row.start_time = 0  # Or each new line of progress would set the spinners back.
+        self._live.update(Group(*rows))
+
+    def _stop(self) -> None:
+        if self._live:
+            live, self._live = self._live, None
+            live.stop()

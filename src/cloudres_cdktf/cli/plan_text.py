@@ -1,0 +1,124 @@
+"""A plan as lines of text."""
+
+from __future__ import annotations
+
+import difflib
+import json
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from cloudres_cdktf.workflow import Change, Hidden, Plan, ValueChange
+from cloudres_cdktf.workflow.stacks import CROSS_STACK_OUTPUT
+
+# What loses data comes last, where the eye lands, and in capitals, which survive a log without colour.
+_ACTIONS = {
+    "read": ("<=", "read", "cyan"),
+    "import": ("<-", "import", "cyan"),
+    "move": ("->", "move", "cyan"),
+    "create": ("+", "create", "green"),
+    "update": ("~", "update", "yellow"),
+    "invoke": ("!", "invoke", "yellow"),
+    "forget": (".", "forget", "yellow"),
+    "replace": ("-/+", "REPLACE", "red"),
+    "delete": ("-", "DELETE", "red"),
+}
+_WIDEST_INLINE = 80
+
+
+def lines(plan: Plan) -> Iterator[str]:
+    for change in in_order(plan):
+        yield headline(change) + (click.style(f"  {change.address}", dim=True) if change.path else "")
+        for value in change.values:
+            # Of a deleted object, only what tells which one it is.
+            if change.action != "delete" or value.name in ("id", "name"):
+                yield from (f"      {line}" for line in _value_lines(value))
+    for output in plan.outputs:
+        if not output.name.startswith(CROSS_STACK_OUTPUT):
+            first, *rest = _value_lines(output)
+            yield f"    output  {first}"
+            yield from (f"      {line}" for line in rest)
+    if shared := sum(output.name.startswith(CROSS_STACK_OUTPUT) for output in plan.outputs):
+        yield f"    output  {_counted(shared, 'value')} for other stacks"
+    yield click.style(f"{'Preview' if plan.waits_for else 'Plan'}: {tally(plan)}", bold=True)
+
+
+def in_order(plan: Plan) -> list[Change]:
+    order = list(_ACTIONS)
+    return sorted(
+        plan.changes, key=lambda change: (order.index(change.action), change.path or change.address)
+    )
+
+
+def headline(change: Change) -> str:
+    symbol, word, color = _ACTIONS[change.action]
+    forcing = ", ".join(value.name for value in change.values if value.forces_replacement)
+    notes = [
+        forcing and f"because of {forcing}",
+        change.reason,
+        change.import_id and f"imported from {change.import_id}",
+        change.moved_from and f"was {change.moved_from}",
+    ]
+    note = "; ".join(filter(None, notes))
+    head = click.style(
+        f"{symbol:>3} {word:<7} {change.path or change.address}", fg=color, bold=word.isupper()
+    )
+    return f"{head} ({note})" if note else head
+
+
+def tally(plan: Plan) -> str:
+    counts: Counter[str] = Counter(change.action for change in plan.changes if change.action != "read")
+    if plan.refresh_only and counts:
+        return f"record what changed in {_counted(counts.total(), 'object')}; nothing is touched"
+    counts["import"] = sum(change.import_id is not None for change in plan.changes)
+    parts = [f"{counts[action]} to {word}" for action, (_, word, _) in _ACTIONS.items() if counts[action]]
+    return ", ".join(parts) or (
+        f"{_counted(len(plan.outputs), 'output')} to change" if plan.outputs else "no changes"
+    )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _value_lines(change: ValueChange) -> list[str]:
+    forces = click.style("  # forces replacement", fg="red") if change.forces_replacement else ""
+    before, after = change.before, change.after
+    if isinstance(before, str) and isinstance(after, str) and "\n" in before + after and before != after:
+        differences = list(
+            difflib.unified_diff(_escaped_lines(before), _escaped_lines(after), lineterm="", n=2)
+        )
+        colors = {"+": "green", "-": "red"}
+        shown = ("..." if line.startswith("@@") else line for line in differences[3:])
+        return [
+            f"{change.name}:{forces}",
+            *(click.style(f"  {line}", fg=colors.get(line[0])) for line in shown),
+        ]
+    text = value_text(after) if before is None else f"{value_text(before)} -> {value_text(after)}"
+    first, *rest = text.split("\n")
+    return [f"{change.name} = {first}{forces}", *rest]
+
+
+def _escaped_lines(text: str) -> list[str]:
+    """A value cannot move the cursor, and a changed line ending shows."""
+    return [
+        "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in line)
+        for line in text.split("\n")
+    ]
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, Hidden):
+        return value.value
+    if isinstance(value, dict):
+        items, brackets = [f"{value_text(key)}: {value_text(item)}" for key, item in value.items()], "{}"
+    elif isinstance(value, list):
+        items, brackets = [value_text(item) for item in value], "[]"
+    else:
+        return _escaped_lines(json.dumps(value, ensure_ascii=False))[0]
+    inline = ", ".join(items)
+    if len(inline) > _WIDEST_INLINE or "\n" in inline:
+        inline = "\n  " + ",\n".join(items).replace("\n", "\n  ") + "\n"
+    return brackets[0] + inline + brackets[1]

@@ -1,0 +1,73 @@
+"""The last lines of an operation: what became of each stack, by construct path."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+import click
+
+from cloudres_cdktf.cli import plan_text
+from cloudres_cdktf.workflow import Hidden, Report, StackResult
+
+_DONE = {"create": "created", "update": "updated", "delete": "deleted"}
+_PHRASES = {
+    "unchanged": "no changes",
+    "untargeted": "holds no target",
+    "declined": "not approved; nothing was applied",
+}
+
+
+def lines(report: Report) -> Iterator[str]:
+    yield ""
+    yield click.style("Summary", bold=True)
+    for name, result in report.stacks.items():
+        outcome = click.style(_outcome(result), fg=None if result.ok else "red")
+        yield f"{click.style(name, bold=True)}: {outcome}"
+        yield from (f"  {line}" for line in _details(result))
+    if outputs := list(output_lines(report)):
+        yield from ("", click.style("Outputs", bold=True), *outputs)
+
+
+def output_lines(report: Report) -> Iterator[str]:
+    for result in report.stacks.values():
+        for output in result.outputs.values():
+            value = Hidden.SENSITIVE if output.sensitive else output.value
+            yield f"{'/'.join(output.path)} = {plan_text.value_text(value)}"
+
+
+def _outcome(result: StackResult) -> str:
+    plan = result.plan
+    counts = Counter(step.action for step in result.completed)
+    done = ", ".join(f"{counts[action]} {word}" for action, word in _DONE.items() if counts[action])
+    match result.status:
+        case "planned" if plan:
+            return plan_text.tally(plan)
+        case "waiting" if plan:
+            expected = f"; then probably {plan_text.tally(plan)}" if plan.has_changes else ""
+            return f"waits for {', '.join(plan.waits_for)} to be deployed{expected}"
+        case "applied" | "destroyed" | "failed" | "interrupted":
+            return f"{result.status} ({done})" if done else result.status
+        case "skipped":
+            return (
+                f"skipped because of {', '.join(result.blocked_by)}" if result.blocked_by else "not started"
+            )
+    return _PHRASES.get(result.status, result.status)
+
+
+def _details(result: StackResult) -> Iterator[str]:
+    plan = result.plan
+    if plan and result.status in ("planned", "waiting"):
+        yield from (
+            plan_text.headline(change) for change in plan_text.in_order(plan) if change.action != "read"
+        )
+        if plan.unwritten_imports:
+            yield f"To write the imported objects as Python, run `cloudres import {plan.stack} --out FILE`."
+    if result.status in ("failed", "interrupted"):
+        for step in result.completed:
+            if step.action in _DONE:
+                yield f"{_DONE[step.action]:<10} {step.path or step.address}"
+        yield from (f"unfinished {step.path or step.address}" for step in result.unfinished)
+        for problem in result.problems:
+            if problem.severity == "error":
+                yield f"{'error':<10} {problem.path + ': ' if problem.path else ''}{problem.summary}"

@@ -1,0 +1,177 @@
+"""From the plan that `show -json` prints to our `Plan`, without its secrets."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.workflow.results import Action, Change, Hidden, Plan, ValueChange
+from cloudres_cdktf.workflow.secrets import Secrets, marked, strings
+from cloudres_cdktf.workflow.stacks import CROSS_STACK_OUTPUT, Stack, instance_path, variables
+
+_REASONS = {
+    "replace_because_tainted": "its creation did not finish",
+    "replace_by_request": "as requested",
+    "replace_by_triggers": "replace_triggered_by changed",
+    "delete_because_no_resource_config": "no longer in the app",
+    "delete_because_no_module": "its module is no longer in the app",
+    "delete_because_count_index": "beyond its count",
+    "delete_because_each_key": "its key left for_each",
+    "delete_because_wrong_repetition": "count or for_each was added or removed",
+    "delete_because_no_move_target": "moved to an address that is not in the app",
+}
+_PLAIN_KEY = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
+
+_Path = tuple[str | int, ...]
+
+
+def read_plan(document: Mapping[str, Any], stack: Stack, secrets: Secrets, *, refresh_only: bool) -> Plan:
+    resources = document.get("resource_drift" if refresh_only else "resource_changes") or ()
+    outputs = document.get("output_changes") or {}
+    for name in variables(stack, "sensitive"):
+        secrets.add(document.get("variables", {}).get(name, {}).get("value"))
+    secrets.add_from_state(document.get("prior_state", {}).get("values", {}).get("root_module", {}))
+    for resource in resources:
+        secrets.add(_marked_values(resource["change"]))
+
+    drifted = {resource["address"] for resource in document.get("resource_drift") or ()}
+    changes = [_change(resource, stack, secrets, resource["address"] in drifted) for resource in resources]
+    changes += [Change("invoke", action["address"]) for action in document.get("action_invocations") or ()]
+    output_changes = [
+        _output_change(name, change, secrets)
+        for name, change in outputs.items()
+        if change["actions"] != ["no-op"]
+    ]
+    return Plan(stack.name, tuple(filter(None, changes)), tuple(output_changes), refresh_only=refresh_only)
+
+
+def _marked_values(change: Mapping[str, Any]) -> list[Any]:
+    return [
+        value
+        for side in ("before", "after")
+        for value in marked(change.get(side), change.get(f"{side}_sensitive"))
+    ]
+
+
+def _change(resource: Mapping[str, Any], stack: Stack, secrets: Secrets, drifted: bool) -> Change | None:
+    change, address = resource["change"], resource["address"]
+    actions, importing = change["actions"], change.get("importing")
+    action: Action = "replace" if len(actions) > 1 else actions[0]
+    if actions == ["no-op"]:
+        if importing is None and "previous_address" not in resource:
+            return None
+        action = "move" if importing is None else "import"
+    reasons = [
+        _REASONS.get(resource.get("action_reason", "")),
+        "changed outside Terraform" if drifted else None,
+        "the new one is created first" if actions == ["create", "delete"] else None,
+        "left over from an earlier replacement" if "deposed" in resource else None,
+    ]
+    values = () if action in ("forget", "read") else tuple(_Comparison(change, secrets).values())
+    return Change(
+        action,
+        address,
+        instance_path(stack, address),
+        values,
+        reason="; ".join(filter(None, reasons)) or None,
+        import_id=None if importing is None else secrets.mask(importing.get("id") or "its identity"),
+        moved_from=resource.get("previous_address"),
+    )
+
+
+def _output_change(name: str, change: Mapping[str, Any], secrets: Secrets) -> ValueChange:
+    comparison = _Comparison(change, secrets)
+    before, after = comparison.before, comparison.after
+    sensitive = before.sensitive is True or after.sensitive is True or name.startswith(CROSS_STACK_OUTPUT)
+    return ValueChange(name, comparison.shown(before, sensitive), comparison.shown(after, sensitive))
+
+
+@attrs.frozen
+class _Side:
+    """A value with the trees that mark its sensitive and unknown parts."""
+
+    value: Any
+    sensitive: Any = False
+    unknown: Any = False
+
+    def parts(self) -> dict[Any, _Side]:
+        if isinstance(self.value, dict):
+            sensitive, unknown = (marks if isinstance(marks, dict) else {} for marks in self._marks())
+            keys = sorted({*self.value, *unknown})
+            return {key: _Side(self.value.get(key), sensitive.get(key), unknown.get(key)) for key in keys}
+        if isinstance(self.value, list):
+            columns = (marks if isinstance(marks, list) else [] for marks in self._marks())
+            return {index: _Side(*row) for index, row in enumerate(zip_longest(self.value, *columns))}
+        return {}
+
+    def _marks(self) -> tuple[Any, Any]:
+        return self.sensitive, self.unknown
+
+    def same_as(self, other: _Side) -> bool:
+        # As JSON, since Python holds True equal to 1.
+        unknown = any(marked(other.unknown, other.unknown))
+        return not unknown and json.dumps(self.value, sort_keys=True) == json.dumps(
+            other.value, sort_keys=True
+        )
+
+
+class _Comparison:
+    def __init__(self, change: Mapping[str, Any], secrets: Secrets) -> None:
+        self.before = _Side(change.get("before"), change.get("before_sensitive"))
+        self.after = _Side(change.get("after"), change.get("after_sensitive"), change.get("after_unknown"))
+        self._forcing = [tuple(path) for path in change.get("replace_paths") or ()]
+        self._secrets = secrets
+        # Within one object, even a short copy of a secret is no coincidence.
+        self._own_secrets = set(strings(_marked_values(change))) - {""}
+
+    def values(self) -> Iterator[ValueChange]:
+        return self._compare((), self.before, self.after)
+
+    def _compare(self, path: _Path, before: _Side, after: _Side) -> Iterator[ValueChange]:
+        if before.same_as(after):
+            return
+        sensitive = before.sensitive is True or after.sensitive is True
+        old, new = before.parts(), after.parts()
+        alike = type(before.value) is type(after.value)
+        inner: list[ValueChange] = []
+        if not sensitive and after.unknown is not True and (not path or (alike and old and new)):
+            for key in sorted({*old, *new}):
+                inner += self._compare((*path, key), old.get(key, _Side(None)), new.get(key, _Side(None)))
+        # A null that comes or goes differs in no part, so it takes the whole value to show it.
+        yield from inner or ([self._leaf(path, before, after, sensitive)] if path else [])
+
+    def _leaf(self, path: _Path, before: _Side, after: _Side, sensitive: bool) -> ValueChange:
+        old, new = self.shown(before, sensitive), self.shown(after, sensitive)
+        if Hidden.SENSITIVE in (old, new):
+            old, new = self.shown(before, True), self.shown(after, True)
+        forces = any(path[: len(forcing)] == forcing[: len(path)] for forcing in self._forcing)
+        return ValueChange(self._secrets.mask(_name(path)), old, new, forces)
+
+    def shown(self, side: _Side, sensitive: bool = False) -> Any:
+        if side.unknown is True:
+            return Hidden.UNKNOWN
+        if side.value is None:
+            return None
+        if sensitive or side.sensitive is True:
+            return Hidden.SENSITIVE
+        if isinstance(side.value, str):
+            text = self._secrets.mask(side.value)
+            whole = side.value in self._own_secrets or text == Hidden.SENSITIVE.value
+            return Hidden.SENSITIVE if whole else text
+        parts = {key: self.shown(part) for key, part in side.parts().items()}
+        if isinstance(side.value, dict):
+            return parts
+        return list(parts.values()) if isinstance(side.value, list) else side.value
+
+
+def _name(path: _Path) -> str:
+    steps = (
+        f".{key}" if isinstance(key, str) and _PLAIN_KEY.fullmatch(key) else f"[{json.dumps(key)}]"
+        for key in path
+    )
+    return "".join(steps).removeprefix(".")

@@ -1,0 +1,132 @@
+"""Validating and planning one stack."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+import attrs
+
+from cloudres_cdktf.terraform import Diagnostic, Message, Result
+from cloudres_cdktf.workflow.changes import read_plan
+from cloudres_cdktf.workflow.options import parallelism_arguments
+from cloudres_cdktf.workflow.preview import preview
+from cloudres_cdktf.workflow.results import Change, Plan
+from cloudres_cdktf.workflow.stack_runner import StackRunner
+from cloudres_cdktf.workflow.stacks import Stack, StackInput, import_target, imports_without_resource
+
+_GENERATED = "generated_resources.tf"
+# All that an unknown value can cause is worded so.
+_ABOUT_UNKNOWNS = re.compile(r"until apply|after apply|not (yet )?known|unknown", re.IGNORECASE)
+
+
+@contextmanager
+def private_plan_file() -> Iterator[Path]:
+    """A plan holds secrets. And no other run can swap this one between its approval and its apply."""
+    with tempfile.TemporaryDirectory(prefix="cloudres-plan-") as folder:
+        yield Path(folder, "plan")
+
+
+def validate(runner: StackRunner) -> None:
+    imports = imports_without_resource(runner.stack)
+    with preview(runner.stack, (), imports) if imports else nullcontext(runner.stack) as stack:
+        runner.run(["validate", "-json", *runner.options.terraform_arguments], stack=stack)
+
+
+def save_plan(runner: StackRunner, arguments: Sequence[str], file: Path) -> Plan:
+    runner.report(_plan(runner, runner.stack, arguments, file).diagnostics)
+    return _read(runner, runner.stack, file)
+
+
+def diff(runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput]) -> Plan:
+    """A plan to look at. One that could be applied is kept as `plan`, where scripts look for it."""
+    kept = runner.stack.directory / "plan"
+    kept.unlink(missing_ok=True)
+    with private_plan_file() as file:
+        if pending:
+            return _preview(runner, arguments, pending, file)
+        if imports_without_resource(runner.stack):
+            return _with_generated_configuration(runner, arguments, file)
+        plan = save_plan(runner, arguments, file)
+        file.chmod(0o600)
+        kept.touch(0o600)
+        shutil.move(file, kept)
+        return plan
+
+
+def _with_generated_configuration(runner: StackRunner, arguments: Sequence[str], file: Path) -> Plan:
+    result = _plan(
+        runner, runner.stack, [*arguments, f"-generate-config-out={file.with_name(_GENERATED)}"], file
+    )
+    # What Terraform generates often has arguments that conflict. That is for `cloudres import` to mend.
+    about_generated = [d for d in result.diagnostics if (d.file or "").endswith(_GENERATED)]
+    others = [
+        d for d in result.diagnostics if d not in about_generated and "Config generation" not in d.summary
+    ]
+    runner.report(others)
+    if result.returncode:
+        return _preview(runner, arguments, (), file)
+    targets = tuple(map(import_target, imports_without_resource(runner.stack)))
+    return attrs.evolve(_read(runner, runner.stack, file), unwritten_imports=targets)
+
+
+def _preview(
+    runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
+) -> Plan:
+    imports = imports_without_resource(runner.stack)
+    with preview(runner.stack, pending, imports) as copy:
+        result = _plan(runner, copy, arguments, file)
+        runner.report([_excused(each) if pending else each for each in result.diagnostics], copy)
+        plan = Plan(runner.stack.name) if result.returncode else _read(runner, copy, file)
+    importing = [
+        Change("import", import_target(block), import_id=runner.secrets.mask(str(block.get("id"))))
+        for block in imports
+    ]
+    return attrs.evolve(
+        plan,
+        changes=(*plan.changes, *importing),
+        waits_for=tuple(dict.fromkeys(each.producer for each in pending)),
+        unwritten_imports=tuple(change.address for change in importing),
+    )
+
+
+def _excused(diagnostic: Diagnostic) -> Diagnostic:
+    """A `for_each` or a provider that needs the other stack's values now is no fault of this stack."""
+    of_provider = (diagnostic.address or "").startswith("provider[")
+    if of_provider or _ABOUT_UNKNOWNS.search(f"{diagnostic.summary} {diagnostic.detail}"):
+        return attrs.evolve(diagnostic, severity="warning")
+    return diagnostic
+
+
+def _plan(runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path) -> Result:
+    def show(message: Message) -> None:
+        # Only the address: the id may be a secret that we learn of once the plan is read.
+        if message.get("type") in ("refresh_start", "apply_start"):
+            runner.progress(f"Reading {message['hook']['resource']['addr']}", transient=True)
+
+    options = runner.options
+    runner.progress("Planning")
+    command = [
+        *("plan", "-json", f"-out={file}"),
+        *(["-refresh-only"] if options.refresh_only else []),
+        *parallelism_arguments(options),
+        *runner.variable_arguments,
+        *arguments,
+        *options.terraform_arguments,
+    ]
+    return runner.run(command, on_message=show, check=False, stack=stack)
+
+
+def _read(runner: StackRunner, stack: Stack, file: Path) -> Plan:
+    shown = runner.run(["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack)
+    document = shown.json()
+    for resource in (
+        document.get("prior_state", {}).get("values", {}).get("root_module", {}).get("resources", ())
+    ):
+        if resource["name"] in runner.secret_data_sources:
+            runner.secrets.add(resource["values"].get("outputs"))
+    return read_plan(document, stack, runner.secrets, refresh_only=runner.options.refresh_only)

@@ -1,0 +1,56 @@
+"""A throwaway copy of a stack, for planning what Terraform cannot plan as it stands."""
+
+from __future__ import annotations
+
+import json
+import re
+import tempfile
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.workflow.stacks import CROSS_STACK_REFERENCE, Stack, StackInput, objects
+
+# timestamp() is unknown until apply, and jsondecode() of an unknown could be of any type.
+_UNKNOWN = "jsondecode(timestamp())"
+
+
+@contextmanager
+def preview(
+    stack: Stack, unknown: Collection[StackInput], without_imports: Collection[Mapping[str, Any]]
+) -> Iterator[Stack]:
+    """The copy lies beside the stack and links to its files, so that relative paths lead to the same."""
+    pending = {(each.data_source, each.output) for each in unknown}
+
+    def replace(reference: re.Match[str]) -> str:
+        return _UNKNOWN if reference.groups() in pending else reference[0]
+
+    text = CROSS_STACK_REFERENCE.sub(replace, json.dumps(stack.configuration))
+    configuration = json.loads(text)
+    # The other stack may have no state to read yet.
+    unread = {each.data_source for each in unknown} - {
+        name for name, _ in CROSS_STACK_REFERENCE.findall(text)
+    }
+    for data in objects(configuration.get("data")) if unread else ():
+        for named in objects(data.get("terraform_remote_state")):
+            for name in unread:
+                named.pop(name, None)
+        if not data.get("terraform_remote_state"):
+            data.pop("terraform_remote_state", None)
+    configuration["import"] = [
+        block for block in objects(configuration.get("import")) if block not in without_imports
+    ]
+    for section in ("data", "import"):
+        if not configuration.get(section):
+            configuration.pop(section, None)
+
+    with tempfile.TemporaryDirectory(prefix=".preview-", dir=stack.directory.parent) as folder:
+        for entry in stack.directory.iterdir():
+            if entry != stack.configuration_file:
+                Path(folder, entry.name).symlink_to(entry)
+        file = Path(folder, "preview.tf.json")
+        file.write_text(json.dumps(configuration, indent=2), encoding="utf-8")
+        yield attrs.evolve(stack, directory=Path(folder), configuration_file=file)

@@ -1,0 +1,72 @@
+"""Masking secrets where Terraform has lost track of them.
+
+Its marks do not survive a trip through another stack's state, a provider's error message, or an
+attribute that a provider copies from another.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from cloudres_cdktf.workflow.results import Hidden
+
+# Shorter text turns up by chance, and masking it everywhere would garble messages and give it away.
+SHORTEST = 6
+_URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s@]+(?=@)")
+
+
+class Secrets:
+    """Shared by the stacks of one operation, across threads."""
+
+    def __init__(self) -> None:
+        # By their first characters, so that a search takes no longer for thousands of secrets.
+        self._by_start: dict[str, list[str]] = {}
+
+    def add(self, value: Any) -> None:
+        for text in strings(value):
+            for spelling in (
+                {text, json.dumps(text, ensure_ascii=False)[1:-1]} if len(text) >= SHORTEST else ()
+            ):
+                known = self._by_start.setdefault(spelling[:SHORTEST], [])
+                if spelling not in known:
+                    known.append(spelling)
+
+    def add_from_state(self, module: Mapping[str, Any]) -> None:
+        """`module` is a `root_module` of `show -json`."""
+        for resource in module.get("resources", ()):
+            self.add(list(marked(resource.get("values"), resource.get("sensitive_values"))))
+        for child in module.get("child_modules", ()):
+            self.add_from_state(child)
+
+    def mask(self, text: str) -> str:
+        pieces, copied = [], 0
+        for start in range(len(text) - SHORTEST + 1) if self._by_start else ():
+            for secret in self._by_start.get(text[start : start + SHORTEST], ()):
+                if text.startswith(secret, start):
+                    if start >= copied:
+                        pieces += [text[copied:start], Hidden.SENSITIVE.value]
+                    copied = max(copied, start + len(secret))
+        return _URL_PASSWORD.sub(rf"\1{Hidden.SENSITIVE.value}", "".join(pieces) + text[copied:])
+
+
+def marked(value: Any, marks: Any) -> Iterator[Any]:
+    """The parts of a value that Terraform marks as sensitive."""
+    if marks is True:
+        yield value
+    elif isinstance(marks, dict) and isinstance(value, dict):
+        for key, inner in marks.items():
+            yield from marked(value.get(key), inner)
+    elif isinstance(marks, list) and isinstance(value, list):
+        for item, inner in zip(value, marks, strict=False):
+            yield from marked(item, inner)
+
+
+def strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings(item)

@@ -1,0 +1,108 @@
+"""Running the project's app, under the contract that the `cdktf` CLI set."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from cloudres_cdktf import outdir
+from cloudres_cdktf.errors import SynthError
+from cloudres_cdktf.project import Project
+from cloudres_cdktf.terraform import Interruption
+from cloudres_cdktf.workflow.stacks import Stack, read_stacks
+
+_COMMAND_NOT_FOUND = 127
+
+
+def synthesize(project: Project, *, hcl: bool = False, app_output: IO[str] | None = None) -> list[Stack]:
+    """Run the app. If anything fails, the output folder is left as it was.
+
+    What the app prints goes to the file `app_output`. Without one it is kept for the error message.
+    """
+    if not project.app:
+        raise SynthError(f'{project.file} names no app. Add "app": "python main.py", or pass --app.')
+    previous, stamp = outdir.configuration_files(project.output), _manifest_stamp(project)
+    with outdir.preserved(project.output):
+        _run_app(project.app, project, hcl, app_output)
+        if _manifest_stamp(project) in (None, stamp):
+            raise SynthError(
+                f"`{project.app}` wrote no {outdir.MANIFEST} into {project.output}. "
+                "Does it call app.synth()? "
+                'If it gives App an outdir, set "output" in cdktf.json to the same folder.'
+            )
+        stacks = read_stacks(project.output)
+        if hcl:
+            from cloudres_cdktf.hcl.stacks import (
+                rewrite_as_hcl,
+            )  # Other syntheses do without its import time.
+
+            rewrite_as_hcl(project.output, {}, cwd=project.directory)
+            stacks = read_stacks(project.output)
+        outdir.remove_stale(project.output, previous, outdir.configuration_files(project.output))
+    return stacks
+
+
+def _manifest_stamp(project: Project) -> tuple[int, int] | None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        status = (project.output / outdir.MANIFEST).stat()
+        return status.st_ino, status.st_mtime_ns
+    return None
+
+
+def _run_app(command: str, project: Project, hcl: bool, app_output: IO[str] | None) -> None:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("TF_VAR_")} | {
+        "PATH": app_search_path(project),
+        # As written, since an app may put `app.outdir` into its configuration.
+        "CDKTF_OUTDIR": project.settings.get("output") or "cdktf.out",
+        "CDKTF_CONTEXT_JSON": json.dumps(project.context),
+        "CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS": "true",
+        # The core's own HCL changes values. Our App reads the second variable; any other writes JSON.
+        "SYNTH_HCL_OUTPUT": "false",
+        "CLOUDRES_HCL_OUTPUT": "true" if hcl else "false",
+    }
+    process = subprocess.Popen(
+        command,
+        shell=True,
+        cwd=project.directory,
+        env=env,
+        stdout=app_output or subprocess.PIPE,
+        stderr=None if app_output else subprocess.STDOUT,
+        start_new_session=True,
+    )
+    interruption = Interruption()
+
+    def stop_shell_and_children() -> None:
+        with suppress(ProcessLookupError):
+            process.terminate() if sys.platform == "win32" else os.killpg(process.pid, signal.SIGKILL)
+
+    with interruption.catching_signals(stop_shell_and_children):
+        printed = (process.communicate()[0] or b"").decode(errors="replace")
+    if interruption.requested:
+        raise KeyboardInterrupt
+    if process.returncode:
+        hint = f' Check "app" in {project.file}.' if process.returncode == _COMMAND_NOT_FOUND else ""
+        raise SynthError(f"`{command}` ended with status {process.returncode}.{hint}\n{printed}".rstrip())
+
+
+def app_search_path(project: Project) -> str:
+    """A PATH on which `python` is the project's, even where no environment was activated."""
+    path, ours = os.environ.get("PATH", os.defpath), Path(sys.executable).parent
+    local = project.directory / ".venv" / ("Scripts" if sys.platform == "win32" else "bin")
+    installed_as_tool = any(
+        Path(sys.prefix, name).exists() for name in ("pipx_metadata.json", "uv-receipt.toml")
+    )
+    if os.environ.get("VIRTUAL_ENV"):
+        folders = [path]
+    elif local.is_dir():
+        folders = [str(local), path]
+    elif sys.prefix != sys.base_prefix and not installed_as_tool:
+        folders = [str(ours), path]
+    else:
+        folders = [path, str(ours)]
+    return os.pathsep.join(folders)
