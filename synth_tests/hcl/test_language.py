@@ -235,20 +235,39 @@ def test_state_that_json_encrypted_is_read_through_hcl(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("settings", "expected"),
+    ("backend", "settings"),
     [
-        ({"backend": {"remote": {"workspaces": {"name": "a"}}}}, "    workspaces {\n"),
-        ({"cloud": {"workspaces": {"tags": {"a": "b"}}}}, "    workspaces {\n      tags = {\n"),
-        ({"backend": {"s3": {"assume_role": {"role_arn": "a"}}}}, "    assume_role = {\n"),
-        ({"backend": {"oss": {"assume_role": {"role_arn": "a"}}}}, "    assume_role {\n"),
-        ({"backend": {"kubernetes": {"exec": {"env": {"A": "b"}}}}}, "    exec {\n      env = {\n"),
-        ({"provider_meta": {"google": {"module_name": "a"}}}, '  provider_meta "google" {\n'),
+        ("remote", {"workspaces": {"name": "a"}}),
+        ("cloud", {"workspaces": {"tags": ["a"]}}),
+        ("s3", {"assume_role": {"role_arn": "a"}, "endpoints": {"s3": "http://127.0.0.1:9"}}),
+        ("oss", {"assume_role": {"role_arn": "a"}}),
+        ("cos", {"assume_role": {"role_arn": "a", "session_name": "a", "session_duration": 1}}),
+        (
+            "kubernetes",
+            {"labels": {"a": "b"}, "exec": {"api_version": "a", "command": "a", "env": {"A": "b"}}},
+        ),
     ],
 )
-def test_backends_need_no_schema(settings, expected):
-    text = render({"terraform": settings})
-    assert expected in text
-    assert_formatted(text)
+def test_backends_need_no_schema(tmp_path, binary, backend, settings):
+    # The unknown argument stops `init` once it has decoded the block, before it could reach a server.
+    body = {**settings, "stop_here": True}
+    text = render({"terraform": {"cloud": body} if backend == "cloud" else {"backend": {backend: body}}})
+    errors = (
+        Terraform(tmp_path, text, binary=binary).run("init", "-input=false", "-no-color", check=False).stderr
+    )
+    assert errors.count("Error: ") == 1
+    assert 'An argument named "stop_here" is not expected' in errors
+    assert_formatted(text, binary)
+
+
+def test_actions_plan_the_same(tmp_path):
+    trigger = {"events": ["after_create"], "actions": ["action.local_command.greet"], "condition": "${true}"}
+    configuration = {
+        "action": {"local_command": {"greet": {"config": {"command": "echo", "arguments": []}}}},
+        "resource": {"terraform_data": {"a": {"lifecycle": {"action_trigger": trigger}}}},
+    }
+    _, plan = plan_both(tmp_path, configuration)
+    assert [action["address"] for action in plan["action_invocations"]] == ["action.local_command.greet"]
 
 
 def test_remote_state_needs_no_schema(tmp_path):

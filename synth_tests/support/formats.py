@@ -7,7 +7,14 @@ from synth_tests.support.processes import run
 from synth_tests.support.terraform import Terraform
 from synth_tests.support.tools import program
 
-_PLANNED = ("variables", "planned_values", "resource_changes", "output_changes", "checks", "errored")
+_PLANNED = (
+    "variables",
+    "planned_values",
+    "resource_changes",
+    "output_changes",
+    "action_invocations",
+    "checks",
+)
 # Terraform reports these by syntax, such as a constant for a quoted string and none for a function call.
 _EXPRESSIONS = ("expressions", "expression", "count_expression", "for_each_expression")
 
@@ -23,6 +30,7 @@ def outcome(terraform, *arguments):
     plan = json.loads(terraform.run("show", "-json", "test.tfplan").stdout, parse_float=str)
     return {
         **{key: plan.get(key) for key in _PLANNED},
+        "read": plan.get("prior_state", {}).get("values", {}).get("root_module", {}).get("resources"),
         "configuration": _without_expressions(plan["configuration"]),
         "warnings": sorted(found["diagnostic"]["summary"] for found in messages if "diagnostic" in found),
     }

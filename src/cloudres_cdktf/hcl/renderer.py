@@ -97,7 +97,7 @@ def requirement(configuration: Json, provider: str) -> Requirement:
                 return Requirement(entry.get("source") or provider, entry.get("version") or "")
             if isinstance(entry, str):
                 return Requirement(provider, entry)
-    return Requirement(provider)
+    return Requirement("terraform.io/builtin/terraform" if provider == "terraform" else provider)
 
 
 def body_in(schema: Json, kind: str, type_: str) -> Body | None:
