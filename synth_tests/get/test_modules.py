@@ -298,6 +298,13 @@ def test_a_bad_module_is_refused_with_the_place(project, files, message):
         local_module(project, files)
 
 
+@pytest.mark.parametrize("source", ["modules/net", ".\\modules\\net"])
+def test_a_folder_that_terraform_would_take_for_an_address_is_refused(project, source):
+    project.write("modules/net/main.tf", "")
+    with pytest.raises(CloudresError, match=r'Write "\./modules/net"'):
+        project.configure(modules=[source]).get()
+
+
 @pytest.mark.parametrize(
     ("entry", "package"),
     [

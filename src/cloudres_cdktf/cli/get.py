@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -43,6 +44,9 @@ def command(
     language: str | None,
 ) -> None:
     """Generate bindings for the providers and modules in cdktf.json."""
+    # A large schema is millions of objects with no cycles. Collecting would cost a tenth of the run.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     if schema and not Project.locate():
         project = Project(".", {"codeMakerOutput": "imports"})
     else:

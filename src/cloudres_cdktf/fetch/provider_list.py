@@ -9,7 +9,7 @@ import attrs
 
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget
-from cloudres_cdktf.fetch.update import Outcome, get_bindings, staleness
+from cloudres_cdktf.fetch.update import Options, Outcome, get_bindings, staleness
 from cloudres_cdktf.project import Project, ProviderEntry
 from cloudres_cdktf.terraform.requirements import canonical_source
 from cloudres_cdktf.terraform.schemas import load_schema
@@ -32,6 +32,7 @@ def add_providers(
 ) -> Outcome:
     """Takes `SOURCE[@CONSTRAINT]`. cdktf.json changes only once the bindings are there."""
     entries: list[Any] = [provider.entry for provider in project.providers]
+    versions = {}
     for new in map(ProviderEntry.parse, wanted):
         requirement = ProviderTarget(new).requirement
         same = [
@@ -43,6 +44,7 @@ def add_providers(
         if not constraint and not same:
             progress(f"Finding the newest {new.source}")
             version = load_schema(requirement, cwd=project.directory, newest=True).version
+            versions[ProviderTarget(new).package] = version
             constraint = "~> " + ".".join(version.split(".")[:2]) if version else "*"
         if not same:
             entries.append(f"{new.source}@{constraint}")
@@ -54,7 +56,7 @@ def add_providers(
                 else {**old, "version": constraint}
             )
     changes = {"terraformProviders": entries}
-    outcome = get_bindings(project.overridden(changes), progress=progress)
+    outcome = get_bindings(project.overridden(changes), Options(versions=versions), progress)
     if entries != project.settings.get("terraformProviders"):
         project.update(changes)
     return outcome

@@ -36,6 +36,7 @@ class Run:
     """Called only by what needs the binary."""
     force: bool
     only: list[str]
+    versions: Mapping[str, str]
 
 
 @attrs.frozen(slots=False)
@@ -98,6 +99,8 @@ class ProviderTarget:
             raise error if wanted is self.requirement else _while_keeping(error, kept) from None
 
     def _version_in_use(self, run: Run) -> str:
+        if self.package in run.versions:
+            return run.versions[self.package]
         if record := run.records.get(self.package):
             return _recorded_version(record, self.inputs)
         folder = package_folder(run.project.bindings, self.package)
@@ -150,6 +153,13 @@ class ModuleTarget:
         path = Path(self.entry.source)
         if self.entry.local or (path.is_absolute() and path.is_dir()):
             return configuration_files(self.project_folder / path, self.entry.source)
+        meant = self.entry.source.replace("\\", "/")
+        if (self.project_folder / meant).is_dir():
+            meant = meant if meant.startswith(("./", "../")) else f"./{meant}"
+            raise CloudresError(
+                f"Terraform would not take {self.label} for the folder of that name. "
+                f'Write "{meant}" in cdktf.json.'
+            )
         return []
 
     @cached_property

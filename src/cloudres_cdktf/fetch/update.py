@@ -36,6 +36,8 @@ class Options:
     schema: Path | None = None
     parallelism: int = 4
     """How many Terraform processes may run at once."""
+    versions: Mapping[str, str] = attrs.Factory(dict)
+    """Provider versions that were just resolved, by package, so that none is downloaded twice."""
 
 
 @attrs.frozen
@@ -64,6 +66,7 @@ def get_bindings(
         lambda: attrs.evolve(Terraform.find(), interruption=interruption),
         options.force,
         sorted(set(options.only)),
+        options.versions,
     )
     targets = project_targets(project, _with_dump(project, options.schema) if options.schema else None)
     due = [

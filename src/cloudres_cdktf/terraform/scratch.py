@@ -13,6 +13,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.terraform.plugin_cache import default_plugin_cache
 from cloudres_cdktf.terraform.runner import Terraform
 
 _FILE = "cloudres-fetch.tf.json"
@@ -41,7 +42,7 @@ class Scratch:
 
     def run(self, *arguments: str, enough: re.Pattern[str] | None = None) -> str:
         """Gives the output. A failure does not matter if the output has `enough`."""
-        env = {
+        env = default_plugin_cache(self.terraform) | {
             "TF_DATA_DIR": str(self.folder / ".terraform"),
             "TF_WORKSPACE": "default",
             # With no lock file, Terraform would pass over the plugin cache. This one is thrown away.
