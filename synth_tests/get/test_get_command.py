@@ -173,6 +173,7 @@ def test_a_missing_binary_and_a_broken_project_get_one_message(project):
     ("text", "message"),
     [
         ('{"provider_schemas": ', "is not valid JSON"),
+        ('{"nesting_mode": "list", "max_items": "1"}', '"max_items" must be a whole number, not "1"'),
         ("[" * 100_000, "nested too deeply"),
         ('{"provider_schemas": {"acme/toy": []}}', "holds no provider schemas"),
         ('{"provider_schemas": {"acme/toy": {"resource_schemas": {"toy_a": 1}}}}', "is malformed"),
@@ -187,6 +188,15 @@ def test_a_bad_dump_is_refused(project, text, message):
     project.configure(["acme/toy@~> 1.0"])
     with pytest.raises(CloudresError, match=message):
         project.get(schema=project.write("schema.json", text))
+
+
+def test_null_in_a_dump_means_absent(project):
+    block = {
+        "attributes": {"a": {"type": "string", "optional": True, "description": None}},
+        "block_types": None,
+    }
+    project.configure().get(schema=project.dump({"resource_schemas": {"toy_ant": {"block": block}}}))
+    assert list(project.declaration("toy/ant.py").body.fields) == ["a"]
 
 
 def test_ctrl_c_stops_terraform_and_leaves_the_bindings(project):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -109,7 +110,7 @@ def read_dump(path: Path) -> dict[str, ProviderSchema]:
     """The schemas in a file saved from `terraform providers schema -json`, by `canonical_source`."""
     advice = "Save one with `terraform providers schema -json`."
     try:
-        dump = json.loads(path.read_bytes())
+        dump = json.loads(path.read_bytes(), object_hook=partial(_checked, path))
     except OSError as error:
         raise CloudresError(f"Cannot read the schema file {path}: {error.strerror}.") from None
     except ValueError as error:
@@ -125,3 +126,14 @@ def read_dump(path: Path) -> dict[str, ProviderSchema]:
         canonical_source(address): ProviderSchema(address, str(versions.get(address, "")), raw)
         for address, raw in schemas.items()
     }
+
+
+def _checked(path: Path, entry: dict[str, Any]) -> dict[str, Any]:
+    """A dump may have passed through other tools. Null is absent, and limits go into generated code."""
+    if entry.get("nesting_mode") in ("list", "set", "map", "single", "group"):
+        for limit in ("min_items", "max_items"):
+            if not isinstance(entry.get(limit), int | None):
+                raise CloudresError(
+                    f'{path}: "{limit}" must be a whole number, not {json.dumps(entry[limit])}.'
+                )
+    return {key: value for key, value in entry.items() if value is not None}
