@@ -62,6 +62,7 @@ compat-tools: tools .tools/installed/oracle .tools/installed/cdktf-cli
 	@$(TOOL) large-providers python3.10 python3.13
 
 bench-tools: tools .tools/installed/cdktn .tools/installed/cdktn-cli
+	@$(TOOL) large-providers
 
 # CDKTF's own bindings for exactly google 6.13.0. They need an older core, so they get their own environment.
 .tools/installed/oracle: PACKAGES := cdktf-cdktf-provider-google==14.12.0

@@ -53,6 +53,8 @@ class Comparison:
     warm_up: bool = True
     time_target: float | None = None
     memory_target: float | None = None
+    memory_limit: int | None = None
+    """A ceiling on our peak memory, in bytes."""
 
 
 @attrs.frozen
@@ -140,13 +142,22 @@ def report(comparison: Comparison, samples: Sequence[Sequence[Sample]]) -> bool:
             f"| {contender.name} | {len(own)} | {middle.seconds:.2f} s | {min(times):.2f}-{max(times):.2f} s "
             f"| {middle.peak_bytes / 1e6:.0f} MB | {shares} |"
         )
+    time_ratio, memory_ratio = ratios[1] if len(ratios) > 1 else ratios[0]
+    targets = [
+        ("Time", time_ratio, comparison.time_target, "x"),
+        ("Memory", memory_ratio, comparison.memory_target, "x"),
+        (
+            "Peak memory",
+            ours.peak_bytes / 1e9,
+            comparison.memory_limit and comparison.memory_limit / 1e9,
+            " GB",
+        ),
+    ]
     met = True
-    for index, (what, target) in enumerate(
-        [("Time", comparison.time_target), ("Memory", comparison.memory_target)]
-    ):
+    for what, found, target, unit in targets:
         if target is not None:
-            found = ratios[1][index]
             met &= found <= target
-            print(f"\n{what}: {found:.3f}x, target {target}x: {'met' if found <= target else 'MISSED'}")
+            verdict = "met" if found <= target else "MISSED"
+            print(f"\n{what}: {found:.3f}{unit}, target {target:g}{unit}: {verdict}")
     sys.stdout.flush()
     return met

@@ -38,3 +38,9 @@ def test_ratios_of_medians_are_held_against_the_targets(tmp_path, capsys, memory
     assert met is (verdict == "met")
     assert "Time: 0.250x, target 0.3x: met" in printed
     assert f"Memory: 0.500x, target {memory_target}x: {verdict}" in printed
+
+
+def test_a_memory_limit_needs_no_peer(tmp_path):
+    comparison = Comparison("alone", [python("ours", "", tmp_path)], memory_limit=100)
+    assert report(comparison, [[Sample(1, 100)]])
+    assert not report(comparison, [[Sample(1, 101)]])
