@@ -1,1 +1,60 @@
-"""Write Terraform in Python."""
+"""Write Terraform in Python: the whole API of the CDKTF core, corrected and extended.
+
+Names load on first use, since the core starts Node.
+"""
+
+from importlib import import_module as _import_module
+
+_MODULES = {
+    "errors": ("CloudresError", "InputError", "SynthError", "UnknownValueError"),
+    "language.aspects": ("Aspects",),
+    "language.backends": ("S3Backend",),
+    "language.blocks": ("TerraformCheck", "TerraformImport", "TerraformMoved", "TerraformRemoved"),
+    "language.builtin": ("DataConfig", "DataResource"),
+    "language.named_values": ("TerraformLocal", "TerraformOutput", "TerraformVariable"),
+    "language.source_folder": ("SourceFolder",),
+    "runtime.module": ("TerraformHclModule",),
+    "runtime.repeats": ("collect", "collect_by_key"),
+    "synth": ("App",),
+    "values": (
+        "AnyRef",
+        "Dynamic",
+        "ListRef",
+        "MapRef",
+        "NumberRef",
+        "Ref",
+        "StringRef",
+        "dynamic",
+        "dynamic_items",
+        "literal",
+    ),
+    "values.casts": ("Op", "Token", "expression"),
+    "values.functions": ("Fn",),
+    "values.iterators": ("TerraformCount", "TerraformIterator"),
+}
+_OWN = {name: module for module, names in _MODULES.items() for name in names}
+
+
+def _public_names() -> list[str]:
+    return sorted({*_OWN, "Construct", *_import_module(f"{__name__}.core").core.__all__})
+
+
+def __getattr__(name: str) -> object:
+    if name == "__all__":
+        return _public_names()
+    if name in _OWN:
+        home = _import_module(f"{__name__}.{_OWN[name]}")
+    elif name == "Construct":
+        home = _import_module("constructs")
+    elif name[:1].isupper() or name == "testing_matchers":
+        home = _import_module(f"{__name__}.core").core
+    else:
+        home = None
+    if home is None or not hasattr(home, name):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(home, name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return _public_names()

@@ -112,6 +112,10 @@ class Declaration:
     def struct_name(self, body: Body) -> str:
         return self._struct_names[body]
 
+    def owns(self, body: Body) -> bool:
+        """Whether the body is one of this module's structs."""
+        return body in self._struct_names
+
     def members(self, body: Body) -> tuple[Member, ...]:
         return self._members[body]
 
@@ -137,7 +141,8 @@ class Declaration:
         """The name of each struct's `TypedDict` form."""
         taken = {self.class_name, self.config_name, *self._structs, *self.aliases}
         taken.update(self.helper_names.values())
-        return {struct: _claim(f"{struct}Dict", taken) for struct in self._structs}
+        aliases = [alias for alias, name in self.aliases.items() if name in self._structs]
+        return {struct: _claim(f"{struct}Dict", taken) for struct in [*self._structs, *aliases]}
 
     def _body(self, rows: Sequence[Any], *, padded: bool = False, deprecated: bool = False) -> Body:
         members = tuple(self._member(*row) for row in rows)

@@ -1,0 +1,39 @@
+"""Chooses and starts the core, `cdktf` or its fork `cdktn`. No other module names either."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import os
+import shutil
+import sys
+from typing import TYPE_CHECKING
+
+from cloudres_cdktf.errors import CloudresError
+
+__all__ = ["CORE_NAME", "core"]
+
+_CORES = ("cdktf", "cdktn")
+
+
+def _choose() -> str:
+    imported = [name for name in _CORES if name in sys.modules]
+    if len(imported) == 1:
+        return imported[0]
+    name = os.environ.get("CLOUDRES_CORE") or _CORES[0]
+    if name not in _CORES:
+        raise CloudresError(f"CLOUDRES_CORE is {name!r}; set it to cdktf or cdktn.")
+    if importlib.util.find_spec(name) is None:
+        raise CloudresError(f"The {name} core is not installed; install cloudres-cdktf[cdktn].")
+    return name
+
+
+CORE_NAME = _choose()
+
+if CORE_NAME not in sys.modules and shutil.which(os.environ.get("JSII_NODE", "node")) is None:
+    raise CloudresError("Node.js was not found: install Node.js 20 or newer and put `node` on the PATH.")
+
+if TYPE_CHECKING:
+    import cdktf as core
+else:
+    core = importlib.import_module(CORE_NAME)

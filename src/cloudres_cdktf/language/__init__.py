@@ -1,0 +1,1 @@
+"""The constructs of Terraform's own language, which belong to no provider."""

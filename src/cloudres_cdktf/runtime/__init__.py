@@ -1,0 +1,1 @@
+"""What generated bindings are made of. Bindings declare; these classes act."""

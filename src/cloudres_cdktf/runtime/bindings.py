@@ -1,0 +1,33 @@
+"""The entry point that every generated module calls. Its signature is part of the stored format."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from cloudres_cdktf.runtime.shapes import Binding
+
+
+def bind(namespace: dict[str, Any], literal: Mapping[str, Any]) -> None:
+    """Gives a module the classes that `literal` declares, each built when first asked for."""
+    binding = Binding(literal, namespace["__name__"])
+    declaration = binding.declaration
+    direct = {
+        declaration.class_name,
+        declaration.config_name,
+        *declaration.struct_names,
+        *declaration.aliases,
+    }
+
+    def names() -> list[str]:
+        return sorted({*direct, *binding.helpers, *declaration.dict_names.values()})
+
+    def module_getattr(name: str) -> object:
+        if name == "__all__":
+            return names()
+        if name in direct or (not name.startswith("__") and (name in binding.helpers or name in names())):
+            namespace[name] = binding.named(name)
+            return namespace[name]
+        raise AttributeError(f"module {binding.module!r} has no attribute {name!r}", name=name)
+
+    namespace.update(__getattr__=module_getattr, __dir__=names)

@@ -1,0 +1,95 @@
+"""The base of generated providers, and their provider-defined functions."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+from constructs import Construct
+
+from cloudres_cdktf.core import core
+from cloudres_cdktf.runtime import meta
+from cloudres_cdktf.runtime.checks import check
+from cloudres_cdktf.runtime.configured import Configured
+from cloudres_cdktf.runtime.shapes import Binding
+from cloudres_cdktf.schema.model import Function
+from cloudres_cdktf.values import literal, typed
+from cloudres_cdktf.values.capture import blaming, map_text
+from cloudres_cdktf.values.expressions import Formula, call_template
+
+_FUNCTIONS_SINCE = "1.8"
+
+
+class Provider(Configured, core.TerraformProvider, jsii_type="cloudres.Provider"):
+    TF_RESOURCE_TYPE: ClassVar[str]
+    _extra_keywords = ("alias", "version_constraint")
+
+    def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
+        return meta.check_meta(
+            extras, dict.fromkeys(extras, lambda value: meta.expect(value, str, "a string"))
+        )
+
+    def _create(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+        provider = self._binding.declaration.provider
+        config = {
+            "terraformResourceType": provider["name"],
+            "terraformProviderSource": provider["source"],
+            "terraformGeneratorMetadata": {
+                "providerName": provider["name"],
+                "providerVersion": provider.get("constraint"),
+            },
+        }
+        self._register_described(scope, id, config, constraint=extras.get("version_constraint"))
+        if "alias" in extras:
+            self.alias = extras["alias"]
+
+    @property
+    def alias_input(self) -> str | None:
+        return self.alias
+
+    def reset_alias(self) -> None:
+        self.alias = None
+
+    @classmethod
+    def generate_config_for_import(
+        cls,
+        scope: Construct,
+        import_to_id: str,
+        import_from_id: str,
+        provider: core.TerraformProvider | None = None,
+    ) -> core.ImportableResource:
+        """CDKTF's providers have this method too, though Terraform imports only resources."""
+        from cloudres_cdktf.runtime.imports import Importable
+
+        return Importable(scope, import_to_id, cls.TF_RESOURCE_TYPE, import_from_id, provider)
+
+
+def functions_of(binding: Binding) -> SimpleNamespace:
+    functions = binding.declaration.functions
+    return SimpleNamespace(**{name: _caller(binding, function) for name, function in functions.items()})
+
+
+def _caller(binding: Binding, function: Function) -> Callable[..., Any]:
+    qualified = f"provider::{binding.declaration.provider['name']}::{function.name}"
+    parameters = [
+        inspect.Parameter(p.name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for p in function.parameters
+    ]
+    if function.variadic:
+        parameters.append(inspect.Parameter(function.variadic.name, inspect.Parameter.VAR_POSITIONAL))
+    signature = inspect.Signature(parameters)
+
+    def call(*args: Any, **keywords: Any) -> Any:
+        arguments = []
+        for position, value in enumerate(signature.bind(*args, **keywords).args):
+            parameter = (
+                function.parameters[position] if position < len(function.parameters) else function.variadic
+            )
+            assert parameter is not None
+            with blaming(qualified, parameter.name):
+                arguments.append(map_text(check(binding, parameter.type, value), literal))
+        formula = Formula(call_template(qualified, len(arguments)), *arguments, needs=_FUNCTIONS_SINCE)
+        return typed.reference(function.returns, formula)
+
+    return call

@@ -1,0 +1,69 @@
+"""How the core hides a reference in a string, a number, a list or a dict."""
+
+from __future__ import annotations
+
+import re
+import struct
+
+KEY = r"\{TfToken\[([\w:.-]+)\]\}"
+STRING = re.compile(r"\$" + KEY)
+LIST = re.compile("#" + KEY)
+MAP = re.compile("&" + KEY)
+
+STRING_MAP_VALUE = "String Map Token Value"
+ANY_MAP_VALUE = "Any Map Token Value"
+NUMBER_MAP_VALUE = -123456789
+
+TEMPLATE_START = re.compile(r"\$\{(?!TfToken\[)|%\{")
+"""Where a string starts an interpolation or a directive of its own."""
+
+MANGLED = re.compile(
+    r"(?i:tftoken(?:\[|.{0,3}token.{0,3}\d))"
+    r"|JHtUZlRva2Vu|R7VGZUb2tlbl|ke1RmVG9rZW5b"  # base64, at each of its three alignments
+    r"|-8\.\d{6,}e\+298|-8\d{298}(?!\d)"
+)
+"""What is left of a token after text was changed or encoded around it."""
+
+MANGLED_ADVICE = (
+    "a string that held a reference was changed or encoded in Python, which destroys the reference. "
+    "Use Fn for that step, such as Fn.upper, Fn.replace or Fn.base64encode."
+)
+
+_NUMBER_MARK = 0xFDFF
+_NUMBER_LIST_MARK = 0xFBFF
+
+
+def is_mangled(text: str) -> bool:
+    # The substring tests are many times faster than the pattern, which matters for a whole configuration.
+    hinted = "tftoken" in text.lower() or any(hint in text for hint in ("JHtUZl", "R7VGZU", "ke1RmV", "-8"))
+    return hinted and MANGLED.search(text) is not None
+
+
+def string_token(key: str) -> str:
+    return f"${{TfToken[{key}]}}"
+
+
+def as_list(token: str) -> list[str]:
+    return ["#" + token[1:]]
+
+
+def as_map_key(token: str) -> str:
+    return "&" + token[1:]
+
+
+def looks_like_number_token(number: float) -> bool:
+    """Whether the core would take the number for a token, be it one or not."""
+    return number < -1e280 and _high_bits(number) >> 16 in (_NUMBER_MARK, _NUMBER_LIST_MARK)
+
+
+def is_number_token(number: float) -> bool:
+    return number < -1e280 and _high_bits(number) == _NUMBER_MARK << 16
+
+
+def is_number_list_token(number: float) -> bool:
+    return number < -1e280 and _high_bits(number) == _NUMBER_LIST_MARK << 16
+
+
+def _high_bits(number: float) -> int:
+    high: int = struct.unpack(">II", struct.pack(">d", number))[0]
+    return high
