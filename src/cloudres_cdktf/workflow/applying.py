@@ -52,7 +52,7 @@ class Apply:
     def _follow(self, message: Message) -> None:
         kind, hook = message.get("type"), message.get("hook", {})
         if kind == "text":
-            self._runner.progress(message["@message"])
+            self._runner.progress(self._runner.secrets.mask(message["@message"]))
         if kind not in ("apply_start", "apply_progress", "apply_complete", "provision_progress"):
             return
         address = hook["resource"]["addr"]
@@ -72,7 +72,7 @@ class Apply:
             self.completed.append(step)
             self._runner.progress(f"{done} {name} ({seconds:.0f} s)")
         else:
-            self._runner.progress(f"{name}: {hook['output']}")
+            self._runner.progress(f"{name}: {self._runner.secrets.mask(hook['output'])}")
 
     def _protect_state(self) -> None:
         """Terraform creates it readable by all. A umask would also change the files that resources write."""

@@ -150,7 +150,7 @@ class _Comparison:
         if Hidden.SENSITIVE in (old, new):
             old, new = self.shown(before, True), self.shown(after, True)
         forces = any(path[: len(forcing)] == forcing[: len(path)] for forcing in self._forcing)
-        return ValueChange(self._secrets.mask(_name(path)), old, new, forces)
+        return ValueChange(_name(path), old, new, forces)
 
     def shown(self, side: _Side, sensitive: bool = False) -> Any:
         if side.unknown is True:

@@ -15,7 +15,7 @@ from typing import Any
 
 from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
 from cloudres_cdktf.workflow.locating import locate
-from cloudres_cdktf.workflow.options import Options, variable_arguments
+from cloudres_cdktf.workflow.options import Options, secret_values, variable_arguments
 from cloudres_cdktf.workflow.results import Event, Problem, Progress
 from cloudres_cdktf.workflow.secrets import Secrets
 from cloudres_cdktf.workflow.stacks import (
@@ -25,7 +25,6 @@ from cloudres_cdktf.workflow.stacks import (
     members,
     objects,
     other_configuration_files,
-    variables,
 )
 
 _ASKS_FOR_INIT = re.compile(r"\b(terraform|tofu)\s+init\b|Required plugins are not installed")
@@ -70,8 +69,8 @@ class StackRunner:
         self._marker = stack.directory / os.environ.get("TF_DATA_DIR", ".terraform") / "cloudres-init"
         self._with_backend = True
         self._init_skipped = False
-        for name in variables(stack, "sensitive") | variables(stack, "ephemeral"):
-            self.secrets.add([self.options.variables.get(name), os.environ.get(f"TF_VAR_{name}")])
+        self._failed_init: Result | None = None
+        self.secrets.add(secret_values(self.options, stack))
 
     def run(
         self,
@@ -109,7 +108,7 @@ class StackRunner:
             raise StackError(problems)
 
     def progress(self, text: str, *, transient: bool = False) -> None:
-        self.emit(Progress(self.stack.name, self.secrets.mask(text), transient))
+        self.emit(Progress(self.stack.name, text, transient))
 
     def init(self, *, backend: bool = True, tentative: bool = False) -> bool:
         """Run `init` unless nothing that it reads has changed.
@@ -123,13 +122,10 @@ class StackRunner:
                     self._init_skipped = True
                     return True
             self._init_skipped = False
-            self.progress(f"Running {self.terraform.name} init")
-            arguments = [] if backend else ["-backend=false"]
-            result = self._init(arguments)
-            if result.returncode and _says(result, _LOCK_CONFLICT):
-                self.progress("The app asks for other provider versions than the lock file has; upgrading")
-                result = self._init([*arguments, "-upgrade"])
+            result = self._failed_init or self._init_upgrading_if_asked([] if backend else ["-backend=false"])
             if result.returncode and tentative:
+                # Only a stack deployed meanwhile, by creating the backend, could change the outcome.
+                self._failed_init = None if self.stack.dependencies else result
                 return False
             if result.returncode and self.options.migrate_state and _says(result, _MIGRATION):
                 result = self._migrate()
@@ -137,6 +133,14 @@ class StackRunner:
             self._marker.parent.mkdir(exist_ok=True)
             self._marker.write_text(self._fingerprint(backend))
             return True
+
+    def _init_upgrading_if_asked(self, arguments: Sequence[str]) -> Result:
+        self.progress(f"Running {self.terraform.name} init")
+        result = self._init(arguments)
+        if result.returncode and _says(result, _LOCK_CONFLICT):
+            self.progress("The app asks for other provider versions than the lock file has; upgrading")
+            return self._init([*arguments, "-upgrade"])
+        return result
 
     def _init(self, arguments: Sequence[str], env: Mapping[str, str] | None = None) -> Result:
         command = ["init", "-no-color", *arguments, *self.early_arguments]
@@ -150,7 +154,7 @@ class StackRunner:
     def _show_init(self, message: Message) -> None:
         text = str(message.get("@message", "")).strip("- \n")
         if text.startswith(("Installing", "Downloading")):
-            self.progress(text, transient=True)
+            self.progress(self.secrets.mask(text), transient=True)
 
     def _migrate(self) -> Result:
         """Unattended, Terraform would copy over whatever the new backend holds. So look there first."""

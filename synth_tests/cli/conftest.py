@@ -1,0 +1,40 @@
+import os
+import pwd
+import socket
+import subprocess
+import tempfile
+
+import pytest
+
+from synth_tests.cli.projects import PlainProject
+from synth_tests.support.tools import program
+
+
+@pytest.fixture
+def project(tmp_path):
+    program("terraform")
+    return PlainProject(tmp_path / "mon projet é")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """The address of a PostgreSQL on loopback, which lives as long as the test run."""
+    # PostgreSQL refuses to run as root, and `nobody` cannot enter pytest's temporary folders.
+    nobody = pwd.getpwnam("nobody")
+    owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []} if os.geteuid() == 0 else {}
+    with tempfile.TemporaryDirectory(prefix="cloudres-pg-") as folder, socket.socket() as probe:
+        os.chown(folder, owner.get("user", -1), owner.get("group", -1))
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+        probe.close()
+
+        def control(*arguments):
+            command = [program("pg_ctl"), "--pgdata=data", "--silent", *arguments]
+            subprocess.run(command, cwd=folder, check=True, env={**os.environ, "LC_ALL": "C"}, **owner)
+
+        control("initdb", "--options=--username=test --auth=trust --no-sync")
+        control("start", "--log=log", f"--options=-h 127.0.0.1 -p {port} -k '' -F")
+        try:
+            yield f"postgres://test@127.0.0.1:{port}/postgres?sslmode=disable"
+        finally:
+            control("stop", "--mode=immediate")
