@@ -7,7 +7,7 @@ from cloudres_cdktf.schema.model import NUMBER, STRING, Body, Field, Type
 AWKWARD_NAMES = [
     *("lambda", "from", "self", "class", "not", "with", "list", "bool", "int", "str", "dict", "property"),
     *("classmethod", "scope", "id", "node", "value", "config", "cls", "kwargs", "equals", "get_password"),
-    *("count", "provider", "fqn", "resolve", "to_string", "internal_value", "to_terraform", "alias"),
+    *("fqn", "resolve", "to_string", "internal_value", "to_terraform", "alias"),
     *("name", "name_input", "reset_name", "address_1", "address1", "ipv6_state", "ipv6state", "s3control"),
 ]
 HOSTILE_NAMES = [
@@ -26,7 +26,18 @@ HOSTILE_NAMES = [
         "a\\",
         "'",
     ),
-    *('"', '"""', '"; raise SystemExit #', "\0", "\u202e", "🙂", "scope_", "ShapesNames", "TF_RESOURCE_TYPE"),
+    *(
+        '"',
+        '"""',
+        '"; raise SystemExit #',
+        "\0",
+        "\u202e",
+        "🙂",
+        "scope_",
+        "count",
+        "ShapesNames",
+        "TF_RESOURCE_TYPE",
+    ),
 ]
 HOSTILE_TEXTS = [
     '"""\nraise SystemExit("escaped")\n"""',

@@ -29,7 +29,13 @@ class Hints:
     def accepted(self, field: Field) -> str:
         """What a keyword or a setter takes."""
         hint = self.accepted_type(_visible_type(field))
-        return hint if field.required or hint == ANY else f"{hint} | None"
+        if field.required or hint == ANY:
+            return hint
+        return (
+            hint.replace("Objects", "OptionalObjects", 1)
+            if hint.startswith("_t.Objects[")
+            else f"{hint} | None"
+        )
 
     def accepted_type(self, type_: Type) -> str:
         if type_.body:

@@ -17,8 +17,9 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# jsii's metaclass takes the keyword `cls` for itself.
 _ELEMENT = _names(
-    """add_override cdktf_stack fqn friendly_unique_id is_construct is_terraform_element node
+    """add_override cdktf_stack cls fqn friendly_unique_id is_construct is_terraform_element node
     override_logical_id reset_override_logical_id to_hcl_terraform to_metadata to_string to_terraform with_"""
 )
 _TYPED = _ELEMENT | _names("generate_config_for_import terraform_generator_metadata terraform_resource_type")

@@ -17,6 +17,7 @@ _LEVELS = {"fields": 1, "identity": 1, "structs": 2, "padded": 1, "aliases": 1, 
 
 # Each submodule becomes a global of the package, so this code uses no name that one could have.
 _PACKAGE = """\
+# pyright: reportUnsupportedDunderAll=false
 import builtins as _builtins
 import importlib as _importlib
 import typing as _typing

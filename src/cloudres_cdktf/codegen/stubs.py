@@ -35,10 +35,12 @@ def _meta(**hints: str) -> list[_Keyword]:
 _REPETITION = _meta(count="Count", depends_on="DependsOn", for_each="ForEach")
 _PLACEMENT = _meta(lifecycle="Lifecycle", provider="TerraformProvider")
 _PROVISIONING = _meta(connection="Connection", provisioners="Provisioners")
+# CDKTF's data sources have these keywords, but Terraform refuses any value for them.
+_NO_PROVISIONING = [_Keyword(each.name, "None") for each in _PROVISIONING]
 
 _KINDS = {
     "resource": ("Resource", "resource", _REPETITION + _PLACEMENT + _PROVISIONING),
-    "data": ("DataSource", "data source", _REPETITION + _PLACEMENT + _PROVISIONING),
+    "data": ("DataSource", "data source", _REPETITION + _PLACEMENT + _NO_PROVISIONING),
     "ephemeral": ("EphemeralResource", "ephemeral resource", _REPETITION + _PLACEMENT),
     "provider": (
         "Provider",
@@ -151,7 +153,7 @@ class StubWriter:
             yield from _property(member.input_name, hints.stored(field))
             if not field.required:
                 yield f"    def {member.reset_name}(self) -> None: ..."
-            if inner := field.type.innermost_body:
+            if not gives_inputs and (inner := field.type.innermost_body):
                 yield from self._put(member, inner, accepted)
 
     def _put(self, member: Member, body: Body, accepted: str) -> Lines:
@@ -183,7 +185,7 @@ class StubWriter:
             # With two spellings, neither one is required.
             if member.field.required and member.name == member.field.name:
                 hint = f"_typing.Required[{hint}]"
-            keys[member.field.name] = keys[member.name] = hint
+            keys[member.field.name or member.name] = keys[member.name] = hint
         if all(map(_is_attribute_name, keys)):
             yield f"class {name}(_typing.TypedDict, total=False):" + " ..." * (not keys)
             yield from (f"    {key}: {hint}" for key, hint in keys.items())

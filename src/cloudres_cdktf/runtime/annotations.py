@@ -6,7 +6,7 @@ Users commit their stubs, so a name here may be widened but never removed.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeAlias, TypedDict, TypeVar
 
 if TYPE_CHECKING:
     from constructs import Construct as Construct
@@ -41,7 +41,6 @@ if TYPE_CHECKING:
         def __getitem__(self, index: int, /) -> Item: ...
         def __iter__(self) -> Iterator[Item]: ...
         def __len__(self) -> int: ...
-        def count(self, value: Any, /) -> int: ...
 
     IResolvable: TypeAlias = core.IResolvable
     TerraformProvider: TypeAlias = core.TerraformProvider
@@ -51,24 +50,38 @@ if TYPE_CHECKING:
     Num: TypeAlias = float | StringRef | IResolvable
     Bool: TypeAlias = bool | IResolvable
 
-    Values: TypeAlias = Items[Accepted | None] | IResolvable
+    Values: TypeAlias = Sequence[Accepted | None] | IResolvable
     Entries: TypeAlias = Mapping[str, Accepted | None] | IResolvable
-    StrListInput: TypeAlias = Values[Str] | ListRef[float, NumberRef]
+    StrListInput: TypeAlias = Items[Str | None] | IResolvable | ListRef[float, NumberRef]
     NumListInput: TypeAlias = Values[Num] | ListRef[str, StringRef]
-    AnyListInput: TypeAlias = Values[Any]
+    AnyListInput: TypeAlias = Items[Any] | IResolvable
     StrMapInput: TypeAlias = Entries[Str] | MapRef[float, NumberRef]
     NumMapInput: TypeAlias = Entries[Num] | MapRef[str, StringRef]
     AnyMapInput: TypeAlias = Entries[Any]
 
     Object: TypeAlias = Accepted | IResolvable | Dynamic[Accepted]
     Objects: TypeAlias = Sequence[Accepted | IResolvable] | IResolvable | Dynamic[Accepted]
+    # mypy reads the dicts in a tuple as structs only if the whole union is one alias.
+    OptionalObjects: TypeAlias = Sequence[Accepted | IResolvable] | IResolvable | Dynamic[Accepted] | None
     ObjectsByKey: TypeAlias = Mapping[str, Accepted | IResolvable] | IResolvable | Dynamic[Accepted]
 
-    Key: TypeAlias = str | int
+    class ConditionDict(TypedDict):
+        condition: Bool | str
+        error_message: Str
+
+    class LifecycleDict(TypedDict, total=False):
+        create_before_destroy: bool | None
+        prevent_destroy: bool | None
+        ignore_changes: Items[str] | Literal["all"] | None
+        replace_triggered_by: Items[Any] | None
+        precondition: Sequence[core.Precondition | ConditionDict] | None
+        postcondition: Sequence[core.Postcondition | ConditionDict] | None
+
+    Key: TypeAlias = Str | Num
     Count: TypeAlias = Num | core.TerraformCount
-    DependsOn: TypeAlias = Items[core.ITerraformDependable | Construct]
+    DependsOn: TypeAlias = Items[core.ITerraformDependable | str | IResolvable]
     ForEach: TypeAlias = core.ITerraformIterator
-    Lifecycle: TypeAlias = core.TerraformResourceLifecycle | Mapping[str, Any]
+    Lifecycle: TypeAlias = core.TerraformResourceLifecycle | LifecycleDict
     Connection: TypeAlias = (
         core.SSHProvisionerConnection | core.WinrmProvisionerConnection | Mapping[str, Any]
     )

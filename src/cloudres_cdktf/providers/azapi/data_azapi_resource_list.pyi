@@ -26,8 +26,8 @@ class DataAzapiResourceList(_t.DataSource):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None:
         """The `azapi_resource_list` data source.
 
@@ -122,8 +122,8 @@ class DataAzapiResourceListConfig(_t.Struct):
     for_each: _t.ForEach | None
     lifecycle: _t.Lifecycle | None
     provider: _t.TerraformProvider | None
-    connection: _t.Connection | None
-    provisioners: _t.Provisioners | None
+    connection: None
+    provisioners: None
     def __init__(
         self, *,
         parent_id: _t.Str,
@@ -138,8 +138,8 @@ class DataAzapiResourceListConfig(_t.Struct):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None: ...
 
 @_attrs.frozen(init=False)

@@ -31,7 +31,7 @@ class AzapiProvider(_t.Provider):
         disable_instance_discovery: _t.Bool | None = None,
         disable_terraform_partner_id: _t.Bool | None = None,
         enable_preflight: _t.Bool | None = None,
-        endpoint: _t.Objects[AzapiProviderEndpoint | AzapiProviderEndpointDict] | None = None,
+        endpoint: _t.OptionalObjects[AzapiProviderEndpoint | AzapiProviderEndpointDict] = None,
         environment: _t.Str | None = None,
         ignore_no_op_changes: _t.Bool | None = None,
         maximum_busy_retry_attempts: _t.Num | None = None,
@@ -179,11 +179,10 @@ class AzapiProvider(_t.Provider):
     @_b.property
     def endpoint(self) -> _b.list[AzapiProviderEndpoint] | _t.IResolvable | None: ...
     @endpoint.setter
-    def endpoint(self, value: _t.Objects[AzapiProviderEndpoint | AzapiProviderEndpointDict] | None) -> None: ...
+    def endpoint(self, value: _t.OptionalObjects[AzapiProviderEndpoint | AzapiProviderEndpointDict]) -> None: ...
     @_b.property
     def endpoint_input(self) -> _b.list[AzapiProviderEndpoint] | _t.IResolvable | None: ...
     def reset_endpoint(self) -> None: ...
-    def put_endpoint(self, value: _t.Objects[AzapiProviderEndpoint | AzapiProviderEndpointDict] | None) -> None: ...
     @_b.property
     def environment(self) -> _b.str | None: ...
     @environment.setter
@@ -354,7 +353,7 @@ class AzapiProviderConfig(_t.Struct):
         disable_instance_discovery: _t.Bool | None = None,
         disable_terraform_partner_id: _t.Bool | None = None,
         enable_preflight: _t.Bool | None = None,
-        endpoint: _t.Objects[AzapiProviderEndpoint | AzapiProviderEndpointDict] | None = None,
+        endpoint: _t.OptionalObjects[AzapiProviderEndpoint | AzapiProviderEndpointDict] = None,
         environment: _t.Str | None = None,
         ignore_no_op_changes: _t.Bool | None = None,
         maximum_busy_retry_attempts: _t.Num | None = None,

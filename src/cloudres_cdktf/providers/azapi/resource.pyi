@@ -41,7 +41,7 @@ class Resource(_t.Resource):
         tags: _t.StrMapInput | None = None,
         update_headers: _t.StrMapInput | None = None,
         update_query_parameters: _t.Entries[_t.StrListInput] | None = None,
-        identity: _t.Objects[ResourceIdentity | ResourceIdentityDict] | None = None,
+        identity: _t.OptionalObjects[ResourceIdentity | ResourceIdentityDict] = None,
         timeouts: _t.Object[ResourceTimeouts | ResourceTimeoutsDict] | None = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,
@@ -266,11 +266,11 @@ class Resource(_t.Resource):
     @_b.property
     def identity(self) -> ResourceIdentityList: ...
     @identity.setter
-    def identity(self, value: _t.Objects[ResourceIdentity | ResourceIdentityDict] | None) -> None: ...
+    def identity(self, value: _t.OptionalObjects[ResourceIdentity | ResourceIdentityDict]) -> None: ...
     @_b.property
     def identity_input(self) -> _b.list[ResourceIdentity] | _t.IResolvable | None: ...
     def reset_identity(self) -> None: ...
-    def put_identity(self, value: _t.Objects[ResourceIdentity | ResourceIdentityDict] | None) -> None: ...
+    def put_identity(self, value: _t.OptionalObjects[ResourceIdentity | ResourceIdentityDict]) -> None: ...
     @_b.property
     def timeouts(self) -> ResourceTimeoutsOutputReference: ...
     @timeouts.setter
@@ -356,7 +356,7 @@ class ResourceConfig(_t.Struct):
         tags: _t.StrMapInput | None = None,
         update_headers: _t.StrMapInput | None = None,
         update_query_parameters: _t.Entries[_t.StrListInput] | None = None,
-        identity: _t.Objects[ResourceIdentity | ResourceIdentityDict] | None = None,
+        identity: _t.OptionalObjects[ResourceIdentity | ResourceIdentityDict] = None,
         timeouts: _t.Object[ResourceTimeouts | ResourceTimeoutsDict] | None = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,

@@ -112,7 +112,7 @@ class ClouddeployCustomTargetType(_t.Resource):
         self, *,
         deploy_action: _t.Str,
         render_action: _t.Str | None = None,
-        include_skaffold_modules: _t.Objects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict] | None = None,
+        include_skaffold_modules: _t.OptionalObjects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict] = None,
     ) -> None: ...
     @_typing.overload
     def put_custom_actions(self, value: _t.Object[ClouddeployCustomTargetTypeCustomActions | ClouddeployCustomTargetTypeCustomActionsDict] | None) -> None: ...
@@ -180,13 +180,13 @@ class ClouddeployCustomTargetTypeCustomActions(_t.Struct):
         self, *,
         deploy_action: _t.Str,
         render_action: _t.Str | None = None,
-        include_skaffold_modules: _t.Objects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict] | None = None,
+        include_skaffold_modules: _t.OptionalObjects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict] = None,
     ) -> None: ...
 
 class ClouddeployCustomTargetTypeCustomActionsDict(_typing.TypedDict, total=False):
     deploy_action: _typing.Required[_t.Str]
     render_action: _t.Str | None
-    include_skaffold_modules: _t.Objects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict] | None
+    include_skaffold_modules: _t.OptionalObjects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict]
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeTimeouts(_t.Struct):
@@ -290,11 +290,11 @@ class ClouddeployCustomTargetTypeCustomActionsOutputReference(_t.ReferenceTo[Clo
     @_b.property
     def include_skaffold_modules(self) -> ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesList: ...
     @include_skaffold_modules.setter
-    def include_skaffold_modules(self, value: _t.Objects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict] | None) -> None: ...
+    def include_skaffold_modules(self, value: _t.OptionalObjects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict]) -> None: ...
     @_b.property
     def include_skaffold_modules_input(self) -> _b.list[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules] | _t.IResolvable | None: ...
     def reset_include_skaffold_modules(self) -> None: ...
-    def put_include_skaffold_modules(self, value: _t.Objects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict] | None) -> None: ...
+    def put_include_skaffold_modules(self, value: _t.OptionalObjects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict]) -> None: ...
 
 class ClouddeployCustomTargetTypeTimeoutsOutputReference(_t.ReferenceTo[ClouddeployCustomTargetTypeTimeouts, _t.Object[ClouddeployCustomTargetTypeTimeouts | ClouddeployCustomTargetTypeTimeoutsDict]]):
     @_b.property

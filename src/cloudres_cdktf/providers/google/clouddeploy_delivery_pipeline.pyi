@@ -118,7 +118,7 @@ class ClouddeployDeliveryPipeline(_t.Resource):
     @_typing.overload
     def put_serial_pipeline(
         self, *,
-        stages: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict] | None = None,
+        stages: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict] = None,
     ) -> None: ...
     @_typing.overload
     def put_serial_pipeline(self, value: _t.Object[ClouddeployDeliveryPipelineSerialPipeline | ClouddeployDeliveryPipelineSerialPipelineDict] | None) -> None: ...
@@ -190,11 +190,11 @@ class ClouddeployDeliveryPipelineSerialPipeline(_t.Struct):
     stages: _b.list[ClouddeployDeliveryPipelineSerialPipelineStages] | _t.IResolvable | None
     def __init__(
         self, *,
-        stages: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict] | None = None,
+        stages: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict] = None,
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineDict(_typing.TypedDict, total=False):
-    stages: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict] | None
+    stages: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict]
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineTimeouts(_t.Struct):
@@ -241,14 +241,14 @@ class ClouddeployDeliveryPipelineSerialPipelineStages(_t.Struct):
         self, *,
         profiles: _t.StrListInput | None = None,
         target_id: _t.Str | None = None,
-        deploy_parameters: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict] | None = None,
+        deploy_parameters: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict] = None,
         strategy: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategy | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyDict] | None = None,
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesDict(_typing.TypedDict, total=False):
     profiles: _t.StrListInput | None
     target_id: _t.Str | None
-    deploy_parameters: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict] | None
+    deploy_parameters: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict]
     strategy: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategy | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyDict] | None
 
 @_attrs.frozen(init=False)
@@ -517,11 +517,11 @@ class ClouddeployDeliveryPipelineSerialPipelineOutputReference(_t.ReferenceTo[Cl
     @_b.property
     def stages(self) -> ClouddeployDeliveryPipelineSerialPipelineStagesList: ...
     @stages.setter
-    def stages(self, value: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict] | None) -> None: ...
+    def stages(self, value: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict]) -> None: ...
     @_b.property
     def stages_input(self) -> _b.list[ClouddeployDeliveryPipelineSerialPipelineStages] | _t.IResolvable | None: ...
     def reset_stages(self) -> None: ...
-    def put_stages(self, value: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict] | None) -> None: ...
+    def put_stages(self, value: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict]) -> None: ...
 
 class ClouddeployDeliveryPipelineTimeoutsOutputReference(_t.ReferenceTo[ClouddeployDeliveryPipelineTimeouts, _t.Object[ClouddeployDeliveryPipelineTimeouts | ClouddeployDeliveryPipelineTimeoutsDict]]):
     @_b.property
@@ -590,11 +590,11 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesOutputReference(_t.Referenc
     @_b.property
     def deploy_parameters(self) -> ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersList: ...
     @deploy_parameters.setter
-    def deploy_parameters(self, value: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict] | None) -> None: ...
+    def deploy_parameters(self, value: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict]) -> None: ...
     @_b.property
     def deploy_parameters_input(self) -> _b.list[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters] | _t.IResolvable | None: ...
     def reset_deploy_parameters(self) -> None: ...
-    def put_deploy_parameters(self, value: _t.Objects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict] | None) -> None: ...
+    def put_deploy_parameters(self, value: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict]) -> None: ...
     @_b.property
     def strategy(self) -> ClouddeployDeliveryPipelineSerialPipelineStagesStrategyOutputReference: ...
     @strategy.setter
@@ -1080,9 +1080,13 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
     def reset_propagate_service(self) -> None: ...
 
 ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploymentPostdeploy = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeploy
+ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploymentPostdeployDict = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeployDict
 ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploymentPredeploy = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeploy
+ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploymentPredeployDict = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeployDict
 ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigsPostdeploy = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeploy
+ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigsPostdeployDict = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeployDict
 ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigsPredeploy = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeploy
+ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigsPredeployDict = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeployDict
 ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploymentPostdeployOutputReference = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeployOutputReference
 ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploymentPredeployOutputReference = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeployOutputReference
 ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigsPostdeployOutputReference = ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeployOutputReference

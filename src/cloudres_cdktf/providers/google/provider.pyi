@@ -176,7 +176,7 @@ class GoogleProvider(_t.Provider):
         workbench_custom_endpoint: _t.Str | None = None,
         workflows_custom_endpoint: _t.Str | None = None,
         zone: _t.Str | None = None,
-        batching: _t.Objects[GoogleProviderBatching | GoogleProviderBatchingDict] | None = None,
+        batching: _t.OptionalObjects[GoogleProviderBatching | GoogleProviderBatchingDict] = None,
         alias: _b.str | None = None,
         version_constraint: _b.str | None = None,
     ) -> None:
@@ -1326,11 +1326,10 @@ class GoogleProvider(_t.Provider):
     @_b.property
     def batching(self) -> _b.list[GoogleProviderBatching] | _t.IResolvable | None: ...
     @batching.setter
-    def batching(self, value: _t.Objects[GoogleProviderBatching | GoogleProviderBatchingDict] | None) -> None: ...
+    def batching(self, value: _t.OptionalObjects[GoogleProviderBatching | GoogleProviderBatchingDict]) -> None: ...
     @_b.property
     def batching_input(self) -> _b.list[GoogleProviderBatching] | _t.IResolvable | None: ...
     def reset_batching(self) -> None: ...
-    def put_batching(self, value: _t.Objects[GoogleProviderBatching | GoogleProviderBatchingDict] | None) -> None: ...
 
 @_attrs.frozen(init=False)
 class GoogleProviderConfig(_t.Struct):
@@ -1663,7 +1662,7 @@ class GoogleProviderConfig(_t.Struct):
         workbench_custom_endpoint: _t.Str | None = None,
         workflows_custom_endpoint: _t.Str | None = None,
         zone: _t.Str | None = None,
-        batching: _t.Objects[GoogleProviderBatching | GoogleProviderBatchingDict] | None = None,
+        batching: _t.OptionalObjects[GoogleProviderBatching | GoogleProviderBatchingDict] = None,
         alias: _b.str | None = None,
         version_constraint: _b.str | None = None,
     ) -> None: ...

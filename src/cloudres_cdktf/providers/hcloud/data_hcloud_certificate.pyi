@@ -22,8 +22,8 @@ class DataHcloudCertificate(_t.DataSource):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None:
         """The `hcloud_certificate` data source.
 
@@ -79,8 +79,8 @@ class DataHcloudCertificateConfig(_t.Struct):
     for_each: _t.ForEach | None
     lifecycle: _t.Lifecycle | None
     provider: _t.TerraformProvider | None
-    connection: _t.Connection | None
-    provisioners: _t.Provisioners | None
+    connection: None
+    provisioners: None
     def __init__(
         self, *,
         id: _t.Num | None = None,
@@ -91,6 +91,6 @@ class DataHcloudCertificateConfig(_t.Struct):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None: ...

@@ -19,15 +19,15 @@ class DataHcloudFirewall(_t.DataSource):
         most_recent: _t.Bool | None = None,
         name: _t.Str | None = None,
         with_selector: _t.Str | None = None,
-        apply_to: _t.Objects[DataHcloudFirewallApplyTo | DataHcloudFirewallApplyToDict] | None = None,
-        rule: _t.Objects[DataHcloudFirewallRule | DataHcloudFirewallRuleDict] | None = None,
+        apply_to: _t.OptionalObjects[DataHcloudFirewallApplyTo | DataHcloudFirewallApplyToDict] = None,
+        rule: _t.OptionalObjects[DataHcloudFirewallRule | DataHcloudFirewallRuleDict] = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None:
         """The `hcloud_firewall` data source.
 
@@ -73,19 +73,19 @@ class DataHcloudFirewall(_t.DataSource):
     @_b.property
     def apply_to(self) -> DataHcloudFirewallApplyToList: ...
     @apply_to.setter
-    def apply_to(self, value: _t.Objects[DataHcloudFirewallApplyTo | DataHcloudFirewallApplyToDict] | None) -> None: ...
+    def apply_to(self, value: _t.OptionalObjects[DataHcloudFirewallApplyTo | DataHcloudFirewallApplyToDict]) -> None: ...
     @_b.property
     def apply_to_input(self) -> _b.list[DataHcloudFirewallApplyTo] | _t.IResolvable | None: ...
     def reset_apply_to(self) -> None: ...
-    def put_apply_to(self, value: _t.Objects[DataHcloudFirewallApplyTo | DataHcloudFirewallApplyToDict] | None) -> None: ...
+    def put_apply_to(self, value: _t.OptionalObjects[DataHcloudFirewallApplyTo | DataHcloudFirewallApplyToDict]) -> None: ...
     @_b.property
     def rule(self) -> DataHcloudFirewallRuleList: ...
     @rule.setter
-    def rule(self, value: _t.Objects[DataHcloudFirewallRule | DataHcloudFirewallRuleDict] | None) -> None: ...
+    def rule(self, value: _t.OptionalObjects[DataHcloudFirewallRule | DataHcloudFirewallRuleDict]) -> None: ...
     @_b.property
     def rule_input(self) -> _b.list[DataHcloudFirewallRule] | _t.IResolvable | None: ...
     def reset_rule(self) -> None: ...
-    def put_rule(self, value: _t.Objects[DataHcloudFirewallRule | DataHcloudFirewallRuleDict] | None) -> None: ...
+    def put_rule(self, value: _t.OptionalObjects[DataHcloudFirewallRule | DataHcloudFirewallRuleDict]) -> None: ...
 
 @_attrs.frozen(init=False)
 class DataHcloudFirewallConfig(_t.Struct):
@@ -101,8 +101,8 @@ class DataHcloudFirewallConfig(_t.Struct):
     for_each: _t.ForEach | None
     lifecycle: _t.Lifecycle | None
     provider: _t.TerraformProvider | None
-    connection: _t.Connection | None
-    provisioners: _t.Provisioners | None
+    connection: None
+    provisioners: None
     def __init__(
         self, *,
         id: _t.Num | None = None,
@@ -110,15 +110,15 @@ class DataHcloudFirewallConfig(_t.Struct):
         most_recent: _t.Bool | None = None,
         name: _t.Str | None = None,
         with_selector: _t.Str | None = None,
-        apply_to: _t.Objects[DataHcloudFirewallApplyTo | DataHcloudFirewallApplyToDict] | None = None,
-        rule: _t.Objects[DataHcloudFirewallRule | DataHcloudFirewallRuleDict] | None = None,
+        apply_to: _t.OptionalObjects[DataHcloudFirewallApplyTo | DataHcloudFirewallApplyToDict] = None,
+        rule: _t.OptionalObjects[DataHcloudFirewallRule | DataHcloudFirewallRuleDict] = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None: ...
 
 @_attrs.frozen(init=False)

@@ -25,8 +25,8 @@ class DataHcloudImages(_t.DataSource):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None:
         """The `hcloud_images` data source.
 
@@ -92,8 +92,8 @@ class DataHcloudImagesConfig(_t.Struct):
     for_each: _t.ForEach | None
     lifecycle: _t.Lifecycle | None
     provider: _t.TerraformProvider | None
-    connection: _t.Connection | None
-    provisioners: _t.Provisioners | None
+    connection: None
+    provisioners: None
     def __init__(
         self, *,
         id: _t.Str | None = None,
@@ -107,8 +107,8 @@ class DataHcloudImagesConfig(_t.Struct):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None: ...
 
 @_attrs.frozen(init=False)

@@ -22,8 +22,8 @@ class DataHcloudLoadBalancer(_t.DataSource):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None:
         """The `hcloud_load_balancer` data source.
 
@@ -87,8 +87,8 @@ class DataHcloudLoadBalancerConfig(_t.Struct):
     for_each: _t.ForEach | None
     lifecycle: _t.Lifecycle | None
     provider: _t.TerraformProvider | None
-    connection: _t.Connection | None
-    provisioners: _t.Provisioners | None
+    connection: None
+    provisioners: None
     def __init__(
         self, *,
         id: _t.Num | None = None,
@@ -99,8 +99,8 @@ class DataHcloudLoadBalancerConfig(_t.Struct):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None: ...
 
 @_attrs.frozen(init=False)

@@ -19,8 +19,8 @@ class DataHcloudLoadBalancerTypes(_t.DataSource):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None:
         """The `hcloud_load_balancer_types` data source.
 
@@ -40,8 +40,8 @@ class DataHcloudLoadBalancerTypesConfig(_t.Struct):
     for_each: _t.ForEach | None
     lifecycle: _t.Lifecycle | None
     provider: _t.TerraformProvider | None
-    connection: _t.Connection | None
-    provisioners: _t.Provisioners | None
+    connection: None
+    provisioners: None
     def __init__(
         self, *,
         count: _t.Count | None = None,
@@ -49,8 +49,8 @@ class DataHcloudLoadBalancerTypesConfig(_t.Struct):
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None: ...
 
 @_attrs.frozen(init=False)

@@ -20,14 +20,14 @@ class DataHcloudServer(_t.DataSource):
         selector: _t.Str | None = None,
         with_selector: _t.Str | None = None,
         with_status: _t.StrListInput | None = None,
-        network: _t.Objects[DataHcloudServerNetwork | DataHcloudServerNetworkDict] | None = None,
+        network: _t.OptionalObjects[DataHcloudServerNetwork | DataHcloudServerNetworkDict] = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None:
         """The `hcloud_server` data source.
 
@@ -118,11 +118,11 @@ class DataHcloudServer(_t.DataSource):
     @_b.property
     def network(self) -> DataHcloudServerNetworkList: ...
     @network.setter
-    def network(self, value: _t.Objects[DataHcloudServerNetwork | DataHcloudServerNetworkDict] | None) -> None: ...
+    def network(self, value: _t.OptionalObjects[DataHcloudServerNetwork | DataHcloudServerNetworkDict]) -> None: ...
     @_b.property
     def network_input(self) -> _b.list[DataHcloudServerNetwork] | _t.IResolvable | None: ...
     def reset_network(self) -> None: ...
-    def put_network(self, value: _t.Objects[DataHcloudServerNetwork | DataHcloudServerNetworkDict] | None) -> None: ...
+    def put_network(self, value: _t.OptionalObjects[DataHcloudServerNetwork | DataHcloudServerNetworkDict]) -> None: ...
 
 @_attrs.frozen(init=False)
 class DataHcloudServerConfig(_t.Struct):
@@ -139,8 +139,8 @@ class DataHcloudServerConfig(_t.Struct):
     for_each: _t.ForEach | None
     lifecycle: _t.Lifecycle | None
     provider: _t.TerraformProvider | None
-    connection: _t.Connection | None
-    provisioners: _t.Provisioners | None
+    connection: None
+    provisioners: None
     def __init__(
         self, *,
         id: _t.Num | None = None,
@@ -149,14 +149,14 @@ class DataHcloudServerConfig(_t.Struct):
         selector: _t.Str | None = None,
         with_selector: _t.Str | None = None,
         with_status: _t.StrListInput | None = None,
-        network: _t.Objects[DataHcloudServerNetwork | DataHcloudServerNetworkDict] | None = None,
+        network: _t.OptionalObjects[DataHcloudServerNetwork | DataHcloudServerNetworkDict] = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,
         for_each: _t.ForEach | None = None,
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
-        connection: _t.Connection | None = None,
-        provisioners: _t.Provisioners | None = None,
+        connection: None = None,
+        provisioners: None = None,
     ) -> None:
         """:param selector: Deprecated."""
 

@@ -24,7 +24,7 @@ class LoadBalancer(_t.Resource):
         location: _t.Str | None = None,
         network_zone: _t.Str | None = None,
         algorithm: _t.Object[LoadBalancerAlgorithm | LoadBalancerAlgorithmDict] | None = None,
-        target: _t.Objects[LoadBalancerTarget | LoadBalancerTargetDict] | None = None,
+        target: _t.OptionalObjects[LoadBalancerTarget | LoadBalancerTargetDict] = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,
         for_each: _t.ForEach | None = None,
@@ -117,11 +117,11 @@ class LoadBalancer(_t.Resource):
     def target(self) -> LoadBalancerTargetList:
         """Deprecated."""
     @target.setter
-    def target(self, value: _t.Objects[LoadBalancerTarget | LoadBalancerTargetDict] | None) -> None: ...
+    def target(self, value: _t.OptionalObjects[LoadBalancerTarget | LoadBalancerTargetDict]) -> None: ...
     @_b.property
     def target_input(self) -> _b.list[LoadBalancerTarget] | _t.IResolvable | None: ...
     def reset_target(self) -> None: ...
-    def put_target(self, value: _t.Objects[LoadBalancerTarget | LoadBalancerTargetDict] | None) -> None: ...
+    def put_target(self, value: _t.OptionalObjects[LoadBalancerTarget | LoadBalancerTargetDict]) -> None: ...
 
 @_attrs.frozen(init=False)
 class LoadBalancerConfig(_t.Struct):
@@ -152,7 +152,7 @@ class LoadBalancerConfig(_t.Struct):
         location: _t.Str | None = None,
         network_zone: _t.Str | None = None,
         algorithm: _t.Object[LoadBalancerAlgorithm | LoadBalancerAlgorithmDict] | None = None,
-        target: _t.Objects[LoadBalancerTarget | LoadBalancerTargetDict] | None = None,
+        target: _t.OptionalObjects[LoadBalancerTarget | LoadBalancerTargetDict] = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,
         for_each: _t.ForEach | None = None,

@@ -20,7 +20,7 @@ class Zone(_t.Resource):
         name: _t.Str,
         delete_protection: _t.Bool | None = None,
         labels: _t.StrMapInput | None = None,
-        primary_nameservers: _t.Objects[ZonePrimaryNameservers | ZonePrimaryNameserversDict] | None = None,
+        primary_nameservers: _t.OptionalObjects[ZonePrimaryNameservers | ZonePrimaryNameserversDict] = None,
         ttl: _t.Num | None = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,
@@ -72,11 +72,11 @@ class Zone(_t.Resource):
     @_b.property
     def primary_nameservers(self) -> ZonePrimaryNameserversList: ...
     @primary_nameservers.setter
-    def primary_nameservers(self, value: _t.Objects[ZonePrimaryNameservers | ZonePrimaryNameserversDict] | None) -> None: ...
+    def primary_nameservers(self, value: _t.OptionalObjects[ZonePrimaryNameservers | ZonePrimaryNameserversDict]) -> None: ...
     @_b.property
     def primary_nameservers_input(self) -> _b.list[ZonePrimaryNameservers] | _t.IResolvable | None: ...
     def reset_primary_nameservers(self) -> None: ...
-    def put_primary_nameservers(self, value: _t.Objects[ZonePrimaryNameservers | ZonePrimaryNameserversDict] | None) -> None: ...
+    def put_primary_nameservers(self, value: _t.OptionalObjects[ZonePrimaryNameservers | ZonePrimaryNameserversDict]) -> None: ...
     @_b.property
     def registrar(self) -> _t.StringRef: ...
     @_b.property
@@ -108,7 +108,7 @@ class ZoneConfig(_t.Struct):
         name: _t.Str,
         delete_protection: _t.Bool | None = None,
         labels: _t.StrMapInput | None = None,
-        primary_nameservers: _t.Objects[ZonePrimaryNameservers | ZonePrimaryNameserversDict] | None = None,
+        primary_nameservers: _t.OptionalObjects[ZonePrimaryNameservers | ZonePrimaryNameserversDict] = None,
         ttl: _t.Num | None = None,
         count: _t.Count | None = None,
         depends_on: _t.DependsOn | None = None,

@@ -1,0 +1,111 @@
+"""Compares a stub with the module that `bind` builds. As a script, it does so for whole packages."""
+
+import ast
+import gc
+import importlib
+import inspect
+import pkgutil
+import sys
+from pathlib import Path
+
+from cloudres_cdktf import App, TerraformStack, Token
+
+META_ARGUMENTS = {
+    *("alias", "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "providers"),
+    *("provisioners", "skip_asset_creation_from_local_modules", "version_constraint"),
+}
+
+
+def public(names):
+    return {name for name in names if not name.startswith("_")}
+
+
+def import_all(package):
+    names = [module.name for module in pkgutil.iter_modules(importlib.import_module(package).__path__)]
+    return [importlib.import_module(f"{package}.{name}") for name in names]
+
+
+class Agreement:
+    def __init__(self, module):
+        self.module = module
+        statements = ast.parse(Path(module.__file__).with_suffix(".pyi").read_bytes()).body
+        self.classes = {node.name: node for node in statements if isinstance(node, ast.ClassDef)}
+        self.assigned = {
+            node.targets[0].id: node.value for node in statements if isinstance(node, ast.Assign)
+        }
+        self.visited = set()
+        self.reference = Token.as_any("${var.anything}")
+
+    def check(self, stack):
+        assert public([*self.classes, *self.assigned]) == set(self.module.__all__)
+        for name, value in self.assigned.items():
+            if isinstance(value, ast.Name):
+                assert getattr(self.module, name) is getattr(self.module, value.id), name
+        element, config, *others = self.classes.values()
+        self.check_struct(config, META_ARGUMENTS)
+        for node in others:
+            if node.bases and ast.unparse(node.bases[0]) == "_t.Struct":
+                self.check_struct(node, ())
+        construct = getattr(self.module, element.name)
+        self.check_members(
+            construct(stack, self.module.__name__, **self.keywords(element, META_ARGUMENTS)), element
+        )
+
+    def keywords(self, node, meta):
+        constructor = next(each for each in node.body if getattr(each, "name", "") == "__init__")
+        return {
+            each.arg: None if each.arg in meta else self.reference for each in constructor.args.kwonlyargs
+        }
+
+    def check_struct(self, node, meta):
+        keywords = self.keywords(node, meta)
+        declared = {each.target.id for each in node.body if isinstance(each, ast.AnnAssign)}
+        assert declared == set(keywords), node.name
+        assert declared <= public(vars(getattr(self.module, node.name)(**keywords))), node.name
+
+    def check_members(self, instance, node):
+        methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+        built = public(vars(type(instance))) - {"TF_RESOURCE_TYPE", "functions"}
+        assert public(each.name for each in methods) - {"import_from", "functions"} == built, node.name
+        gives_inputs = ast.unparse(node.bases[0]) in ("_t.Provider", "_t.Module")
+        for method in methods:
+            if "_b.property" in map(ast.unparse, method.decorator_list):
+                value = getattr(instance, method.name)
+                if not gives_inputs and not isinstance(method.returns, ast.BinOp):
+                    self.check_value(value, ast.unparse(method.returns), f"{node.name}.{method.name}")
+            elif method.name == "import_from":
+                offered = [each.arg for each in method.args.args[1:] + method.args.kwonlyargs]
+                assert offered == list(inspect.signature(instance.import_from).parameters)
+
+    def check_value(self, value, hint, place):
+        if hint.startswith("_t."):
+            assert type(value).__name__ == hint.removeprefix("_t.").partition("[")[0], place
+        elif hint != "_typing.Any":
+            assert type(value) is getattr(self.module, hint), place
+            if hint not in self.visited:
+                self.visited.add(hint)
+                self.check_helper(value, self.classes[hint])
+
+    def check_helper(self, helper, node):
+        base = node.bases[0]
+        if base.value.attr == "ReferenceTo":
+            self.check_members(helper, node)
+        else:
+            item = helper.get(0 if base.value.attr == "ListOf" else "key")
+            self.check_value(item, base.slice.elts[0].id, node.name)
+
+
+def check_modules(modules):
+    stack = TerraformStack(App(), "main")
+    for module in modules:
+        Agreement(module).check(stack)
+
+
+if __name__ == "__main__":
+    gc.disable()
+    package, step = sys.argv[1:]
+    modules = import_all(package)
+    for module in modules:
+        assert module.__all__, module
+    check_modules(modules[:: int(step)])
+    print(len(modules))

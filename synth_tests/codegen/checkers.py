@@ -1,0 +1,34 @@
+"""Runs mypy and pyright as a user's project would."""
+
+import json
+import re
+import sys
+
+from synth_tests.support.processes import run
+from synth_tests.support.tools import TOOLS
+
+
+def mypy(folder, files):
+    cache = TOOLS / "cache" / "mypy"
+    command = [sys.executable, "-m", "mypy", "--strict", "--output=json", f"--cache-dir={cache}", *files]
+    result = run(command, cwd=folder, check=False)
+    assert result.returncode in (0, 1), result.stdout + result.stderr
+    found = [json.loads(line) for line in result.stdout.splitlines() if line]
+    return [(each["file"], each["line"], each["message"]) for each in found if each["severity"] == "error"]
+
+
+def pyright(folder, files):
+    settings = {"typeCheckingMode": "standard"}
+    (folder / "pyrightconfig.json").write_text(json.dumps(settings))
+    command = [sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", sys.executable, *files]
+    result = run(command, cwd=folder, check=False)
+    assert result.returncode in (0, 1), result.stdout + result.stderr
+    report = json.loads(result.stdout)
+    assert report["summary"]["filesAnalyzed"] >= len(files)
+    found = report["generalDiagnostics"]
+    return [(each["file"], each["range"]["start"]["line"] + 1, each["message"]) for each in found]
+
+
+def marked_lines(source):
+    """The lines that end in `# error`."""
+    return {number for number, line in enumerate(source.splitlines(), 1) if re.search(r"# error$", line)}
