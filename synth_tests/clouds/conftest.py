@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from cloudres_cdktf import App, LocalBackend, TerraformStack
+from synth_tests.clouds.arm import Arm
+from synth_tests.support.standin import StandIn
+from synth_tests.support.terraform import Terraform
+from synth_tests.support.tools import MIRROR
+
+
+class Site:
+    """A stack named `main` that can be built again and again over one state."""
+
+    def __init__(self, folder, standin):
+        self.folder = folder
+        self.standin = standin
+
+    def stack(self, **options):
+        self.app = App(outdir=self.folder / "cdktf.out", **options)
+        return self.add_stack("main")
+
+    def add_stack(self, name):
+        stack = TerraformStack(self.app, name)
+        LocalBackend(stack, path=str(self.folder / f"{name}.tfstate"))
+        return stack
+
+    def config(self):
+        self.app.synth()
+        return json.loads((self.folder / "cdktf.out/stacks/main/main.tf.json").read_text(encoding="utf-8"))
+
+    def terraform(self, binary="terraform", name="main"):
+        self.app.synth()
+        return Terraform(self.folder / "cdktf.out/stacks" / name, binary=binary, env=self.standin.env(MIRROR))
+
+
+@pytest.fixture
+def standin():
+    with StandIn() as standin:
+        yield standin
+
+
+@pytest.fixture
+def site(tmp_path, standin):
+    return Site(tmp_path, standin)
+
+
+@pytest.fixture
+def hcloud(standin):
+    return standin.serve_shipped("hcloud")
+
+
+@pytest.fixture
+def arm(standin):
+    return Arm(standin.serve_shipped("azapi"))
