@@ -9,8 +9,11 @@ class InputError(CloudresError, TypeError, ValueError):
     """A value that a construct cannot take. CDKTF raises either built-in type, so this is both."""
 
 
-class UnknownValueError(CloudresError, TypeError):
-    """Python was asked for something that only Terraform knows, at apply."""
+class UnknownValueError(CloudresError):
+    """Python was asked for something that only Terraform knows, at apply.
+
+    It is not a TypeError, which Python and many libraries would catch and work around.
+    """
 
 
 class SynthError(CloudresError, RuntimeError):

@@ -66,7 +66,7 @@ class _Helper(Addressable):
         return _helper(self._binding, element, expression, self._slot.child(key, element, f"[{shown}]"))
 
 
-class OutputReference(Holder, UntypedAttributes, _Helper, core.ComplexObject):  # type: ignore[misc]
+class OutputReference(Holder, UntypedAttributes, _Helper, core.ComplexObject):
     """One block or object: references to its fields, and the values set for them."""
 
     def __init__(

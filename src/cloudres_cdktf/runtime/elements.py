@@ -74,7 +74,7 @@ class _Importing:
         return imports.Importable(scope, import_to_id, cls.TF_RESOURCE_TYPE, import_from_id, provider)
 
 
-class Resource(_Element, _Importing, core.TerraformResource, jsii_type="cloudres.Resource"):  # type: ignore[misc]
+class Resource(_Element, _Importing, core.TerraformResource, jsii_type="cloudres.Resource"):
     connection: Any = MetaArgument()
     provisioners: Any = MetaArgument()
 
@@ -139,7 +139,7 @@ class _LateAddress(Address):
         return f"{self.resource.TF_RESOURCE_TYPE}.{self.resource.friendly_unique_id}"
 
 
-class DataSource(_Element, _Importing, core.TerraformDataSource, jsii_type="cloudres.DataSource"):  # type: ignore[misc]
+class DataSource(_Element, _Importing, core.TerraformDataSource, jsii_type="cloudres.DataSource"):
     pass
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from cloudres_cdktf.runtime.checks import check, check_field
 from cloudres_cdktf.runtime.shapes import Binding
@@ -25,10 +25,13 @@ class Holder:
     _expression: Expression
     _references: dict[str, Any]
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if not name.startswith("_") and "_body" in vars(type(self)) and not hasattr(type(self), name):
-            self._refuse_misspelling(name)
-        super().__setattr__(name, value)
+    # Type checkers would take this to mean that any attribute may be set.
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if not name.startswith("_") and "_body" in vars(type(self)) and not hasattr(type(self), name):
+                self._refuse_misspelling(name)
+            super().__setattr__(name, value)
 
     def _refuse_misspelling(self, name: str) -> None:
         """Python would take any new attribute in silence."""

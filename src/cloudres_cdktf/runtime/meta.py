@@ -15,6 +15,7 @@ from cloudres_cdktf.runtime.shapes import Binding
 from cloudres_cdktf.schema.model import NUMBER
 from cloudres_cdktf.values.capture import Problem, capture, copy_list, is_sequence
 from cloudres_cdktf.values.expressions import Address, Symbolic
+from cloudres_cdktf.values.fields import Fields
 from cloudres_cdktf.values.references import is_known
 from cloudres_cdktf.values.render import encode_json
 
@@ -135,7 +136,7 @@ def _check_for_each(value: Any) -> Any:
 
 def _check_lifecycle(value: Any) -> Any:
     lifecycle = _structured("lifecycle")(value)
-    if not isinstance(lifecycle, Mapping) or isinstance(lifecycle, Symbolic):
+    if not isinstance(lifecycle, Fields):
         raise Problem("Terraform needs this written out, not a reference.")
     for name in ("replace_triggered_by", "ignore_changes"):
         entries = lifecycle.get(name)

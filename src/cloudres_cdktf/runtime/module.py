@@ -26,8 +26,9 @@ _META_KEYS = {"source", "version", "providers", "count", "for_each", "depends_on
 def _check_providers(value: Any) -> list[Any]:
     def check_entry(entry: Any) -> Any:
         if isinstance(entry, Mapping):
-            names = {"moduleAlias": "module_alias"}
-            return core.TerraformModuleProvider(**{names.get(key, key): item for key, item in entry.items()})
+            return core.TerraformModuleProvider(
+                **{"module_alias" if key == "moduleAlias" else str(key): item for key, item in entry.items()}
+            )
         return entry if isinstance(entry, core.TerraformModuleProvider) else meta.check_provider(entry)
 
     if not is_sequence(value):

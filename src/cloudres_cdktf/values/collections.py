@@ -72,9 +72,8 @@ class ListRef(Uncountable, list[Plain], Generic[Plain, Item]):  # type: ignore[m
         self._type = type_
         self._expression = expression
         token = expression.token
-        list.extend(
-            self, bridge.call("asNumberList", token) if type_.element == NUMBER else tokens.as_list(token)
-        )
+        held: Any = bridge.call("asNumberList", token) if type_.element == NUMBER else tokens.as_list(token)
+        list.extend(self, held)
 
     def __iter__(self) -> Any:
         return list.__iter__(self) if called_by_carrier() else super().__iter__()

@@ -114,7 +114,8 @@ class TextRef(AnyRef):
 
 
 def _kinds(*operands: Any) -> set[str]:
-    return {type_of(lift(operand)).kind for operand in operands} - {"dynamic"}
+    kinds: set[str] = {type_of(lift(operand)).kind for operand in operands}
+    return kinds - {"dynamic"}
 
 
 def _add(left: Any, right: Any) -> Any:

@@ -63,7 +63,7 @@ class Arithmetic(Reference):
 
     def __rmod__(self, other: Any) -> NumberRef:
         # `"%s" % reference` comes here first when the reference is a str.
-        return NotImplemented if isinstance(other, str) else _calculate(_MODULO, other, self)  # type: ignore[no-any-return]
+        return NotImplemented if isinstance(other, str) else _calculate(_MODULO, other, self)
 
     def __divmod__(self, other: Any) -> tuple[NumberRef, NumberRef]:
         return self // other, self % other
@@ -106,7 +106,7 @@ class Arithmetic(Reference):
     __float__ = __index__ = __int__
 
 
-class NumberRef(Arithmetic, float):  # type: ignore[misc]
+class NumberRef(Arithmetic, float):
     """A number that is known at apply."""
 
     _type = NUMBER

@@ -33,7 +33,7 @@ _INSTEAD = {
 }
 
 
-class StringRef(Uncountable, str):  # type: ignore[misc]
+class StringRef(Uncountable, str):
     """A string that is known at apply."""
 
     _type = STRING
@@ -42,6 +42,10 @@ class StringRef(Uncountable, str):  # type: ignore[misc]
         reference = str.__new__(cls, expression.token if text is None else text)
         reference._expression = expression
         return reference
+
+    if TYPE_CHECKING:
+        # As str's own, by which list arguments tell a string from a sequence.
+        def __contains__(self, key: str, /) -> NoReturn: ...  # type: ignore[override]
 
     def __hash__(self) -> int:
         return str.__hash__(self)
@@ -110,7 +114,7 @@ class StringRef(Uncountable, str):  # type: ignore[misc]
         if type(sep) is str and not sep:
             raise ValueError("empty separator")
         template = r'regexall("[^\\s\\v\\pZ\\x1c-\\x1f\\x85]+", {0})' if sep is None else "split({1}, {0})"
-        parts: ListRef[str, StringRef] = self._call(template, sep, type_=_STRINGS)
+        parts: ListRef[str, StringRef] = typed.reference(_STRINGS, self._formula(template, sep))
         return parts
 
     def join(self, items: Iterable[str], /) -> StringRef:
@@ -126,11 +130,15 @@ class StringRef(Uncountable, str):  # type: ignore[misc]
         if isinstance(options, tuple):
             tests = [self._any_of(function, option) for option in options]
             return typed.reference(BOOL, Formula("anytrue({0})", tests))
-        return self._call(function + "({0}, {1})", options, type_=BOOL)
+        return typed.reference(BOOL, self._formula(function + "({0}, {1})", options))
 
-    def _call(self, template: str, *arguments: Any, type_: Type = STRING) -> Any:
-        captured = [capture_argument(argument, "string method") for argument in arguments]
-        return typed.reference(type_, Formula(template, self, *captured))
+    def _call(self, template: str, *arguments: Any) -> StringRef:
+        return StringRef(self._formula(template, *arguments))
+
+    def _formula(self, template: str, *arguments: Any) -> Formula:
+        return Formula(
+            template, self, *(capture_argument(argument, "string method") for argument in arguments)
+        )
 
 
 def _join(left: Any, right: Any) -> StringRef:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import struct
 
-KEY = r"\{TfToken\[([\w:.-]+)\]\}"
+KEY = r"\{TfToken\[([\w:.-]+\.\d+)\]\}"
 STRING = re.compile(r"\$" + KEY)
 LIST = re.compile("#" + KEY)
 MAP = re.compile("&" + KEY)

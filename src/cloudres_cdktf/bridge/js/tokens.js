@@ -38,7 +38,8 @@ class Iterator extends core.TerraformIterator {
     this.parts = JSON.parse(json);
   }
   _getForEachExpression() {
-    return this.parts.forEach;
+    // Wrapped, or the core would snake-case a map's keys.
+    return Token.asAny(this.parts.forEach);
   }
   _getKey() {
     return resolvableOf(this.parts.key);
@@ -50,11 +51,8 @@ class Iterator extends core.TerraformIterator {
 
 const resolvableOf = (token) => Tokenization.reverseString(token).firstToken;
 
-/** A list token may resolve to any value, where a string token must resolve to text. */
-const wholeValue = (resolvable) => Token.asList(resolvable);
-
 function withTokensAsText(value) {
-  if (Tokenization.isResolvable(value)) return wholeValue(value);
+  if (Tokenization.isResolvable(value)) return Token.asString(value);
   if (Array.isArray(value)) return value.map(withTokensAsText);
   if (value === null || typeof value !== "object") return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withTokensAsText(item)]));

@@ -1,0 +1,287 @@
+"""Each operation is run twice: by Python on the value, and by Terraform on a reference to it."""
+
+import base64
+import copy
+import json
+import math
+import pickle
+
+import pytest
+
+from cloudres_cdktf import (
+    DataResource,
+    Fn,
+    InputError,
+    Lazy,
+    Op,
+    SynthError,
+    TerraformLocal,
+    TerraformOutput,
+    TerraformVariable,
+    Token,
+    UnknownValueError,
+    expression,
+    literal,
+)
+from cloudres_cdktf.core import core
+from cloudres_cdktf.synth import resolve, synthesize_stack
+
+VALUES = {
+    "n": -7,
+    "m": 2,
+    "s": " Web/é-01 ",
+    "l": ["a", "b", "c"],
+    "k": [3, 1, 2],
+    "d": {"x": "1", "a.b": "2"},
+}
+OPERATIONS = [
+    *(
+        "n + 1",
+        "1 + n",
+        "n - 0",
+        "10 - n",
+        "n * 1.5",
+        "n / m",
+        "n // m",
+        "9 // m",
+        "n % 3",
+        "7 % n",
+        "m ** 3",
+    ),
+    *("2 ** m", "-n", "-(-n)", "abs(n)", "(n + 1) * (m - 5)", "n - -m", "sum([n, m])", "list(divmod(n, m))"),
+    *("math.floor(n / m)", "math.ceil(n / m)", "math.trunc(n / m)"),
+    *(
+        "f'{n}'",
+        "str(m)",
+        "f'port {n + 1}!'",
+        "f'{m:03d}'",
+        "f'{n / m:.2f}'",
+        "f'{m:<4d}|'",
+        "'%s:%s' % (n, s)",
+    ),
+    *("f'${m}'", "f'$${s}'", "'$' + s", "s + '!'", "'<' + s + s", "f'{s:>12}|{s:<12}|'", "'{}'.format(s)"),
+    *("s.upper()", "('a' + s).lower()", "s.strip()", "s.strip(' W1')", "s.split('/')", "s.split()"),
+    *("s.replace('-', '\"')", "s.replace('/', '\\\\')", "(s + '/b/').replace('/b/', 'x')", "s.join(l)"),
+    *("s.removeprefix(' W')", "s.removesuffix('1 ')", "s.startswith(' W')", "s.endswith(('x', '1 '))"),
+    *("s[1]", "s[-2]", "s[:4]", "s[2:]", "s[-3:]", "s[1:-1]", "s[5:2]", "s[:99]", "s[-99:m]"),
+    *("l[0]", "l[-1]", "l[m]", "l[m - 3]", "l[1].upper()", "l[1:]", "l[:-1]", "l[2:1]", "l[:9]"),
+    *("l + ['d']", "['z'] + l + l", "k[0] + k[-1]", "k + [4]"),
+    *(
+        "d['x']",
+        "d['a.b']",
+        "d.get('x', 'no')",
+        "d.get('q', '')",
+        "d.get('q')",
+        "d | {'x': '3'}",
+        "{'y': '0'} | d",
+    ),
+    *("{s: n}", "json.dumps({'n': n, 'first': l[0]})", "copy.deepcopy([s, l, d])"),
+]
+
+
+@pytest.fixture
+def references(stack):
+    local = {name: TerraformLocal(stack, name, value) for name, value in VALUES.items()}
+    return {
+        "n": local["n"].as_number,
+        "m": local["m"].as_number,
+        "s": local["s"].as_string,
+        "l": local["l"].as_list,
+        "k": Token.as_number_list(local["k"].expression),
+        "d": local["d"].as_string_map,
+        "b": TerraformLocal(stack, "b", True).as_boolean,
+        "u": TerraformVariable(stack, "u", default=1).value,
+    }
+
+
+def run(code, names):
+    return eval(
+        code,
+        {**globals(), "math": math, "json": json, "copy": copy, "base64": base64, "pickle": pickle},
+        names,
+    )
+
+
+def test_terraform_computes_what_python_does(references, evaluate, binary):
+    results = evaluate([run(code, references) for code in OPERATIONS], binary)
+    assert dict(zip(OPERATIONS, results, strict=True)) == {code: run(code, VALUES) for code in OPERATIONS}
+
+
+def test_references_of_real_resources_are_computed_at_apply(stack, imported, evaluate, tmp_path):
+    imported("random.provider.RandomProvider")(stack, "random")
+    imported("local.provider.LocalProvider")(stack, "local")
+    port = imported("random.integer.Integer")(stack, "port", min=1024, max=65000).result
+    big = imported("random.integer.Integer")(stack, "big", min=2**53 + 1, max=2**53 + 1).result
+    pet = imported("random.pet.Pet")(stack, "pet", keepers={"x": "kept"})
+    order = imported("random.shuffle.Shuffle")(stack, "order", input=["a", "b", "c"]).result
+    script = '#!/bin/sh\r\necho "${HOME}" %{x} $${y} \\n '
+    imported("local.file.File")(
+        stack, "file", filename=str(tmp_path / "run.sh"), content=literal(script) + pet.id
+    )
+    found = evaluate(
+        [port, port + 1, f"{port}", pet.id, pet.id.upper(), pet.keepers["x"], order, order[-1], big]
+    )
+    number, name, items = found[0], found[3], found[6]
+    assert found == [number, number + 1, str(number), name, name.upper(), "kept", items, items[-1], 2**53 + 1]
+    assert (tmp_path / "run.sh").read_bytes() == (script + name).encode()
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        *[
+            (code, "Fn.conditional")
+            for code in ("bool(b)", "not b", "bool(n)", "bool(u)", "bool(s.startswith('a'))")
+        ],
+        *[
+            (code, "Op.eq")
+            for code in ("s == 'prod'", "'prod' != s", "n == 1", "s in ['a']", "l == []", "b == True")
+        ],
+        *[(code, "Op.lt") for code in ("n > 1", "1 <= n", "max(n, 1)", "sorted([s, 'a'])")],
+        *[(code, "Fn.length_of") for code in ("len(s)", "len(l)", "len(d)")],
+        *[(code, "dynamic") for code in ("[x for x in l]", "','.join(l)", "d.items()", "[c for c in s]")],
+        *[(code, "Fn.contains") for code in ("'a' in l", "'a' in s", "'a' in d", "n in {1}")],
+        *[(code, "math") for code in ("int(n)", "float(n)", "round(n)", "'%d' % n")],
+        *[
+            (code, "Fn")
+            for code in ("s.title()", "s.encode()", "s.isdigit()", "s.zfill(3)", "s * 2", "f'{n:,}'")
+        ],
+        *[(code, "reference +") for code in ("l.append('x')", "l.sort()")],
+        ("d.update(a='b')", "reference |"),
+        ("{**d}", "dynamic"),
+        ("l[::-1]", "Fn.reverse"),
+        ("u + u", "Op.add"),
+        ("pickle.dumps(s)", "Fn.yamlencode"),
+    ],
+)
+def test_what_cannot_be_known_raises_and_names_the_way(references, code, advice):
+    with pytest.raises(UnknownValueError) as raised:
+        run(code, references)
+    assert advice in str(raised.value)
+
+
+@pytest.mark.parametrize("code", ["s + 1", "n + 'a'", "s + n", "l + 'a'", "n + None", "b + 1", "s & b"])
+def test_operands_of_the_wrong_type_are_refused(references, code):
+    with pytest.raises(TypeError):
+        run(code, references)
+
+
+def test_a_string_list_or_map_counts_as_given(references):
+    assert all(references[name] for name in "sld")
+    assert references["s"] != None  # noqa: E711
+    assert references["s"] == references["s"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "f'a-{s}'.upper()",
+        "f'a-{s}'.lower()",
+        "f'a-{s}'.replace('.', '-')",
+        "base64.b64encode(f'a-{s}'.encode()).decode()",
+        "'%f' % n",
+        "f'{[l]}'",
+    ],
+)
+def test_a_mangled_token_is_refused_where_it_is_given(stack, references, code):
+    with pytest.raises(InputError, match="main/x: .*Fn"):
+        DataResource(stack, "x", input=run(code, references))
+
+
+def test_a_mangled_token_in_another_librarys_construct_fails_synthesis(stack, references):
+    core.TerraformOutput(stack, "x", value={"k": f"a-{references['s']}".upper()})
+    with pytest.raises(SynthError, match=r"main: output\.x\.value\.k: .*destroys the reference"):
+        synthesize_stack(stack)
+
+
+def test_functions_and_operators_keep_their_arguments(references, evaluate):
+    n, s, b, k = (references[name] for name in "nsbk")
+    awkward = {'"q"': r"C:\new", "${k}": 'say "${hi}" %{x}\n', "none": [1, None], "big": 2**64 + 1}
+    cases = [
+        (Fn.jsondecode(Fn.jsonencode(awkward)), awkward),
+        (Fn.upper(f'"{s}"'), '" WEB/É-01 "'),
+        (Fn.upper(literal("${a}") + "b"), "${A}B"),
+        (Fn.lookup({"a": 1}, "b", 0), 0),
+        (Fn.lookup({"a": "x"}, "b", ""), ""),
+        (Fn.lookup_nested([{"a b": [5]}], [0, "a b", 0]), 5),
+        (Fn.max(k), 3),
+        (Fn.format("%s-%d", ["a", n]), "a--7"),
+        (Fn.coalesce([None, "x"]), "x"),
+        (Op.sub(n, 0), -7),
+        (Op.eq(n, 0), False),
+        (Op.mul(Fn.conditional(b, 1, 2), 3), 3),
+        (Fn.conditional(Fn.conditional(b, False, True), "a", "b"), "b"),
+        ((b & Op.lt(n, 0)) | ~b, True),
+        (expression(f"[for x in {k} : x * {n + 8}]  # all"), [3, 1, 2]),
+        (f'${{lookup({{a = "{s}"}}, "a")}} {n}', " Web/é-01  -7"),
+        (f"%{{ if {b} }}yes%{{ endif }}", "yes"),
+        (f"a\rb{n}", "a\rb-7"),
+        (core.Fn.abs(n - 1), 8),
+        (core.Fn.upper(s.strip()), "WEB/É-01"),
+        (Fn.upper(core.Fn.trimspace(s)), "WEB/É-01"),
+    ]
+    assert evaluate([value for value, _ in cases]) == [expected for _, expected in cases]
+
+
+def test_a_lazy_value_is_text_inside_a_function(stack):
+    import jsii
+
+    @jsii.implements(core.IStringProducer)
+    class Producer:
+        def produce(self, context):
+            return 'a "b"'
+
+    assert resolve(stack, Fn.upper(Lazy.string_value(Producer()))) == r'${upper("a \"b\"")}'
+
+
+def test_references_cross_to_and_from_a_prebuilt_provider(stack, references, prebuilt, evaluate):
+    prebuilt("provider", "RandomProvider")(stack, "random")
+    m, items, entries, flag = (references[name] for name in "mldb")
+    text = prebuilt("string_resource", "StringResource")(
+        stack, "text", length=m + 3, special=~flag, keepers=entries
+    )
+    order = prebuilt("shuffle", "Shuffle")(stack, "order", input=items[:1] + items[:1])
+    data = DataResource(stack, "data", input=[text.length, text.special, text.keepers, order.result])
+    assert evaluate([data.output, Token.as_number(text.length) * 2, Token.as_list(order.result)[-1]]) == [
+        [5, False, VALUES["d"], ["a", "a"]],
+        10,
+        "a",
+    ]
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf, -math.inf, 2**600, b"x", {"a"}, object()])
+def test_what_terraform_cannot_hold_is_refused_everywhere(stack, bad):
+    for give in (
+        lambda: DataResource(stack, "x", input=[bad]),
+        lambda: TerraformLocal(stack, "x", [bad]),
+        lambda: TerraformVariable(stack, "x", default=[bad]),
+        lambda: TerraformOutput(stack, "x", value=[bad]),
+        lambda: Fn.jsonencode([bad]),
+    ):
+        with pytest.raises(InputError, match=r"\[0\]: Terraform"):
+            give()
+
+
+def test_a_value_that_contains_itself_or_is_too_deep_is_refused(stack, references):
+    circle = {}
+    circle["a"] = [circle, circle]
+    with pytest.raises(InputError, match="contains itself, or is nested more than 100"):
+        TerraformLocal(stack, "x", circle)
+    with pytest.raises(InputError, match="more than 100 levels deep"):
+        sum([references["n"]] * 200)
+    doubled = references["n"]
+    with pytest.raises(InputError, match="more than 1,000,000 parts"):
+        for _ in range(40):
+            doubled += doubled
+
+
+def test_the_deepest_value_and_expression_reach_terraform(stack, references, evaluate):
+    deep = "x"
+    for _ in range(98):
+        deep = [deep]
+    assert evaluate([deep, sum([references["m"]] * 98)]) == [deep, 196]
+
+
+def test_a_variables_default_is_a_constant(stack, references):
+    with pytest.raises(InputError, match="main/x: default: .*Use a TerraformLocal"):
+        TerraformVariable(stack, "x", default={"a": f"-{references['s']}"})
