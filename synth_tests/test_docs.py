@@ -1,0 +1,62 @@
+"""The Python in the README and the docs runs, and their links lead somewhere."""
+
+import re
+
+import pytest
+
+from synth_tests.support.apps import run_app
+from synth_tests.support.bindings import SMALL_PROVIDERS, generated
+from synth_tests.support.tools import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+NEEDS = re.compile(r"^<!-- needs: (.*?) -->$", re.MULTILINE)
+
+# A page may show tests. They run too, unless they need pytest's fixtures.
+RUN_TESTS = """
+for name, test in list(globals().items()):
+    if name.startswith("test_") and not test.__code__.co_argcount:
+        test()
+"""
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def script(text):
+    """A page's Python blocks, on the same lines as in the page, so that a traceback points into it."""
+    lines = []
+    for block in FENCED.finditer(text):
+        indent, language, code = block.groups()
+        if language == "python":
+            lines += [""] * (text.count("\n", 0, block.start(3)) - len(lines))
+            lines += [line.removeprefix(indent) for line in code.splitlines()]
+    return "\n".join(lines)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)$", FENCED.sub("", read(page)), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if script(read(page))], ids=lambda page: page.name)
+def test_the_python_blocks_run_in_order(page, tmp_path):
+    needs = set(" ".join(NEEDS.findall(read(page))).split())
+    # One set of small bindings serves the whole test run.
+    providers = SMALL_PROVIDERS if needs <= set(SMALL_PROVIDERS) else sorted(needs)
+    result = run_app(tmp_path, script(read(page)) + RUN_TESTS, path=[generated(*providers)] if needs else [])
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_relative_links_lead_to_a_file_and_a_heading(page):
+    prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", read(page)))
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), f"{page.name} links to {path}"
+        assert not anchor or anchor in anchors(target), f"{page.name} links to {path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
