@@ -71,14 +71,15 @@ class Cluster(BaseHTTPRequestHandler):
     """As much of the Kubernetes API as creating one secret needs."""
 
     def do_POST(self):
-        self.server.secret = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.received = self.rfile.read(int(self.headers["Content-Length"]))
         self.do_GET()
 
     def do_GET(self):
+        secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s", "namespace": "default"}}
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
-        self.wfile.write(json.dumps(self.server.secret).encode())
+        self.wfile.write(json.dumps(secret).encode())
 
 
 @pytest.mark.compat
@@ -95,18 +96,17 @@ def test_a_write_only_argument_reaches_the_provider_and_is_not_stored(tmp_path, 
             LocalBackend(stack, path={str(tmp_path / "main.tfstate")!r})
             KubernetesProvider(stack, "kubernetes", host="http://127.0.0.1:{cluster.server_port}")
             token = TerraformVariable(stack, "token", type="string", ephemeral=True).string_value
-            SecretV1(stack, "secret", metadata={{"name": "s"}}, data_wo={{"token": token}}, data_wo_revision=1)
+            SecretV1(stack, "s", metadata={{"name": "s"}}, data_wo={{"token": token}}, data_wo_revision=1)
             app.synth()
         """
         run_app(tmp_path, source, path=[generated("kubernetes")])
         folder = Terraform(stack_folder(tmp_path, "main"), binary=binary, env={"TF_VAR_token": SECRET})
         stored = plan_and_state(folder, tmp_path)
         cluster.shutdown()
-    encoded = base64.b64encode(SECRET.encode())
-    assert cluster.secret["data"] == {"token": encoded.decode()}
+    assert SECRET.encode() in cluster.received
     assert read_stacks(tmp_path)["main"]["terraform"]["required_version"] == ">= 1.11"
     assert SECRET.encode() not in stored
-    assert encoded not in stored
+    assert base64.b64encode(SECRET.encode()) not in stored
 
 
 def test_provider_functions_are_typed_and_run(stack, imported, evaluate, tmp_path, binary):

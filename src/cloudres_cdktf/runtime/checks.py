@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Set
 from typing import Any
 
@@ -10,7 +11,7 @@ import typeguard
 from cloudres_cdktf.runtime.block_copies import blocks_from
 from cloudres_cdktf.runtime.callers import warn_deprecated
 from cloudres_cdktf.runtime.shapes import Binding, suggestion
-from cloudres_cdktf.schema.model import Body, Field, Type
+from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 from cloudres_cdktf.values import tokens, typed
 from cloudres_cdktf.values.capture import (
     Problem,
@@ -28,6 +29,7 @@ from cloudres_cdktf.values.loops import Comprehension, Dynamic, Series
 from cloudres_cdktf.values.references import type_of
 
 _PYTHON_TYPES = {"string": str, "number": float, "bool": bool}
+_SPELLED = {"number": re.compile(r"-?[0-9]+(\.[0-9]+)?"), "bool": re.compile("true|false")}
 _LISTS = {"list", "set", "tuple", "dynamic"}
 _MAPS = {"map", "object", "dynamic"}
 # Terraform converts these on assignment, so an id may be a string on one side and a number on the other.
@@ -52,6 +54,13 @@ def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fiel
         if member is None:
             settable = (member.name for member in shape.members if member.field.settable)
             raise Problem(f"unknown key. {suggestion(key, settable)}", f".{key}")
+        if (
+            value is None
+            and binding.declaration.kind == "module"
+            and member.field.required
+            and body is not binding.declaration.body
+        ):
+            value = typed.resolvable(DYNAMIC, NULL)
         if value is not None:
             try:
                 if member.field.name in fields:
@@ -71,7 +80,12 @@ def check_field(binding: Binding, field: Field, value: Any) -> Any:
     if field.deprecated:
         warn_deprecated(f"`{field.name}` of {binding.declaration.type}")
     checked = _check_blocks(binding, field, value) if field.block else check(binding, field.type, value)
-    if field.required and is_null(checked):
+    if binding.was_untyped and field is binding.declaration.body.fields.get(field.name):
+        # CDKTF did check a construct's own scalars.
+        kind = field.type.kind
+        if kind in _PYTHON_TYPES and not _is_unknown(checked, kind):
+            _check_scalar(kind, checked)
+    if field.required and is_null(checked) and binding.declaration.kind != "module":
         raise Problem(f"a value is required, got null: {_expected(field)}.")
     if type(checked) is list:
         if len(checked) < field.min_items:
@@ -97,7 +111,9 @@ def check(binding: Binding, type_: Type, value: Any) -> Any:
             raise Problem(f"expected {_describe(kind)}, got a reference to a {type_of(value).kind}.")
         return check_text(value) if isinstance(value, str) else value
     if kind in _PYTHON_TYPES:
-        return _check_scalar(kind, value)
+        return (
+            capture(value) if binding.was_untyped and _converts(kind, value) else _check_scalar(kind, value)
+        )
     if type_.body:
         return _check_object(binding, type_.body, value)
     element = type_.element
@@ -124,6 +140,13 @@ def _is_unknown(value: Any, kind: str) -> bool:
     if isinstance(value, str):
         return "${" in value if kind in _PYTHON_TYPES else value.startswith("${") and value.endswith("}")
     return isinstance(value, float) and tokens.is_number_token(value)
+
+
+def _converts(kind: str, value: Any) -> bool:
+    """Whether Terraform turns this literal of another type into `kind` without loss."""
+    if kind == "string":
+        return type(value) in (int, float, bool)
+    return type(value) is str and bool(_SPELLED[kind].fullmatch(value))
 
 
 def _check_scalar(kind: str, value: Any) -> Any:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import jsii
 from constructs import Construct
 
 from cloudres_cdktf.core import core
+from cloudres_cdktf.project import Project
 from cloudres_cdktf.runtime import meta
 from cloudres_cdktf.runtime.configured import Configured
 from cloudres_cdktf.runtime.registry import place_of
@@ -44,9 +47,11 @@ _CHECKS = {
 
 class _Call(Repeatable):
     def _call(
-        self, scope: Construct, id: str, source: str, version: str | None, extras: dict[str, Any]
+        self, scope: Construct, id: str, source: str, version: str | None, extras: dict[str, Any], near: Path
     ) -> None:
+        """A local source is relative to the cdktf.json at or above `near`."""
         config = {"source": source, **({"version": version} if version else {})}
+        config["projectFolder"] = str(Project.locate(near) or Path.cwd())
         skip = {
             "skipAssetCreationFromLocalModules": extras.pop("skip_asset_creation_from_local_modules", False)
         }
@@ -86,7 +91,8 @@ class Module(_Call, Configured, core.TerraformModule, jsii_type="cloudres.Module
 
     def _create(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         module = self._binding.declaration.module
-        self._call(scope, id, module["source"], module.get("version"), extras)
+        near = Path(sys.modules[self._binding.module].__file__ or "").parent
+        self._call(scope, id, module["source"], module.get("version"), extras, near)
 
     def _attributes(self) -> Any:
         return self._with_count(Configured._attributes(self))
@@ -133,7 +139,7 @@ class TerraformHclModule(_Call, core.TerraformHclModule, jsii_type="cloudres.Hcl
             )
             for name, value in (variables or {}).items():
                 self._store(name, value)
-        self._call(scope, id, source, version, extras)
+        self._call(scope, id, source, version, extras, Path.cwd())
 
     @property
     def variables(self) -> Mapping[str, Any]:

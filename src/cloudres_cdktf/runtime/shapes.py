@@ -12,6 +12,10 @@ from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
 from cloudres_cdktf.schema.model import Body
 
 _WORD_START = re.compile(r"(?:[_-]+|(?<=\d))([A-Za-z]|(?<=[_-])\d)")
+_UNTYPED_IN_CDKTF = {
+    *("aws_quicksight_analysis", "aws_quicksight_dashboard", "aws_quicksight_template"),
+    *("aws_wafv2_rule_group", "aws_wafv2_web_acl"),
+}
 
 
 class Shape:
@@ -34,6 +38,8 @@ class Binding:
     def __init__(self, literal: Mapping[str, Any], module: str) -> None:
         self.declaration = Declaration(literal)
         self.module = module
+        self.was_untyped = self.declaration.kind == "module" or self.declaration.type in _UNTYPED_IN_CDKTF
+        """CDKTF took any value here, so programs rely on Terraform's conversions, such as 80 to "80"."""
         self.classes: dict[str, type] = {}
         self._shapes: dict[Body, Shape] = {}
 

@@ -115,6 +115,12 @@ def capture(value: Any, depth: int = 0) -> Any:
         return copy_map(value, lambda item: capture(item, depth + 1))
     if is_sequence(value):
         return copy_list(value, lambda item: capture(item, depth + 1))
+    if isinstance(value, core.TerraformProvider):
+        return value.fqn
+    if isinstance(value, core.TerraformOutput):
+        raise Problem(
+            "Terraform cannot read an output in the stack that declares it. Pass the output's value."
+        )
     if isinstance(value, core.TerraformElement):
         return typed.reference(DYNAMIC, getattr(value, "_expression", None) or Foreign(value.fqn))
     hint = " A set has no order; use sorted()." if isinstance(value, Set) else ""

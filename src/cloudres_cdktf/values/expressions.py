@@ -232,3 +232,4 @@ class _Null(Expression):
 
 
 NULL = _Null()
+COUNT_INDEX = Formula("count.index")

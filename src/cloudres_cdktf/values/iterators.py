@@ -13,7 +13,7 @@ from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 from cloudres_cdktf.values import tokens
 from cloudres_cdktf.values.capture import blaming, capture, capture_argument
 from cloudres_cdktf.values.collections import ListRef, MapRef
-from cloudres_cdktf.values.expressions import Expression, Formula, Symbolic, member_of
+from cloudres_cdktf.values.expressions import COUNT_INDEX, Expression, Formula, Symbolic, member_of
 from cloudres_cdktf.values.flexible import Ref
 from cloudres_cdktf.values.loops import Comprehension, IteratorDynamic, Loop
 from cloudres_cdktf.values.numbers import NumberRef
@@ -149,7 +149,7 @@ class TerraformCount(core.TerraformCount):
 
     @property
     def index(self) -> NumberRef:
-        return NumberRef(Formula("count.index"))
+        return NumberRef(COUNT_INDEX)
 
 
 def for_each_of(iterator: core.TerraformIterator) -> Any:

@@ -13,7 +13,7 @@ from cloudres_cdktf.errors import InputError, UnknownValueError
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 from cloudres_cdktf.values import tokens, typed
 from cloudres_cdktf.values.capture import blaming, capture, capture_argument, lift
-from cloudres_cdktf.values.expressions import Expression, Formula, Symbolic, step, uses_of
+from cloudres_cdktf.values.expressions import COUNT_INDEX, Expression, Formula, Symbolic, step, uses_of
 
 SomeReference = TypeVar("SomeReference", bound="Reference")
 
@@ -79,7 +79,8 @@ def index_into(type_: Type, target: Expression, index: Any) -> Expression:
     if type(index) is str and _SIMPLE_KEY.fullmatch(index):
         return step(target, f'["{index}"]')
     index = capture_argument(index, "index")
-    if type_.kind in ("list", "set", "tuple") and type_of(index) == NUMBER:
+    may_be_negative = not (isinstance(index, Symbolic) and index._expression is COUNT_INDEX)
+    if type_.kind in ("list", "set", "tuple") and type_of(index) == NUMBER and may_be_negative:
         return Formula("{0:p}[{1:p} < 0 ? length({0}) + {1:p} : {1}]", target, index)
     return Formula("{0:p}[{1}]", target, index)
 

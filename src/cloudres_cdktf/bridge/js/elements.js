@@ -155,12 +155,13 @@ class Provider extends described(core.TerraformProvider) {
   }
 }
 
-/** The core copies only the local modules that cdktf.json lists; any other is used where it lies. */
+/** The core copies the local modules that cdktf.json lists, if run beside it. Others are used where they lie. */
 function configureModule(config, stack) {
   if (config.skipAssetCreationFromLocalModules || !/^\.\.?\//.test(config.source)) return config;
-  const folder = path.resolve(config.source);
+  const folder = path.resolve(config.projectFolder, config.source);
   const listed = (stack.node.tryGetContext("cdktfRelativeModules") ?? []).map((entry) => entry.source ?? entry);
-  if (listed.some((entry) => (folder + path.sep).startsWith(path.resolve(entry) + path.sep))) return config;
+  const isListed = listed.some((entry) => (folder + path.sep).startsWith(path.resolve(entry) + path.sep));
+  if (isListed && config.projectFolder === process.cwd()) return config;
   const stackFolder = path.resolve(core.App.of(stack).outdir, "stacks", stack.node.id);
   const source = path.relative(stackFolder, folder).split(path.sep).join("/");
   return { ...config, source, skipAssetCreationFromLocalModules: true };

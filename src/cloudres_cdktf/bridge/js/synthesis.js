@@ -4,7 +4,7 @@ const fs = require("fs");
 const path = require("path");
 const { settleDependencies } = require("./dependencies");
 const { dropBinaryChecks, mixedCoresError, withAttributesOf } = require("./elements");
-const { core, coreName, internal } = require("./link");
+const { core, coreName, internal, python } = require("./link");
 const { configurationText } = require("./output");
 const { writeRequiredVersion } = require("./versions");
 
@@ -141,6 +141,12 @@ const operations = {
     if (problems.length) throw new Error(problems.join("\n"));
     manifest.writeToFile();
     Object.assign(app.manifest.stacks, manifest.stacks);
+  },
+
+  onSynthesis(construct, serial) {
+    construct[CUSTOM_SYNTHESIS] = {
+      onSynthesize: (session) => python("synthesis", serial, path.resolve(session.outdir)),
+    };
   },
 
   resolveIn(stack, json) {
