@@ -30,6 +30,7 @@ _SETTING_TYPES: Mapping[str, type] = {
 }
 _TYPE_NAMES: Mapping[type, str] = {str: "a string", dict: "an object", list: "a list"}
 _PROVIDER_SOURCE = re.compile(r"([\w.:-]+/)?([\w-]+/)?[\w-]+", re.ASCII)
+_PROVIDER_NAME = re.compile(r"[\w-]*", re.ASCII)
 # The `@` of `git@host:repo` or `?ref=a@1` starts no version.
 _VERSIONED_MODULE = re.compile(r"([^?]+)@(\s*[~<>=!]*\s*v?\d[^/:@]*)")
 
@@ -57,7 +58,7 @@ class ProviderEntry:
             name, version = entry.get("name"), entry.get("version") or ""
             source = entry.get("source") or name or ""
         source = source.strip()
-        if not _PROVIDER_SOURCE.fullmatch(source):
+        if not _PROVIDER_SOURCE.fullmatch(source) or not _PROVIDER_NAME.fullmatch(name or ""):
             raise ProjectError(
                 f"{json.dumps(entry, ensure_ascii=False)} does not name a provider. "
                 'Write it like "hashicorp/random@~> 3.6".'
@@ -128,7 +129,9 @@ class Project:
     def read(cls, directory: Path | str) -> Project:
         file = Path(directory).absolute() / FILE_NAME
         try:
-            settings = json.loads(file.read_bytes(), object_pairs_hook=_without_repeats)
+            settings = json.loads(
+                file.read_bytes(), object_pairs_hook=_without_repeats, parse_constant=_not_json
+            )
         except OSError as error:
             raise ProjectError(f"Cannot read {file}: {error.strerror}.") from None
         except UnicodeDecodeError:
@@ -201,6 +204,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ProjectError(f'"{key}" is given twice with different values. Keep one.')
         found[key] = value
     return found
+
+
+def _not_json(constant: str) -> NoReturn:
+    raise ProjectError(f"{constant} is not a JSON value.")
 
 
 def _check(settings: object) -> None:

@@ -1,8 +1,11 @@
 import os
 import pwd
+import shutil
 import socket
+import stat
 import subprocess
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -28,8 +31,14 @@ def postgres():
         port = probe.getsockname()[1]
         probe.close()
 
+        pg_ctl = Path(program("pg_ctl")).resolve()
+        if owner and not all(parent.stat().st_mode & stat.S_IXOTH for parent in pg_ctl.parents):
+            # Nor can it reach a checkout in root's home.
+            shutil.copytree(pg_ctl.parents[1], Path(folder, "server"), symlinks=True)
+            pg_ctl = Path(folder, "server", "bin", "pg_ctl")
+
         def control(*arguments):
-            command = [program("pg_ctl"), "--pgdata=data", "--silent", *arguments]
+            command = [pg_ctl, "--pgdata=data", "--silent", *arguments]
             subprocess.run(command, cwd=folder, check=True, env={**os.environ, "LC_ALL": "C"}, **owner)
 
         control("initdb", "--options=--username=test --auth=trust --no-sync")

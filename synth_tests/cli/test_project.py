@@ -29,6 +29,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ('{"app": "é"}'.encode("cp1252"), "not UTF-8"),
         (b'{"app": "a", "app": "b"}', '"app" is given twice'),
         (b"[" * 200_000, "nested too deeply"),
+        (b'{"context": {"x": NaN}}', "NaN is not a JSON value"),
+        ({"terraformProviders": [{"name": "my aws", "source": "aws"}]}, "does not name a provider"),
         ([], "must be an object"),
         ({"app": ["python"]}, '"app" must be a string'),
         ({"terraformProviders": "aws"}, "must be a list"),

@@ -9,6 +9,7 @@ import click
 
 from cloudres_cdktf.cli import plan_text
 from cloudres_cdktf.workflow import Hidden, Report, StackResult
+from cloudres_cdktf.workflow.stacks import CROSS_STACK_OUTPUT
 
 _DONE = {"create": "created", "update": "updated", "delete": "deleted"}
 _PHRASES = {
@@ -31,7 +32,9 @@ def lines(report: Report) -> Iterator[str]:
 
 def output_lines(report: Report) -> Iterator[str]:
     for result in report.stacks.values():
-        for output in result.outputs.values():
+        for name, output in result.outputs.items():
+            if name.startswith(CROSS_STACK_OUTPUT):
+                continue
             value = Hidden.SENSITIVE if output.sensitive else output.value
             yield f"{'/'.join(output.path)} = {plan_text.value_text(value)}"
 

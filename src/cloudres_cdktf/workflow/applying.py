@@ -10,7 +10,6 @@ from cloudres_cdktf.workflow.options import apply_arguments, passed_on
 from cloudres_cdktf.workflow.results import Output, Step
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import (
-    CROSS_STACK_OUTPUT,
     Stack,
     instance_path,
     members,
@@ -89,11 +88,9 @@ def _local_state_files(stack: Stack) -> list[Path]:
 
 
 def read_outputs(runner: StackRunner, arguments: tuple[str, ...] = ()) -> dict[str, Output]:
-    """Without those that only carry values to other stacks."""
     stack, paths = runner.stack, output_paths(runner.stack)
     printed = runner.run(["output", "-json", "-no-color", *runner.early_arguments, *arguments]).json()
     return {
         name: Output(output["value"], output["sensitive"], paths.get(name, (stack.name, name)))
         for name, output in printed.items()
-        if not name.startswith(CROSS_STACK_OUTPUT)
     }

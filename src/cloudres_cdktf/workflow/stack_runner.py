@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
+from cloudres_cdktf.terraform.plugin_cache import default_plugin_cache
 from cloudres_cdktf.workflow.locating import locate
 from cloudres_cdktf.workflow.options import Options, secret_values, variable_arguments
 from cloudres_cdktf.workflow.results import Event, Problem, Progress
@@ -194,14 +195,7 @@ class StackRunner:
     def _plugin_cache(self) -> dict[str, str]:
         """The `cdktf` CLI's default. Remote runs do without: they need checksums for their own platform."""
         remote = "cloud" in self._settings or "remote" in dict(members(self._settings.get("backend")))
-        configured = {"TF_PLUGIN_CACHE_DIR", "TF_CLI_CONFIG_FILE"} & {*os.environ, *self.terraform.env}
-        with suppress(OSError, RuntimeError):
-            own_settings = any((Path.home() / name).exists() for name in (".terraformrc", ".tofurc"))
-            if not (remote or configured or own_settings):
-                cache = Path.home() / ".terraform.d" / "plugin-cache"
-                cache.mkdir(parents=True, exist_ok=True)
-                return {"TF_PLUGIN_CACHE_DIR": str(cache)}
-        return {}
+        return {} if remote else default_plugin_cache(self.terraform)
 
     def _fingerprint(self, backend: bool) -> str:
         configuration = self.stack.configuration
