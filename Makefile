@@ -67,13 +67,13 @@ bench-tools: tools .tools/installed/cdktn .tools/installed/cdktn-cli
 # CDKTF's own bindings for exactly google 6.13.0. They need an older core, so they get their own environment.
 .tools/installed/oracle: PACKAGES := cdktf-cdktf-provider-google==14.12.0
 .tools/installed/cdktn: PACKAGES := cdktn==0.24.0 cdktn-provider-google==21.1.0
-.tools/installed/oracle .tools/installed/cdktn: | .venv/installed-dev node
+.tools/installed/oracle .tools/installed/cdktn: Makefile | .venv/installed-dev node
 	$(UV) venv --clear --python $(BIN)/python .tools/$(@F)
 	$(UV) pip install --compile-bytecode --python .tools/$(@F) $(PACKAGES)
 	touch $@
 
 .tools/installed/cdktf-cli: PACKAGES := cdktf-cli@0.21.0
 .tools/installed/cdktn-cli: PACKAGES := cdktn-cli@0.24.0
-.tools/installed/cdktf-cli .tools/installed/cdktn-cli: | node
+.tools/installed/cdktf-cli .tools/installed/cdktn-cli: Makefile | node
 	npm install --prefix .tools/$(@F) --no-audit --no-fund --loglevel=error $(PACKAGES)
 	touch $@
