@@ -157,3 +157,9 @@ def test_the_bindings_follow_the_newest_provider(site, stack):
     LoadBalancerService(stack, "http", load_balancer_id="1", protocol="http", http={"timeout_idle": 60})
     assert site.config()["terraform"]["required_providers"]["hcloud"]["version"] == ">= 1.68.0, < 2.0.0"
     site.terraform().validate()
+
+
+def test_a_zone_record_is_imported_by_identity(site, stack):
+    record = {"zone": "example.com", "name": "@", "type": "A", "value": "192.0.2.1"}
+    ZoneRecord(stack, "record", **record).import_from(identity=record)
+    assert site.config()["import"] == [{"to": "hcloud_zone_record.record", "identity": record}]

@@ -173,7 +173,7 @@ def test_outputs_keep_their_fallback_in_another_stack(site, stack):
 def test_instances_and_iterators_have_the_same_outputs(site, stack, arm):
     arm.response = FULL
     clusters = CloudHsmCluster(stack, "hsm", resource_group_name="keys", count=2)
-    names = TerraformIterator.from_complex_list(clusters[1].hsms, "fqdn").keys()
+    names = TerraformIterator.from_complex_list(clusters[1].hsms, "fqdn").pluck_property("fqdn")
     TerraformOutput(stack, "all", value=[collect(clusters, lambda one: one.hsms[1].fqdn), names])
     with pytest.raises(InputError, match=r"construct\[0\]\.hsms"):
         clusters.hsms  # noqa: B018

@@ -103,8 +103,9 @@ def test_a_group_for_each_instance_needs_a_location(new_stack):
         CloudHsmCluster(stack, "hsm", resource_group_name=f"rg-{groups.key}", for_each=groups)
 
 
-@pytest.mark.parametrize("suffix", ["", "?api-version=2024-06-30-preview"])
-@pytest.mark.parametrize("as_reference", [False, True])
+@pytest.mark.parametrize(
+    ("suffix", "as_reference"), [("", False), ("?api-version=1", False), ("?api-version=1", True)]
+)
 def test_an_import_names_the_api_version_and_updates_in_place(site, new_stack, arm, suffix, as_reference):
     arm.provider.objects["azapi_resource", f"{CLUSTER_ID}?api-version=2025-03-31"] = EXISTING
     stack = new_stack()
@@ -139,6 +140,13 @@ def test_an_import_that_would_be_replaced_is_refused(new_stack, inputs, import_i
 def test_an_import_with_the_default_location_warns(new_stack):
     with pytest.warns(UserWarning, match="main/hsm: set `location`"):
         CloudHsmCluster(new_stack(), "hsm", **NAMED | {"location": None}).import_from(CLUSTER_ID)
+
+
+@pytest.mark.parametrize("method", ["move_from_id", "add_move_target"])
+def test_a_move_with_the_default_name_warns(new_stack, method):
+    cluster = CloudHsmCluster(new_stack(), "hsm", resource_group_name="keys")
+    with pytest.warns(UserWarning, match="main/hsm: the default name follows the construct path"):
+        getattr(cluster, method)("azapi_resource.old")
 
 
 def test_terraform_generates_the_configuration_of_a_marked_cluster(site, new_stack, arm):

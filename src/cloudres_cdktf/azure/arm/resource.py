@@ -12,7 +12,7 @@ from cloudres_cdktf.azure.arm import inputs
 from cloudres_cdktf.azure.arm.api import HASH_LENGTH, ResourceApi, ResourceId
 from cloudres_cdktf.azure.arm.common import ManagedServiceIdentityOutputReference, SystemDataOutputReference
 from cloudres_cdktf.azure.arm.groups import Group
-from cloudres_cdktf.azure.arm.outputs import one, outputs_of
+from cloudres_cdktf.azure.arm.outputs import Output, one, outputs_of
 from cloudres_cdktf.core import core
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
 from cloudres_cdktf.providers.azapi.resource import Resource
@@ -34,7 +34,10 @@ class ArmOutputs:
     _place: Callable[[], str]
     _target: Callable[[str], Expression]
 
-    identity = one(ManagedServiceIdentityOutputReference, "identity")
+    # Annotated, or pyright would prefer the type that azapi declares.
+    identity: Output[ManagedServiceIdentityOutputReference] = one(
+        ManagedServiceIdentityOutputReference, "identity"
+    )
     system_data = one(SystemDataOutputReference, "systemData")
 
     @property
@@ -129,9 +132,8 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
 
     @classmethod
     def is_instance(cls, value: object) -> TypeGuard[Self]:
-        """Whether the value manages a resource of this type, even if another copy of this package made it."""
-        api = getattr(value.__class__, "_api", None)
-        return getattr(api, "type", None) == cls._api.type and hasattr(value.__class__, "import_from")
+        """False for what `get` returns, which is a data source."""
+        return isinstance(value, cls)
 
     @classmethod
     def generate_config_for_import(
@@ -163,9 +165,28 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
         with blaming(self._place, "import_from"):
             self._refuse_replacement(_parse_id(self._api, id))
         if self._has_default("location"):
-            inputs.warn(self._place(), "set `location`, or an import from outside its group's is replaced.")
+            inputs.warn(
+                self._place(),
+                "set `location`. If it is not the group's, Terraform replaces the imported resource.",
+            )
         import_id = f"{_without_version(id)}{_VERSION_QUERY}{self._version}"
         super().import_from(import_id, provider, key=key, for_each=for_each, identity=identity)
+
+    def move_from_id(self, id: str) -> None:
+        self._warn_of_renaming()
+        super().move_from_id(id)
+
+    def add_move_target(self, move_target: str) -> None:
+        self._warn_of_renaming()
+        super().add_move_target(move_target)
+
+    def _warn_of_renaming(self) -> None:
+        if self._has_default("name"):
+            inputs.warn(
+                self._place(),
+                f"the default name follows the construct path. Set {self._api.name_argument} to the moved "
+                "resource's name, or Terraform replaces it.",
+            )
 
     def _refuse_replacement(self, existing: ResourceId | None) -> None:
         name, argument = self.name_input, self._api.name_argument
