@@ -1,0 +1,119 @@
+"""One import, from the stack to the saved file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from cloudres_cdktf.adopt import writer
+from cloudres_cdktf.adopt.bindings import Bindings
+from cloudres_cdktf.adopt.importing import trials
+from cloudres_cdktf.adopt.importing.lists import read_list
+from cloudres_cdktf.adopt.importing.plans import planner_for
+from cloudres_cdktf.adopt.importing.reading import Found, Reader
+from cloudres_cdktf.adopt.importing.references import References
+from cloudres_cdktf.adopt.importing.results import ImportedObject, ImportReport
+from cloudres_cdktf.adopt.importing.source import Entry, SourceWriter
+from cloudres_cdktf.adopt.importing.wanted import bind, marked_in
+from cloudres_cdktf.azure.importing import ConstructCall, construct_call
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.terraform import Terraform
+from cloudres_cdktf.workflow import Options, Stack, Workspace, selection
+from cloudres_cdktf.workflow.options import check
+from cloudres_cdktf.workflow.stack_runner import StackRunner
+
+_DEFAULTS = Options()
+
+
+def import_objects(
+    workspace: Workspace,
+    stack: str | None = None,
+    *,
+    out: Path | str,
+    from_list: Path | str | None = None,
+    force: bool = False,
+    options: Options = _DEFAULTS,
+) -> ImportReport:
+    """Write Python that adopts the objects in `from_list` and those that the stack marks for import.
+
+    No state and no object changes. An object that cannot be read is in the report; whatever stops the whole
+    import raises `CloudresError`. `stack` may be left out for an only stack.
+    """
+    out = Path(out)
+    if out.suffix != ".py" or out.is_dir():
+        raise CloudresError(f"{out} cannot be a Python module. Name a file that ends in .py.")
+    if not force:
+        writer.refuse_to_overwrite([out])
+    if options.targets or options.replace or options.refresh_only or options.migrate_state:
+        raise CloudresError("An import takes none of targets, replace, refresh_only and migrate_state.")
+    listed = read_list(Path(from_list)) if from_list else []
+    terraform = Terraform.find()
+    chosen = _choose(workspace, stack, out, options)
+    wanted = [*marked_in(chosen), *listed]
+    if not wanted:
+        raise CloudresError(
+            f"{chosen.name} has nothing to import. Give a list with --from, "
+            "or mark objects in the app with generate_config_for_import."
+        )
+    bound, failed = bind(wanted, chosen, Bindings(workspace.project))
+    if not bound:
+        return ImportReport(file=None, failed=tuple(failed))
+
+    runner = StackRunner(chosen, terraform, options, on_event=workspace.on_event or (lambda _: None))
+    with planner_for(runner) as planner:
+        runner.progress(f"Reading {len(bound)} object(s)")
+        objects, unread = Reader(planner, bound).read()
+        drafts = trials.draft(objects, runner.secrets)
+        constructs = {found: call for found in objects if (call := _construct_for(found))}
+        trials.try_out((drafts[found] for found in objects if found not in constructs), planner)
+    if not objects:
+        return ImportReport(file=None, failed=(*failed, *unread))
+
+    imported = [_outcome(found, drafts[found], constructs) for found in objects]
+    entries = [
+        Entry(found, drafts[found].gather(found), constructs.get(found), outcome.warnings)
+        for found, outcome in zip(objects, imported, strict=True)
+    ]
+    references = References({entry.found: _unsettled(entry, drafts[entry.found]) for entry in entries})
+    source = SourceWriter(chosen, out, references)
+    writer.save(out, source.write(entries), force=force)
+    return ImportReport(
+        file=out,
+        call=source.call,
+        imported=tuple(imported),
+        failed=(*failed, *unread),
+        variables=tuple(source.variables),
+    )
+
+
+def _choose(workspace: Workspace, pattern: str | None, out: Path, options: Options) -> Stack:
+    stacks = workspace.stacks()
+    chosen = selection.select(stacks, [pattern or "*"])
+    if len(chosen) > 1:
+        raise CloudresError(f"Name one stack to import into: {', '.join(each.name for each in chosen)}.")
+    check(options, chosen)
+    files = {construct.file for each in stacks for construct in each.constructs.values() if construct.file}
+    if out.resolve() in {Path(file).resolve() for file in files}:
+        raise CloudresError(
+            f"The app uses {out}. Replacing it would take its constructs out of their stack, "
+            "and the next deploy would destroy them. Choose another file."
+        )
+    return chosen[0]
+
+
+def _construct_for(found: Found) -> ConstructCall | None:
+    return construct_call(found.values) if found.wanted.type == "azapi_resource" else None
+
+
+def _outcome(found: Found, draft: trials.Draft, constructs: Mapping[Found, ConstructCall]) -> ImportedObject:
+    if found in constructs:
+        # The construct sets this to get its outputs, and azapi leaves it unset on import.
+        return ImportedObject(found.wanted.address, ("response_export_values",), also_at=found.also_at)
+    errors = (*draft.errors, *draft.broken_rules(found))
+    return ImportedObject(found.wanted.address, tuple(draft.changes), draft.replaced, errors, found.also_at)
+
+
+def _unsettled(entry: Entry, draft: trials.Draft) -> list[str]:
+    """A reference to one of these would change the object that holds it, if only in its marks."""
+    marked = [name for name, mark in entry.found.marks.items() if mark is True]
+    return [*marked, *(path[0] for path in draft.unknown | entry.gathered.secret_paths)]

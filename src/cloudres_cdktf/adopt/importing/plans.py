@@ -1,0 +1,135 @@
+"""Plans in a private copy of the stack. A plan writes no state, and nothing else is ever run there."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.adopt.importing.wanted import Wanted
+from cloudres_cdktf.terraform import Diagnostic, Message
+from cloudres_cdktf.workflow.locating import locate
+from cloudres_cdktf.workflow.options import parallelism_arguments
+from cloudres_cdktf.workflow.planning import private_plan_file
+from cloudres_cdktf.workflow.preview import preview
+from cloudres_cdktf.workflow.results import Problem
+from cloudres_cdktf.workflow.stack_runner import StackRunner
+from cloudres_cdktf.workflow.stacks import (
+    Stack,
+    imports_without_resource,
+    objects,
+    other_configuration_files,
+)
+
+GENERATED = "generated.tf"
+_PLANNED_SECTIONS = ("resource", "data", "ephemeral", "module", "output", "check")
+
+
+@attrs.frozen
+class Planned:
+    """Holds secrets."""
+
+    errors: Sequence[Diagnostic] = attrs.field(repr=False)
+    saved: bool
+    """False if Terraform stopped before it came to any object."""
+    changes: Mapping[str, Mapping[str, Any]] = attrs.field(repr=False, factory=dict)
+    """By address. An object whose configuration was refused has none."""
+    state: Mapping[str, Mapping[str, Any]] = attrs.field(repr=False, factory=dict)
+    """By address: what the stack manages already, and every object that was read."""
+
+
+class Planner:
+    def __init__(self, runner: StackRunner, copy: Stack) -> None:
+        self.runner = runner
+        self.copy = copy
+        # Terraform refuses to leave a move out of a targeted plan.
+        self._base = {name: section for name, section in copy.configuration.items() if name != "moved"}
+        self._targeted = any(map(self._base.get, _PLANNED_SECTIONS)) or bool(other_configuration_files(copy))
+
+    def read(self, wanted: Collection[Wanted]) -> Planned:
+        """An import needs a resource, so Terraform generates one. Only the values that it read are used."""
+        imports = [
+            {"to": each.address, "id": each.id} | ({"provider": each.provider} if each.provider else {})
+            for each in wanted
+        ]
+        return self._plan(wanted, {"import": imports}, generate=True)
+
+    def try_out(self, bodies: Mapping[Wanted, Mapping[str, Any]], variables: Mapping[str, Any]) -> Planned:
+        """Where nothing but imports is planned, the result is empty: it takes a while to show a plan."""
+        resources: dict[str, dict[str, Any]] = {}
+        for each, body in bodies.items():
+            provider = {"provider": each.provider} if each.provider else {}
+            resources.setdefault(each.type, {})[each.name] = {**body, **provider}
+        imports = [{"to": each.address, "id": each.id} for each in bodies]
+        sections = {"import": imports, "resource": resources} | ({"variable": variables} if variables else {})
+        return self._plan(bodies, sections, generate=False)
+
+    def problems(self, errors: Sequence[Diagnostic]) -> list[Problem]:
+        """The last plan's errors, with their attributes and without secrets."""
+        return locate(errors, self.copy, self.runner.secrets)
+
+    def _plan(self, wanted: Collection[Wanted], sections: Mapping[str, Any], *, generate: bool) -> Planned:
+        added = {name: objects(self._base.get(name)) + objects(new) for name, new in sections.items()}
+        self.copy.configuration_file.write_text(json.dumps({**self._base, **added}, indent=1), "utf-8")
+        self.copy = attrs.evolve(self.copy)  # Without what it has cached of the file.
+        runner, actions = self.runner, {}
+
+        def follow(message: Message) -> None:
+            # Only the address: the id may be a secret.
+            if message.get("type") == "refresh_start":
+                runner.progress(f"Reading {message['hook']['resource']['addr']}", transient=True)
+            elif message.get("type") == "planned_change":
+                actions[message["change"]["resource"]["addr"]] = message["change"]["action"]
+
+        with private_plan_file() as file:
+            command = [
+                *("plan", "-json", "-lock=false", "-refresh=false", f"-out={file}"),
+                *([f"-generate-config-out={file.with_name(GENERATED)}"] if generate else []),
+                *(f"-target={each.address}" for each in wanted if self._targeted),
+                *parallelism_arguments(runner.options),
+                *runner.variable_arguments,
+                *runner.options.terraform_arguments,
+            ]
+            result = runner.run(command, on_message=follow, check=False, stack=self.copy)
+            errors = [diagnostic for diagnostic in result.diagnostics if diagnostic.is_error]
+            only_imports = all(actions.get(each.address) == "import" for each in wanted)
+            if not file.exists() or (only_imports and not generate):
+                return Planned(errors, file.exists())
+            return self._shown(file, errors)
+
+    def _shown(self, file: Path, errors: Sequence[Diagnostic]) -> Planned:
+        runner = self.runner
+        shown = runner.run(
+            ["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=self.copy
+        )
+        document = json.loads(shown.stdout, parse_float=_exact_number)
+        root = document.get("prior_state", {}).get("values", {}).get("root_module", {})
+        runner.secrets.add_from_state(root)
+        return Planned(
+            errors,
+            True,
+            {each["address"]: each["change"] for each in document.get("resource_changes") or ()},
+            {each["address"]: each for each in _resources(root) if each["mode"] == "managed"},
+        )
+
+
+@contextmanager
+def planner_for(runner: StackRunner) -> Iterator[Planner]:
+    runner.init()
+    with preview(runner.stack, (), imports_without_resource(runner.stack)) as copy:
+        yield Planner(runner, copy)
+
+
+def _resources(module: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    yield from module.get("resources", ())
+    for child in module.get("child_modules", ()):
+        yield from _resources(child)
+
+
+def _exact_number(text: str) -> float | Decimal:
+    return float(text) if Decimal(repr(float(text))) == Decimal(text) else Decimal(text)
