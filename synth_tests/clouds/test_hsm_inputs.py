@@ -178,6 +178,7 @@ def test_a_default_name_is_valid_and_tells_paths_apart(construct_id, scope):
             for name in ["", "ab", "a" * 24, "a_b", "clé", "abc\n"]
         ),
         ({"cloud_hsm_cluster_name": "a" * 25, "api_version": VERSIONS[1]}, "a name is 3 to 24"),
+        ({"location": ""}, "location: it is empty"),
         ({"cloud_hsm_cluster_name": 123}, "cloud_hsm_cluster_name: expected a string"),
         ({"api_version": "2025-12-01-preview"}, "api_version: expected one of 2022-08-31-preview"),
         ({"api_version": VERSIONS[0], "identity": {"type": "None"}}, "identity: API version 2022-08-31"),
@@ -224,6 +225,12 @@ def test_a_later_change_that_breaks_a_default_fails_the_synthesis(site, stack, c
     change(CloudHsmCluster(stack, "hsm", resource_group_name="keys"), AzapiProvider(stack, "b", alias="b"))
     with pytest.raises(RuntimeError, match=message):
         site.app.synth()
+
+
+@pytest.mark.parametrize("name", ["cloud_hsm_cluster_name", "resource_group_name", "api_version", "tag"])
+def test_an_assignment_that_would_do_nothing_is_an_error(stack, name):
+    with pytest.raises(InputError, match=f"main/hsm: {name}: "):
+        setattr(CloudHsmCluster(stack, "hsm", **PLACED), name, "value")
 
 
 def test_is_instance_knows_managed_clusters_only(stack):

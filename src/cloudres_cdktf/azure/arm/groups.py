@@ -39,6 +39,8 @@ class Group:
         self._given: Any = self._id if self._name is None else self._name
         self._check()
         self._location = values.get("location")
+        if is_known(self._location) and self._location == "":
+            raise Problem("it is empty. Leave it out to use the group's.", "location")
         if self._location is None and not is_known(self._given):
             self._location = self._declared_location()
             if self._location is None and repeated and _PER_INSTANCE.search(self._text()):

@@ -10,7 +10,7 @@ import attrs
 
 from cloudres_cdktf.azure.arm.api import ResourceApi
 from cloudres_cdktf.azure.arm.common import ManagedServiceIdentityType
-from cloudres_cdktf.runtime.callers import caller
+from cloudres_cdktf.values.callers import caller
 from cloudres_cdktf.runtime.checks import check_fields, is_null
 from cloudres_cdktf.runtime.shapes import Binding
 from cloudres_cdktf.schema.model import STRING
@@ -49,6 +49,7 @@ class Inputs:
         }
         self._api = api
         self._binding = Binding(literal, __name__)
+        self.names = tuple(self._binding.declaration.body.fields)
 
     def check(self, given: Mapping[str, Any], version: str) -> dict[str, Any]:
         """Copies of the inputs that are set."""

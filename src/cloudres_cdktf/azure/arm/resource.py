@@ -121,6 +121,18 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
         defaulted = {"name": name is None, "location": "location" not in values}
         self._defaults = {key: self._stored(key) for key in defaulted if defaulted[key]}
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Python would take a new attribute in silence. A user's subclass may have attributes of its own.
+        if (
+            "_inputs" in vars(self.__class__)
+            and not name.startswith("_")
+            and not hasattr(self.__class__, name)
+        ):
+            if name in (*self._inputs.names, "api_version"):
+                raise Problem("give this to the constructor.", name).at(self._place())
+            self._refuse_misspelling(name)
+        super().__setattr__(name, value)
+
     def _stored(self, attribute: str) -> object:
         return self._slot.read().get(attribute)
 
@@ -146,7 +158,7 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
         api_version: str | None = None,
     ) -> core.ImportableResource:
         """Marks an existing resource, for which `cloudres import` then writes the Python."""
-        with blaming(lambda: place_of(cls, scope, import_to_id)):
+        with blaming(lambda: place_of(object.__new__(cls), scope, import_to_id)):
             _parse_id(cls._api, import_from_id)
             version = inputs.check_version(cls._api, api_version or _version_in(import_from_id))
         import_id = f"{_without_version(import_from_id)}{_VERSION_QUERY}{version}"
