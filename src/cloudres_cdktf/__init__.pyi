@@ -1,4 +1,4 @@
-# The public names. synth_tests/runtime/test_public_api.py holds this list and the module to each other.
+# The public names. A test holds this list, the module and a frozen copy of the list to each other.
 from cdktf import AnnotationMetadataEntryType as AnnotationMetadataEntryType
 from cdktf import Annotations as Annotations
 from cdktf import AnyListList as AnyListList
@@ -26,28 +26,17 @@ from cdktf import ConsulBackendConfig as ConsulBackendConfig
 from cdktf import CosBackend as CosBackend
 from cdktf import CosBackendAssumeRole as CosBackendAssumeRole
 from cdktf import CosBackendConfig as CosBackendConfig
-from cdktf import DataTerraformRemoteState as DataTerraformRemoteState
-from cdktf import DataTerraformRemoteStateAzurerm as DataTerraformRemoteStateAzurerm
 from cdktf import DataTerraformRemoteStateAzurermConfig as DataTerraformRemoteStateAzurermConfig
 from cdktf import DataTerraformRemoteStateConfig as DataTerraformRemoteStateConfig
-from cdktf import DataTerraformRemoteStateConsul as DataTerraformRemoteStateConsul
 from cdktf import DataTerraformRemoteStateConsulConfig as DataTerraformRemoteStateConsulConfig
-from cdktf import DataTerraformRemoteStateCos as DataTerraformRemoteStateCos
 from cdktf import DataTerraformRemoteStateCosConfig as DataTerraformRemoteStateCosConfig
-from cdktf import DataTerraformRemoteStateGcs as DataTerraformRemoteStateGcs
 from cdktf import DataTerraformRemoteStateGcsConfig as DataTerraformRemoteStateGcsConfig
-from cdktf import DataTerraformRemoteStateHttp as DataTerraformRemoteStateHttp
 from cdktf import DataTerraformRemoteStateHttpConfig as DataTerraformRemoteStateHttpConfig
-from cdktf import DataTerraformRemoteStateLocal as DataTerraformRemoteStateLocal
 from cdktf import DataTerraformRemoteStateLocalConfig as DataTerraformRemoteStateLocalConfig
-from cdktf import DataTerraformRemoteStateOss as DataTerraformRemoteStateOss
 from cdktf import DataTerraformRemoteStateOssConfig as DataTerraformRemoteStateOssConfig
-from cdktf import DataTerraformRemoteStatePg as DataTerraformRemoteStatePg
 from cdktf import DataTerraformRemoteStatePgConfig as DataTerraformRemoteStatePgConfig
 from cdktf import DataTerraformRemoteStateRemoteConfig as DataTerraformRemoteStateRemoteConfig
-from cdktf import DataTerraformRemoteStateS3 as DataTerraformRemoteStateS3
 from cdktf import DataTerraformRemoteStateS3Config as DataTerraformRemoteStateS3Config
-from cdktf import DataTerraformRemoteStateSwift as DataTerraformRemoteStateSwift
 from cdktf import DataTerraformRemoteStateSwiftConfig as DataTerraformRemoteStateSwiftConfig
 from cdktf import DefaultTokenResolver as DefaultTokenResolver
 from cdktf import DynamicListTerraformIterator as DynamicListTerraformIterator
@@ -83,7 +72,6 @@ from cdktf import ITerraformIterator as ITerraformIterator
 from cdktf import ITerraformResource as ITerraformResource
 from cdktf import ITokenMapper as ITokenMapper
 from cdktf import ITokenResolver as ITokenResolver
-from cdktf import Lazy as Lazy
 from cdktf import LazyAnyValueOptions as LazyAnyValueOptions
 from cdktf import LazyBase as LazyBase
 from cdktf import LazyListValueOptions as LazyListValueOptions
@@ -156,7 +144,6 @@ from cdktf import TerraformResourceLifecycle as TerraformResourceLifecycle
 from cdktf import TerraformResourceMoveById as TerraformResourceMoveById
 from cdktf import TerraformResourceMoveByTarget as TerraformResourceMoveByTarget
 from cdktf import TerraformResourceTargets as TerraformResourceTargets
-from cdktf import TerraformSelf as TerraformSelf
 from cdktf import TerraformStack as TerraformStack
 from cdktf import TerraformStackMetadata as TerraformStackMetadata
 from cdktf import TerraformVariableConfig as TerraformVariableConfig
@@ -185,6 +172,35 @@ from cloudres_cdktf.language.builtin import DataResource as DataResource
 from cloudres_cdktf.language.named_values import TerraformLocal as TerraformLocal
 from cloudres_cdktf.language.named_values import TerraformOutput as TerraformOutput
 from cloudres_cdktf.language.named_values import TerraformVariable as TerraformVariable
+from cloudres_cdktf.language.other_references import DataTerraformRemoteState as DataTerraformRemoteState
+from cloudres_cdktf.language.other_references import (
+    DataTerraformRemoteStateAzurerm as DataTerraformRemoteStateAzurerm,
+)
+from cloudres_cdktf.language.other_references import (
+    DataTerraformRemoteStateConsul as DataTerraformRemoteStateConsul,
+)
+from cloudres_cdktf.language.other_references import (
+    DataTerraformRemoteStateCos as DataTerraformRemoteStateCos,
+)
+from cloudres_cdktf.language.other_references import (
+    DataTerraformRemoteStateGcs as DataTerraformRemoteStateGcs,
+)
+from cloudres_cdktf.language.other_references import (
+    DataTerraformRemoteStateHttp as DataTerraformRemoteStateHttp,
+)
+from cloudres_cdktf.language.other_references import (
+    DataTerraformRemoteStateLocal as DataTerraformRemoteStateLocal,
+)
+from cloudres_cdktf.language.other_references import (
+    DataTerraformRemoteStateOss as DataTerraformRemoteStateOss,
+)
+from cloudres_cdktf.language.other_references import DataTerraformRemoteStatePg as DataTerraformRemoteStatePg
+from cloudres_cdktf.language.other_references import DataTerraformRemoteStateS3 as DataTerraformRemoteStateS3
+from cloudres_cdktf.language.other_references import (
+    DataTerraformRemoteStateSwift as DataTerraformRemoteStateSwift,
+)
+from cloudres_cdktf.language.other_references import Lazy as Lazy
+from cloudres_cdktf.language.other_references import TerraformSelf as TerraformSelf
 from cloudres_cdktf.language.source_folder import SourceFolder as SourceFolder
 from cloudres_cdktf.runtime.module import TerraformHclModule as TerraformHclModule
 from cloudres_cdktf.runtime.repeats import collect as collect

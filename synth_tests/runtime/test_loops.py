@@ -60,8 +60,11 @@ def test_instances_are_read_one_by_one_or_all_at_once(stack, evaluate):
 
 def test_misreading_a_repeated_resource_names_the_fix(target):
     counted, single = target("counted", count=2), target("single")
-    with pytest.raises(InputError, match=r"main/counted: id: .*construct\[0\]\.id.*collect"):
-        counted.id  # noqa: B018
+    for misread in (counted.id, f"a-{counted.id}", counted.id.upper()):
+        with pytest.raises(
+            InputError, match=r"main/t: name: main/counted has count.*construct\[0\]\.id.*collect"
+        ):
+            target(name=misread)
     with pytest.raises(InputError, match="key is an integer"):
         counted["a"]
     with pytest.raises(InputError, match="no instance 2"):
@@ -70,6 +73,13 @@ def test_misreading_a_repeated_resource_names_the_fix(target):
         counted[0].gke.cluster = "c"
     with pytest.raises(InputError, match="only a construct with count or for_each"):
         single[0]
+
+
+def test_a_repeated_resource_can_still_be_probed_and_edited(stack, target):
+    counted = target(count=2)
+    assert hasattr(counted, "labels")
+    counted.gke.cluster = "c"
+    assert synthesize_stack(stack)["resource"]["google_clouddeploy_target"]["t"]["gke"] == {"cluster": "c"}
 
 
 def test_for_expressions_nest(stack, evaluate):

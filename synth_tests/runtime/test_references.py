@@ -6,10 +6,12 @@ import json
 import math
 import pickle
 
+import jsii
 import pytest
 
 from cloudres_cdktf import (
     DataResource,
+    DataTerraformRemoteStateLocal,
     Fn,
     InputError,
     Lazy,
@@ -17,6 +19,7 @@ from cloudres_cdktf import (
     SynthError,
     TerraformLocal,
     TerraformOutput,
+    TerraformSelf,
     TerraformVariable,
     Token,
     UnknownValueError,
@@ -224,8 +227,6 @@ def test_functions_and_operators_keep_their_arguments(references, evaluate):
 
 
 def test_a_lazy_value_is_text_inside_a_function(stack):
-    import jsii
-
     @jsii.implements(core.IStringProducer)
     class Producer:
         def produce(self, context):
@@ -285,3 +286,23 @@ def test_the_deepest_value_and_expression_reach_terraform(stack, references, eva
 def test_a_variables_default_is_a_constant(stack, references):
     with pytest.raises(InputError, match="main/x: default: .*Use a TerraformLocal"):
         TerraformVariable(stack, "x", default={"a": f"-{references['s']}"})
+
+
+def test_a_template_in_a_functions_argument_warns(stack):
+    with pytest.warns(UserWarning, match=r"plain text. Use expression\(\)") as caught:
+        shouted = Fn.upper("${var.x}")
+    assert caught[0].filename == __file__
+    assert resolve(stack, shouted) == '${upper("$${var.x}")}'
+
+
+def test_remote_state_and_self_calculate_too(stack):
+    state = DataTerraformRemoteStateLocal(stack, "base", path="base.tfstate")
+    assert resolve(
+        stack, [state.get_number("port") + 1, state.get_list("ids")[0], TerraformSelf.get_number("n") * 2]
+    ) == [
+        "${(data.terraform_remote_state.base.outputs.port + 1)}",
+        "${data.terraform_remote_state.base.outputs.ids[0]}",
+        "${(self.n * 2)}",
+    ]
+    with pytest.raises(UnknownValueError):
+        bool(state.get_boolean("on"))

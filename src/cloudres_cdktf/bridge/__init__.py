@@ -73,6 +73,7 @@ def call(operation: str, *args: Any) -> Any:
 
 def create(instance: object, *args: Any) -> None:
     """Makes the Node half of an instance whose class has a `cloudres.*` jsii type."""
+    _failures.clear()
     try:
         jsii.create(type(instance), instance, list(args))
     except RuntimeError as error:

@@ -150,6 +150,9 @@ class TerraformLocal(_NamedValue, core.TerraformLocal, jsii_type="cloudres.Local
         self._type = type_of(value)
         bridge.call("assignOpaque", self, "expression", json.dumps(encode(value)))
 
+    def _note_override(self, path: str, value: Any) -> None:
+        raise Problem("a local has no keys to override. Assign to its `expression`.")
+
     @property
     def as_string(self) -> StringRef:
         return self._string()

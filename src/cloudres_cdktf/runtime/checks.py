@@ -9,10 +9,10 @@ from typing import Any
 import typeguard
 
 from cloudres_cdktf.runtime.block_copies import blocks_from
-from cloudres_cdktf.runtime.callers import warn_deprecated
 from cloudres_cdktf.runtime.shapes import Binding, suggestion
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 from cloudres_cdktf.values import tokens, typed
+from cloudres_cdktf.values.callers import warn_deprecated
 from cloudres_cdktf.values.capture import (
     Problem,
     capture,

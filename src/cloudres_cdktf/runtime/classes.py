@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 from cloudres_cdktf.runtime import blocks, elements
 from cloudres_cdktf.runtime.configured import Configured
@@ -51,7 +51,12 @@ def _construct(binding: Binding) -> type:
         namespace.setdefault("functions", functions_of(binding))
     if declaration.lookup:
         namespace["get"] = classmethod(elements.look_up)
-    return _subclass(binding, declaration.class_name, _BASES[kind], namespace | {"_body": declaration.body})
+    construct: Any = _subclass(
+        binding, declaration.class_name, _BASES[kind], namespace | {"_body": declaration.body}
+    )
+    # jsii searches a class for overrides at every construction, unless the class says that it has none.
+    construct.__jsii_declared_type__ = construct.__jsii_type__
+    return cast(type, construct)
 
 
 def _helper(binding: Binding, name: str, helper: Helper) -> type:

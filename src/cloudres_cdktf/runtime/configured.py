@@ -10,7 +10,6 @@ from constructs import Construct
 from cloudres_cdktf import bridge
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.rules import UNKNOWN, Rule, rules_for
-from cloudres_cdktf.runtime.callers import warn_deprecated
 from cloudres_cdktf.runtime.checks import check_fields, is_null
 from cloudres_cdktf.runtime.holders import Holder
 from cloudres_cdktf.runtime.registry import Registered, check_position, place_of
@@ -18,6 +17,7 @@ from cloudres_cdktf.runtime.shapes import suggestion
 from cloudres_cdktf.runtime.slots import Slot
 from cloudres_cdktf.runtime.structs import Struct
 from cloudres_cdktf.schema.model import Type
+from cloudres_cdktf.values.callers import warn_deprecated
 from cloudres_cdktf.values.capture import Problem, blaming
 from cloudres_cdktf.values.expressions import uses_of
 from cloudres_cdktf.values.fields import Fields

@@ -54,9 +54,8 @@ class Holder:
     def _reference_to(self, member: Member) -> Any:
         from cloudres_cdktf.runtime.blocks import reference_to_field
 
-        target = self._target(member.name)
         if member.name not in self._references:
-            expression = member_of(target, member.field.name)
+            expression = member_of(self._target(member.name), member.field.name)
             self._references[member.name] = reference_to_field(self, member, expression)
         return self._references[member.name]
 

@@ -10,7 +10,7 @@ from constructs import Construct
 
 from cloudres_cdktf import bridge
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.runtime.callers import caller
+from cloudres_cdktf.values.callers import caller
 from cloudres_cdktf.values.capture import blaming, capture
 from cloudres_cdktf.values.expressions import Attribute, Expression
 from cloudres_cdktf.values.render import encode_json

@@ -14,7 +14,7 @@ from cloudres_cdktf.runtime.slots import Slot
 from cloudres_cdktf.schema.model import DYNAMIC, STRING, Type
 from cloudres_cdktf.values import ListRef, MapRef, StringRef, typed
 from cloudres_cdktf.values.capture import Problem, blaming, capture
-from cloudres_cdktf.values.expressions import Expression, step
+from cloudres_cdktf.values.expressions import Expression, Misread, step
 from cloudres_cdktf.values.flexible import TextRef
 from cloudres_cdktf.values.loops import Comprehension, Loop
 from cloudres_cdktf.values.references import index_into, is_known, refuse, type_of
@@ -55,11 +55,13 @@ class Repeatable(Registered):
 
     def _set_meta(self, name: str, value: Any) -> None:
         self._meta[name] = value
+        vars(self).get("_references", {}).clear()
         meta.send(self, name, value)
 
     def _note_repeat_override(self, path: str, value: Any) -> None:
         if path in ("count", "for_each"):
             self._repeated_by_override = None if value is None else path
+            vars(self).get("_references", {}).clear()
 
     def _repeated_by(self) -> str | None:
         if self._is_instance:
@@ -70,8 +72,8 @@ class Repeatable(Registered):
     def _target(self, attribute: str) -> Expression:
         if repeat := self._repeated_by():
             index = "0" if repeat == "count" else '"key"'
-            raise InputError(
-                f"{self._place()}: {attribute}: with {repeat} there is one for each instance. "
+            return Misread(
+                f"{self._place()} has {repeat}, so each of its instances has its own `{attribute}`. "
                 f"Write construct[{index}].{attribute}, or for all of them "
                 f"collect(construct, lambda one: one.{attribute})."
             )

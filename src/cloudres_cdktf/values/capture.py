@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import json
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
 from contextlib import contextmanager
 from typing import Any
@@ -14,17 +15,21 @@ from cloudres_cdktf.core import core
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 from cloudres_cdktf.values import expressions, tokens, typed
+from cloudres_cdktf.values.callers import warn
 from cloudres_cdktf.values.expressions import (
     NESTING_LIMIT,
     NULL,
     Foreign,
     Formula,
     Interpolation,
+    Misread,
     Symbolic,
     Text,
+    uses_of,
 )
 from cloudres_cdktf.values.fields import Fields, Structured
 
+_MEANT_AS_EXPRESSION = re.compile(r"\$\{\s*(var|local|module|data|each|count|path|terraform|self)\.")
 _TEXTS = {start: Text(start) for start in ("${", "%{")}
 
 
@@ -91,7 +96,13 @@ def map_text(value: Any, change: Callable[[str], str]) -> Any:
 def capture_argument(value: Any, place: str) -> Any:
     """An argument of a function or an operator, where strings are text and not templates, as in CDKTF."""
     with blaming(place):
-        return map_text(capture(value), literal)
+        return map_text(capture(value), _as_argument)
+
+
+def _as_argument(text: str) -> str:
+    if _MEANT_AS_EXPRESSION.search(text):
+        warn("`${...}` in a function's argument is plain text. Use expression() for HCL, or literal().")
+    return literal(text)
 
 
 def capture(value: Any, depth: int = 0) -> Any:
@@ -130,6 +141,8 @@ def capture(value: Any, depth: int = 0) -> Any:
 def lift(value: Any) -> Any:
     """Turns an enum into its value, and a list, map or object token from elsewhere into our reference."""
     if isinstance(value, Symbolic):
+        if "_expression" in vars(value):
+            _refuse_misreads(value._expression.uses)
         return value
     if isinstance(value, enum.Enum):
         return value.value
@@ -201,7 +214,14 @@ def check_number(number: float) -> float:
     return float(number)
 
 
+def _refuse_misreads(uses: frozenset[object]) -> None:
+    for use in uses:
+        if isinstance(use, Misread):
+            raise Problem(use.message)
+
+
 def _check_tokens(text: str) -> None:
+    _refuse_misreads(uses_of(text))
     rest = tokens.STRING.sub("", text)
     if tokens.LIST.search(rest):
         raise Problem(

@@ -169,6 +169,17 @@ class Text(Expression):
         return self.render(renderer) if bare else self.escaped
 
 
+class Misread(Expression):
+    """An attribute that cannot be referred to. Only using it fails, since aspects probe with `hasattr`."""
+
+    def __init__(self, message: str) -> None:
+        self.message = message
+        self.uses = frozenset([self])
+
+    def render(self, renderer: Renderer) -> Code:
+        raise InputError(self.message)
+
+
 class Symbolic:
     """A Python value that stands for an expression."""
 

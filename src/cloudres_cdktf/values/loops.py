@@ -19,8 +19,11 @@ from cloudres_cdktf.values.render import BlockSource, Renderer, encode_json
 if TYPE_CHECKING:
     from cloudres_cdktf.core import core
     from cloudres_cdktf.values.collections import ListRef, MapRef
+    from cloudres_cdktf.values.flexible import Ref
     from cloudres_cdktf.values.numbers import NumberRef
     from cloudres_cdktf.values.strings import StringRef
+
+    Untyped = Sequence[Any] | Mapping[str, Any] | Ref | core.StringMap | core.NumberMap | core.AnyMap
 
 Content = TypeVar("Content", covariant=True)
 Result = TypeVar("Result")
@@ -188,7 +191,7 @@ def dynamic(items: ListRef[Any, Item], content: Callable[[Item], Result]) -> Dyn
 @overload
 def dynamic(items: Blocks[Item], content: Callable[[Item], Result]) -> Dynamic[Result]: ...
 @overload
-def dynamic(items: Any, content: Callable[[Any], Result]) -> Dynamic[Result]: ...
+def dynamic(items: Untyped, content: Callable[[Any], Result]) -> Dynamic[Result]: ...
 def dynamic(items: Any, content: Callable[[Any], Any]) -> Dynamic[Any]:
     """One block, or one list item, for each value of a collection that Terraform knows.
 
@@ -206,9 +209,7 @@ def dynamic_items(
     items: ListRef[Any, Item], content: Callable[[NumberRef, Item], Result]
 ) -> Dynamic[Result]: ...
 @overload
-def dynamic_items(
-    items: Mapping[str, Any] | Sequence[Any] | core.IResolvable, content: Callable[[Any, Any], Result]
-) -> Dynamic[Result]: ...
+def dynamic_items(items: Untyped | Blocks[Any], content: Callable[[Any, Any], Result]) -> Dynamic[Result]: ...
 def dynamic_items(items: Any, content: Callable[[Any, Any], Any]) -> Dynamic[Any]:
     """As `dynamic`, with each value's key or position too."""
     with blaming("dynamic"):

@@ -14,10 +14,13 @@ def caller() -> tuple[str, int]:
     return frame.f_code.co_filename, frame.f_lineno
 
 
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    warnings.warn(message, category, stacklevel=_users_frame()[1])
+
+
 def warn_deprecated(what: str) -> None:
-    _, level = _users_frame()
     # Python hides a DeprecationWarning unless it comes from the main script.
-    warnings.warn(f"The provider has deprecated {what}.", FutureWarning, stacklevel=level)
+    warn(f"The provider has deprecated {what}.", FutureWarning)
 
 
 def _users_frame() -> tuple[FrameType, int]:
