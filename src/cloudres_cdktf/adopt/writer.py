@@ -11,17 +11,17 @@ from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.project import Project
+
+
+def names_read(groups: Sequence[Sequence[py.Statement]]) -> set[str]:
+    codes = (code for group in groups for statement in group for code in py.walk(statement.value))
+    return {code.name for code in codes if isinstance(code, py.Name)}
 
 
 def print_groups(printer: py.Printer, groups: Sequence[Sequence[py.Statement]], indent: str) -> str:
     """Statements, with a blank line between groups. A variable that nothing reads is left out."""
-    read = {
-        code.name
-        for group in groups
-        for statement in group
-        for code in py.walk(statement.value)
-        if isinstance(code, py.Name)
-    }
+    read = names_read(groups)
     return "\n\n".join(
         "\n".join(
             printer.statement(
@@ -35,9 +35,11 @@ def print_groups(printer: py.Printer, groups: Sequence[Sequence[py.Statement]], 
 
 def format_source(source: str, destination: Path | None = None) -> str:
     """Sorts the imports and lays out the code, by the ruff settings that apply at the destination."""
-    name = f"--stdin-filename={destination or 'main.py'}"
-    source = _ruff(source, "check", name, "--select=I001", "--fix-only")
-    return _ruff(source, "format", name)
+    file = (destination or Path("main.py")).absolute()
+    # Without settings, ruff takes what is in its working folder for the project's own packages.
+    root = Project.locate(file.parent)
+    source = _ruff(source, root, "check", f"--stdin-filename={file}", "--select=I001", "--fix-only")
+    return _ruff(source, root, "format", f"--stdin-filename={file}")
 
 
 def refuse_to_overwrite(paths: Iterable[Path]) -> None:
@@ -55,9 +57,9 @@ def save(path: Path, source: str, *, force: bool = False) -> None:
     replace_text(path, source)
 
 
-def _ruff(source: str, *arguments: str) -> str:
+def _ruff(source: str, folder: Path | None, *arguments: str) -> str:
     command = [find_ruff_bin(), *arguments, "--quiet", "--no-cache", "--no-force-exclude", "-"]
-    result = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
+    result = subprocess.run(command, input=source.encode(), cwd=folder, capture_output=True, check=False)
     if result.returncode:
         raise CloudresError(f"ruff could not format the code:\n{result.stderr.decode().strip()}")
     return result.stdout.decode().replace("\r\n", "\n")

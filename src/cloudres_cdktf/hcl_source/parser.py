@@ -38,17 +38,23 @@ _KEYWORDS = {"true": True, "false": False, "null": None}
 
 
 def read_text(path: Path) -> str:
-    """Keeps line endings, since Terraform keeps them in heredocs."""
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise CloudresError(f"{path} is larger than {MAX_BYTES >> 20} MB. Split it into several files.")
-        return path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise CloudresError(
-            f"{path} is not UTF-8 text, which Terraform requires. Save it as UTF-8."
-        ) from error
+        with path.open("rb") as file:
+            return decode(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
         raise CloudresError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decode(data: bytes, name: str) -> str:
+    """Keeps line endings, since Terraform keeps them in heredocs."""
+    if len(data) > MAX_BYTES:
+        raise CloudresError(f"{name} is larger than {MAX_BYTES >> 20} MB. Split it into several files.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise CloudresError(
+            f"{name} is not UTF-8 text, which Terraform requires. Save it as UTF-8."
+        ) from error
 
 
 def parse_file(path: Path) -> syntax.Block:

@@ -1,0 +1,206 @@
+"""Puts a whole configuration together as one Python app."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import attrs
+
+from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.adopt.bindings import Bindings
+from cloudres_cdktf.adopt.convert import settings
+from cloudres_cdktf.adopt.convert.comments import held_lines, lines_of, missing
+from cloudres_cdktf.adopt.convert.configuration import Document, top_level_blocks
+from cloudres_cdktf.adopt.convert.constructs import Constructs
+from cloudres_cdktf.adopt.convert.elements import (
+    Address,
+    Element,
+    address_in,
+    check_headers,
+    declare,
+    in_order,
+)
+from cloudres_cdktf.adopt.convert.files import Files
+from cloudres_cdktf.adopt.convert.providers import Providers
+from cloudres_cdktf.adopt.convert.scope import Scope
+from cloudres_cdktf.adopt.convert.values import Value, api
+from cloudres_cdktf.adopt.convert.verbatim import references
+from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hcl_source import syntax
+from cloudres_cdktf.project import Project
+from cloudres_cdktf.schema.model import DYNAMIC, STRING
+
+_FOLDER = py.Name("SOURCE")
+_FILES = py.Name("source_folder")
+_CONTEXT: list[tuple[str, ...]] = [("path", "module"), ("path", "root"), ("terraform", "workspace")]
+_RESERVED = ("scope", "expression", "dynamic", "dynamic_items", _FILES.name, *map("_".join, _CONTEXT))
+_DECLARED_ROOTS = ("var", "local", "data", "ephemeral", "module")
+
+_APP = """\
+{imports}
+
+{constants}
+
+
+class {name}({base}):
+    def __init__(self, scope: {construct}, id: str) -> None:
+        super().__init__(scope, id)
+
+{body}
+
+
+if __name__ == "__main__":
+    app = {app}()
+    {name}(app, {stack})
+    app.synth()
+"""
+
+
+@attrs.frozen
+class Conversion:
+    source: str
+    notes: Sequence[str]
+    """What the user has still to do or check."""
+
+
+@attrs.frozen
+class Origin:
+    folder: Path
+    """Where Terraform ran the configuration."""
+    has_state: bool = True
+    """Whether the state and the variable files in that folder are this configuration's."""
+
+
+def convert(
+    documents: Sequence[Document],
+    origin: Origin,
+    *,
+    stack: str,
+    project: Project | None,
+    destination: Path | None,
+) -> Conversion:
+    """`destination` is the file that the app will be, which its paths start from."""
+    outline = top_level_blocks([document.outline() for document in documents])
+    check_headers(outline)
+    providers = Providers(outline, Bindings(project), origin.folder)
+    files = [document.read(providers.body) for document in documents]
+    blocks = top_level_blocks(files)
+    check_headers(blocks)
+    if not blocks:
+        raise CloudresError(f"There is nothing to convert in {documents[0].name}.")
+    app = _App(blocks, providers, origin)
+    groups = app.groups()
+    groups = _with_remaining_comments(files, groups)
+    home = destination.parent if destination else project.directory if project else Path.cwd()
+    source = _source(groups, stack, Path(os.path.relpath(origin.folder.resolve(), home.resolve())))
+    return Conversion(format_source(source, destination), list(app.notes()))
+
+
+class _App:
+    def __init__(self, blocks: Sequence[syntax.Block], providers: Providers, origin: Origin) -> None:
+        self._blocks = blocks
+        self._providers = providers
+        self._origin = origin
+        self._files = Files(origin.folder, with_variable_files=origin.has_state)
+        self._files.scan(blocks)
+        self._names = py.Names(_RESERVED)
+        self._elements: dict[Address, Element] = declare(blocks, providers, self._names)
+
+    def groups(self) -> list[list[py.Statement]]:
+        origin = Value(py.Member(_FILES, "origin"), STRING, True)
+        known = {names: Value(py.Name("_".join(names)), DYNAMIC, True) for names in _CONTEXT}
+        scope = Scope(self._elements, {}, known, origin=origin)
+        constructs = Constructs(scope, self._providers, self._names, self._module_source)
+        groups = [constructs.statements(element) for element in in_order(self._elements)]
+        read = names_read(groups)
+        context = [
+            py.Statement(py.Call(api("expression"), [py.text(".".join(names))]), "_".join(names))
+            for names in _CONTEXT
+            if "_".join(names) in read
+        ]
+        opening = [list(self._settings()), [*self._source_folder(_FILES.name in read), *context]]
+        return [group for group in (*opening, *groups) if group]
+
+    def notes(self) -> Iterator[str]:
+        if self._providers.missing:
+            yield f"The app needs bindings that the project lacks. Run: {self._providers.command}"
+        addresses = {address_in(names) for block in self._blocks for names in references(block)}
+        undeclared = [a for a in addresses - self._elements.keys() if a[0] in _DECLARED_ROOTS and len(a) > 1]
+        if undeclared:
+            listed = ", ".join(sorted(map(".".join, undeclared)))
+            yield f"These are used but not declared here, and were kept as they are: {listed}."
+        yield from self._files.notes
+
+    def _settings(self) -> Iterator[py.Statement]:
+        blocks = [block for block in self._blocks if block.name == "terraform"]
+        declared = {address[1] for address in self._elements if address[0] == "provider"}
+        yield from map(py.Statement, settings.requirements(blocks, self._providers, declared))
+        backend, folder = settings.backend_of(blocks), self._origin.folder
+        workspaces = self._origin.has_state and (folder / settings.WORKSPACES).is_dir()
+        if backend and backend.labels != ("local",):
+            yield py.Statement(settings.other_backend(backend))
+        elif backend or workspaces or (self._origin.has_state and (folder / settings.STATE_FILE).exists()):
+            yield py.Statement(settings.local_backend(backend, _in_folder, workspaces))
+
+    def _source_folder(self, is_used: bool) -> Iterator[py.Statement]:
+        lists = {"include": self._files.patterns, "written": self._files.written}
+        keywords = {name: py.data(sorted(patterns)) for name, patterns in lists.items() if patterns}
+        if keywords or is_used:
+            taken = {element.id for element in self._elements.values()}
+            id_ = py.Names(taken).claim("files")
+            call = py.Call(
+                api("SourceFolder"), [py.Name("self"), py.text(id_)], {"path": _FOLDER, **keywords}
+            )
+            yield py.Statement(call, _FILES.name)
+
+    def _module_source(self, source: str) -> py.Code:
+        if source in self._files.modules_in_place:
+            return py.Call(py.Member(_FILES, "path_to"), [py.text(source)])
+        return py.text(source)
+
+
+def _in_folder(path: str) -> py.Code:
+    if os.path.isabs(path):
+        return py.text(path)
+    return py.Call(py.Name("str"), [py.Operation("/", [_FOLDER, py.text(path)])])
+
+
+def _with_remaining_comments(
+    files: Sequence[syntax.Block], groups: list[list[py.Statement]]
+) -> list[list[py.Statement]]:
+    """Comments that belong to no construct, such as those of the `terraform` block, go first."""
+    held = held_lines(statement.value for group in groups for statement in group)
+    lines = missing((line for file in files for c in file.span.source.comments for line in lines_of(c)), held)
+    if not (lines and groups):
+        return groups
+    (first, *others), *rest = groups
+    return [[attrs.evolve(first, value=py.Commented(first.value, lines)), *others], *rest]
+
+
+def _source(groups: Sequence[Sequence[py.Statement]], stack: str, folder: Path) -> str:
+    name = py.class_name(stack).removesuffix("Stack") + "Stack"
+    name = "ConvertedStack" if name in ("Stack", "TerraformStack") else name
+    printer = py.Printer([name])
+    fixed = {
+        "base": api("TerraformStack"),
+        "app": api("App"),
+        "construct": py.Symbol("constructs", "Construct"),
+        "stack": py.text(stack),
+    }
+    texts = {key: printer.expression(code) for key, code in fixed.items()}
+    constants = ""
+    if _FOLDER.name in names_read(groups):
+        here: py.Code = py.Call(py.Symbol("pathlib", "Path"), [py.Name("__file__")])
+        here = py.Member(py.Call(py.Member(here, "resolve")), "parent")
+        for _ in range(folder.parts.count("..")):
+            here = py.Member(here, "parent")
+        if below := "/".join(part for part in folder.parts if part != ".."):
+            here = py.Operation("/", [here, py.text(below)])
+        constants = printer.statement(py.Statement(here, _FOLDER.name))
+    body = print_groups(printer, groups, " " * 8)
+    return _APP.format(
+        imports="\n".join(printer.imports()), constants=constants, name=name, body=body, **texts
+    )

@@ -1,0 +1,223 @@
+"""Writes the arguments that Terraform itself defines: repetition, order, lifecycle and provisioning."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from decimal import Decimal
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.adopt.convert.comments import commented
+from cloudres_cdktf.adopt.convert.elements import Element
+from cloudres_cdktf.adopt.convert.expressions import Translator
+from cloudres_cdktf.adopt.convert.values import Value, Want, api, python_number
+from cloudres_cdktf.adopt.convert.verbatim import code_text, references, traversal
+from cloudres_cdktf.hcl_source import SourceError, constant, syntax
+from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
+
+Reader = Callable[[syntax.Node], py.Code]
+
+_FLAGS = {"true": True, "false": False}
+
+
+def refuse_others(block: syntax.Block, arguments: Collection[str], blocks: Collection[str] = ()) -> None:
+    for item in block.items:
+        if item.name not in (blocks if isinstance(item, syntax.Block) else arguments):
+            what = "block" if isinstance(item, syntax.Block) else "argument"
+            raise SourceError(item.span, f"Cannot convert the {what} `{item.name}` of `{block.name}`.")
+
+
+def required(block: syntax.Block, name: str) -> syntax.Attribute:
+    if name not in block.attributes:
+        raise SourceError(block.span, f"`{name}` is required in this `{block.name}` block.")
+    return block.attributes[name]
+
+
+def plain(node: syntax.Node) -> py.Code:
+    """A value for a position where Terraform takes only constants, and strings are plain text."""
+    if isinstance(node, syntax.Tuple):
+        return py.List([commented(element, plain(element.value)) for element in node.elements])
+    value = constant(node)
+    if isinstance(node, syntax.Object) and len(value) == len(node.elements):
+        return py.Dict(
+            {key: commented(e, plain(e.value)) for key, e in zip(value, node.elements, strict=True)}
+        )
+    return py.data(_with_python_numbers(value, node))
+
+
+def flag(node: syntax.Node) -> py.Code:
+    value = constant(node)
+    value = _FLAGS.get(value, value) if isinstance(value, str) else value
+    if not isinstance(value, bool | None):
+        raise SourceError(node.span, "This must be true or false.")
+    return py.Constant(value)
+
+
+def bare(node: syntax.Node) -> py.Code:
+    """An address or a keyword, which Terraform 0.11 had in quotes."""
+    quoted = node.text if isinstance(node, syntax.Template) else None
+    return py.text(quoted or code_text(node))
+
+
+def _with_python_numbers(value: Any, node: syntax.Node) -> Any:
+    if isinstance(value, list):
+        return [_with_python_numbers(item, node) for item in value]
+    if isinstance(value, dict):
+        return {key: _with_python_numbers(item, node) for key, item in value.items()}
+    if isinstance(value, Decimal) and (value := python_number(value)) is None:
+        raise SourceError(node.span, "Python cannot hold this number exactly. Write it as a string.")
+    return value
+
+
+class Arguments:
+    """Gathers what one construct is given, and the statements that go before and after it."""
+
+    def __init__(self, element: Element, translator: Translator, names: py.Names) -> None:
+        self.element = element
+        self.translator = translator
+        self.keywords: dict[str, py.Code] = {}
+        self.before: list[py.Statement] = []
+        self.after: list[py.Statement] = []
+        self._names = names
+
+    def give(self, name: str, read: Reader, keyword: str | None = None) -> None:
+        if attribute := self.element.block.attributes.get(name):
+            self.keywords[keyword or name] = commented(attribute, read(attribute.value))
+
+    def call(self, method: str, *arguments: py.Code, **keywords: py.Code) -> py.Code:
+        return py.Call(py.Member(py.Name(self.element.variable), method), arguments, keywords)
+
+    def override(self, path: str, value: py.Code) -> None:
+        self.after.append(py.Statement(self.call("add_override", py.text(path), value)))
+
+    def template(self, node: syntax.Node) -> py.Code:
+        return self.translator.code(node, Want(STRING))
+
+    def construct(self, address: tuple[str, ...] | None) -> py.Code | None:
+        element = self.translator.scope.elements.get(address or ())
+        return py.Name(element.variable) if element and element.defined else None
+
+    def repeat(self) -> None:
+        """Takes `count` or `for_each`, after which expressions may use `count.index` or `each`."""
+        block, variable = self.element.block, self.element.variable
+        if {"count", "for_each"} <= block.attributes.keys():
+            raise SourceError(block.span, "count and for_each exclude each other.")
+        if count := block.attributes.get("count"):
+            total, name = self.translator.code(count.value, Want(NUMBER)), f"{variable}_count"
+            members: dict[tuple[str, ...], Type] = {("count", "index"): NUMBER}
+            self._repeat(count, name, total, py.Call(api("TerraformCount", "of"), [total]), members)
+        elif for_each := block.attributes.get("for_each"):
+            iterator = self._iterator(for_each.value)
+            members = {("each", "key"): STRING, ("each", "value"): DYNAMIC}
+            self._repeat(for_each, f"{variable}_each", iterator, iterator, members)
+
+    def depends_on(self, *, takes_addresses: bool) -> None:
+        attribute = self.element.block.attributes.get("depends_on")
+        if not attribute:
+            return
+        entries = self._addresses(attribute.value)
+        if takes_addresses or all(self._dependency(e.value) for e in _elements(attribute.value)):
+            self.keywords["depends_on"] = commented(attribute, entries)
+        else:
+            self.override("depends_on", py.List([bare(e.value) for e in _elements(attribute.value)]))
+
+    def lifecycle(self, block: syntax.Block) -> py.Code:
+        readers: dict[str, Reader] = {
+            "create_before_destroy": flag,
+            "prevent_destroy": flag,
+            "ignore_changes": _ignored,
+            "replace_triggered_by": self._addresses,
+        }
+        refuse_others(block, readers, ("precondition", "postcondition"))
+        items = {name: commented(a, readers[name](a.value)) for name, a in block.attributes.items()}
+        for name in ("precondition", "postcondition"):
+            if block.blocks(name):
+                items[name] = self.conditions(block.blocks(name))
+        return commented(block, py.Dict(items))
+
+    def conditions(self, blocks: list[syntax.Block]) -> py.Code:
+        return py.List([commented(block, py.Dict(self.condition(block))) for block in blocks])
+
+    def condition(self, block: syntax.Block) -> dict[str, py.Code]:
+        refuse_others(block, ("condition", "error_message"))
+        condition, message = required(block, "condition"), required(block, "error_message")
+        return {
+            "condition": commented(condition, self.translator.code(condition.value)),
+            "error_message": commented(message, self.template(message.value)),
+        }
+
+    def provisioner(self, block: syntax.Block) -> dict[str, py.Code]:
+        """The block's body, or that of a `connection`."""
+        refuse_others(block, block.attributes, ("connection",) if block.name == "provisioner" else ())
+        items = {
+            name: commented(
+                a, bare(a.value) if name in ("when", "on_failure") else self.translator.code(a.value)
+            )
+            for name, a in block.attributes.items()
+        }
+        if connection := only(block, "connection"):
+            items["connection"] = commented(connection, py.Dict(self.provisioner(connection)))
+        return items
+
+    def _repeat(
+        self,
+        attribute: syntax.Attribute,
+        wish: str,
+        inline: py.Code,
+        named: py.Code,
+        members: dict[tuple[str, ...], Type],
+    ) -> None:
+        if any(names[:2] in members for names in references(self.element.block)):
+            inline = py.Name(name := self._names.claim(wish))
+            self.before.append(py.Statement(named, name))
+            known = {
+                names: Value(py.Member(inline, names[1]), type_, True) for names, type_ in members.items()
+            }
+            scope = self.translator.scope
+            self.translator = Translator(attrs.evolve(scope, known={**scope.known, **known}))
+        self.keywords[attribute.name] = commented(attribute, inline)
+
+    def _iterator(self, node: syntax.Node) -> py.Code:
+        if (
+            isinstance(node, syntax.Call)
+            and node.name == "toset"
+            and len(node.operands) == 1
+            and not node.expands
+        ):
+            items = self.translator.code(node.operands[0], Want(Type("list", DYNAMIC), plain=True))
+            return py.Call(api("TerraformIterator", "from_list"), [items])
+        value = self.translator.value(node)
+        if value.type == Type("set", STRING):
+            return py.Call(api("TerraformIterator", "from_list"), [value.code])
+        entries = self.translator.code(node, Want(Type("map", DYNAMIC)))
+        return py.Call(api("TerraformIterator", "from_map"), [entries])
+
+    def _dependency(self, node: syntax.Node) -> py.Code | None:
+        address = traversal(node)
+        return (
+            self.construct(address) if address and address[0] not in ("var", "local", "ephemeral") else None
+        )
+
+    def _addresses(self, node: syntax.Node) -> py.Code:
+        return py.List([commented(e, self._dependency(e.value) or bare(e.value)) for e in _elements(node)])
+
+
+def only(block: syntax.Block, name: str) -> syntax.Block | None:
+    found = block.blocks(name)
+    if len(found) > 1:
+        raise SourceError(found[1].span, f"Only one `{name}` block is allowed here.")
+    return found[0] if found else None
+
+
+def _elements(node: syntax.Node) -> list[syntax.Element]:
+    if not isinstance(node, syntax.Tuple):
+        raise SourceError(node.span, "This must be a list of addresses, written out in `[ ]`.")
+    return node.elements
+
+
+def _ignored(node: syntax.Node) -> py.Code:
+    if traversal(node) == ("all",):
+        return py.text("all")
+    return py.List([commented(element, bare(element.value)) for element in _elements(node)])

@@ -1,0 +1,141 @@
+"""Reads a folder, a file or a text into top-level blocks."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.adopt.convert.overrides import apply_override, is_override
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hcl.blocks import Lookup, instances
+from cloudres_cdktf.hcl.renderer import render_with
+from cloudres_cdktf.hcl_source import SourceError, parse, read_text
+from cloudres_cdktf.hcl_source.syntax import Block
+
+STANDARD_INPUT = "<stdin>"
+
+_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
+_TYPED = ("resource", "data", "ephemeral")
+
+
+@attrs.frozen
+class Document:
+    """One file. JSON is kept as data until the providers' schemas can tell its blocks from its arguments."""
+
+    name: str
+    content: Block | Mapping[str, Any]
+
+    @classmethod
+    def of(cls, name: str, text: str) -> Document:
+        is_json = name.endswith(".json") or (name == STANDARD_INPUT and text.lstrip().startswith("{"))
+        return cls(name, _load_json(name, text) if is_json else parse(text, name))
+
+    def outline(self) -> Block:
+        """Enough of the file to tell which providers it needs."""
+        if isinstance(self.content, Block):
+            return self.content
+        try:
+            outline = {"terraform": self.content.get("terraform")} | dict(_typed_outlines(self.content))
+        except CloudresError as error:
+            raise CloudresError(f"{self.name}: {error}") from None
+        return self._render(outline, lambda kind, type_, provider: None)
+
+    def read(self, lookup: Lookup) -> Block:
+        return self.content if isinstance(self.content, Block) else self._render(self.content, lookup)
+
+    def _render(self, content: Mapping[str, Any], lookup: Lookup) -> Block:
+        try:
+            text = render_with(content, [lookup])
+        except CloudresError as error:
+            raise CloudresError(f"{self.name}: {error}") from None
+        return parse(text, self.name, numbered=False)
+
+
+def read_documents(path: Path) -> list[Document]:
+    if not path.exists():
+        raise CloudresError(
+            f"{path} does not exist. Name a folder, a .tf or .tf.json file, or - for standard input."
+        )
+    files = _configuration_files(path) if path.is_dir() else [path]
+    return [Document.of(str(file), read_text(file)) for file in files]
+
+
+def top_level_blocks(files: Sequence[Block]) -> list[Block]:
+    """The blocks of all files, with override files applied."""
+    blocks: list[Block] = []
+    for overriding in (False, True):
+        for file in files:
+            if (is_override(Path(file.span.source.name).name) and len(files) > 1) != overriding:
+                continue
+            for item in file.items:
+                if not isinstance(item, Block):
+                    raise SourceError(
+                        item.span,
+                        f"`{item.name}` is set outside any block. Variable files need no converting.",
+                    )
+                if overriding:
+                    apply_override(blocks, _copy(item))
+                else:
+                    blocks.append(_copy(item))
+    return blocks
+
+
+def _copy(block: Block) -> Block:
+    """Overrides change the copy, so that a file can be read again."""
+    return attrs.evolve(
+        block, items=[_copy(item) if isinstance(item, Block) else item for item in block.items]
+    )
+
+
+def _configuration_files(folder: Path) -> list[Path]:
+    names = {
+        file.name
+        for file in folder.iterdir()
+        if file.name.endswith(_SUFFIXES) and not file.name.startswith(".") and not file.is_dir()
+    }
+    # OpenTofu reads x.tofu in place of x.tf.
+    names -= {".tf".join(name.rsplit(".tofu", 1)) for name in names if name.endswith(_SUFFIXES[2:])}
+    if not names:
+        raise CloudresError(f"{folder} has no .tf or .tf.json files. Folders inside it are not searched.")
+    return [folder / name for name in sorted(names)]
+
+
+def _typed_outlines(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    checks = [body for _, body in instances(content.get("check"), 1)]
+    for kind in _TYPED:
+        sections = [content.get(kind), *(check.get(kind) for check in checks)]
+        yield (
+            kind,
+            [
+                {type_: {name: {key: body[key] for key in ("provider",) if key in body}}}
+                for section in sections
+                for (type_, name), body in instances(section, 2)
+            ],
+        )
+    providers = instances(content.get("provider"), 1)
+    yield "provider", [{name: {k: body[k] for k in ("version",) if k in body}} for (name,), body in providers]
+
+
+def _load_json(name: str, text: str) -> Mapping[str, Any]:
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found and not (key == "//" and isinstance(value, str) and isinstance(found[key], str)):
+                raise CloudresError(f'{name}: "{key}" is given twice in one object. Put the two in a list.')
+            found[key] = f"{found[key]}\n{value}" if key in found else value
+        return found
+
+    try:
+        content = json.loads(text, parse_float=Decimal, object_pairs_hook=unique)
+    except json.JSONDecodeError as error:
+        raise CloudresError(f"{name}:{error.lineno}: Syntax error in JSON: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise CloudresError(f"{name} is nested too deeply, or has too long a number.") from None
+    if not isinstance(content, dict):
+        raise CloudresError(f"{name} must hold one JSON object.")
+    return content

@@ -1,0 +1,275 @@
+"""Writes the statements that declare each element."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import attrs
+
+from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.adopt.convert.arguments import Arguments, bare, flag, only, plain, refuse_others, required
+from cloudres_cdktf.adopt.convert.bodies import Bodies
+from cloudres_cdktf.adopt.convert.comments import commented
+from cloudres_cdktf.adopt.convert.elements import Element
+from cloudres_cdktf.adopt.convert.expressions import Translator
+from cloudres_cdktf.adopt.convert.files import is_local
+from cloudres_cdktf.adopt.convert.providers import BUILT_IN, Providers, provider_address, provider_reference
+from cloudres_cdktf.adopt.convert.scope import Scope
+from cloudres_cdktf.adopt.convert.values import NULL, api
+from cloudres_cdktf.adopt.convert.verbatim import code_of, traversal
+from cloudres_cdktf.hcl_source import SourceError, constant, syntax
+
+_REPEATED = ("count", "for_each", "depends_on")
+_META = (*_REPEATED, "provider", "lifecycle")
+_PROVISIONING = ("provisioner", "connection")
+
+
+@attrs.frozen
+class Constructs:
+    scope: Scope
+    providers: Providers
+    names: py.Names
+    module_source: Callable[[str], py.Code]
+
+    def statements(self, element: Element) -> list[py.Statement]:
+        given = Arguments(element, Translator(self.scope), self.names)
+        write = getattr(self, f"_{element.kind}", self._resource)
+        constructor: py.Code = write(given)
+        arguments: list[py.Code] = [
+            py.Name(element.check.variable if element.check else "self"),
+            py.text(element.id),
+        ]
+        if element.kind == "locals":
+            arguments.append(given.keywords.pop("expression"))
+        call = py.Call(constructor, arguments, given.keywords, tall=len(given.keywords) > 2)
+        statements = [*given.before, py.Statement(call, element.variable)]
+        if not element.keeps_address:
+            statements.append(py.Statement(given.call("override_logical_id", py.text(element.name))))
+        element.defined = True
+        return _with_comments(element.item, [*statements, *given.after])
+
+    def _variable(self, given: Arguments) -> py.Code:
+        block = given.element.block
+        flags = ("sensitive", "nullable", "ephemeral")
+        refuse_others(
+            block, ("type", "default", "description", *flags, "const", "deprecated"), ("validation",)
+        )
+        given.give("type", _type_constraint)
+        given.give("default", lambda node: _or_null(plain(node)))
+        given.give("description", plain)
+        for name in flags:
+            given.give(name, flag)
+        _override_constants(given, "const", "deprecated")
+        given.element.defined = True
+        for validation in block.blocks("validation"):
+            call = given.call("add_validation", **given.condition(validation))
+            given.after.append(py.Statement(commented(validation, call)))
+        return api("TerraformVariable")
+
+    def _locals(self, given: Arguments) -> py.Code:
+        assert isinstance(given.element.item, syntax.Attribute)
+        value = given.translator.value(given.element.item.value)
+        self.scope.local_types[given.element.name] = value.type
+        given.keywords["expression"] = _or_null(value.code)
+        return api("TerraformLocal")
+
+    def _output(self, given: Arguments) -> py.Code:
+        block = given.element.block
+        arguments = ("value", "description", "sensitive", "ephemeral", "depends_on", "type", "deprecated")
+        refuse_others(block, arguments, ("precondition",))
+        required(block, "value")
+        given.give("value", lambda node: _or_null(given.translator.code(node)))
+        given.give("description", plain)
+        given.give("sensitive", flag)
+        given.give("ephemeral", flag)
+        given.depends_on(takes_addresses=True)
+        if block.blocks("precondition"):
+            given.keywords["precondition"] = given.conditions(block.blocks("precondition"))
+        if declared := block.attributes.get("type"):
+            given.override("type", _type_constraint(declared.value))
+        _override_constants(given, "deprecated")
+        return api("TerraformOutput")
+
+    def _provider(self, given: Arguments) -> py.Code:
+        element = given.element
+        if not element.binding or element.address[1] == BUILT_IN or "for_each" in element.block.attributes:
+            raise SourceError(
+                element.block.span, "Cannot convert a provider that is built in or has for_each."
+            )
+        given.give("alias", plain)
+        bodies = Bodies(given.translator, element.binding, self.names)
+        given.keywords |= bodies.keywords(
+            element.block, element.binding.declaration.body, ("alias", "version")
+        )
+        if constraint := self.providers.usages[element.address[1]].constraint:
+            given.keywords["version_constraint"] = py.text(constraint)
+        return element.binding.symbol
+
+    def _resource(self, given: Arguments) -> py.Code:
+        element, block = given.element, given.element.block
+        given.repeat()
+        meta = (*_META, *(_PROVISIONING if element.kind == "resource" else ()))
+        if element.binding:
+            bodies = Bodies(given.translator, element.binding, self.names)
+            given.keywords |= bodies.keywords(block, element.binding.declaration.body, meta)
+        elif element.address[:2] == ("data", "terraform_remote_state"):
+            return self._remote_state(given)
+        else:
+            raise SourceError(block.span, f"Terraform has no built-in {element.kind} `{block.labels[0]}`.")
+        self._choose_provider(given, block.labels[0])
+        given.depends_on(takes_addresses=False)
+        if lifecycle := only(block, "lifecycle"):
+            given.keywords["lifecycle"] = given.lifecycle(lifecycle)
+        if connection := only(block, "connection"):
+            given.keywords["connection"] = commented(connection, py.Dict(given.provisioner(connection)))
+        if provisioners := block.blocks("provisioner"):
+            given.keywords["provisioners"] = py.List(
+                [
+                    commented(p, py.Dict({"type": py.text(_label(p)), **given.provisioner(p)}))
+                    for p in provisioners
+                ]
+            )
+        return element.binding.symbol
+
+    def _remote_state(self, given: Arguments) -> py.Code:
+        """The core has a class for each backend, but none of them takes every option or an expression."""
+        block = given.element.block
+        arguments = ("backend", "config", "defaults", "workspace")
+        refuse_others(block, (*arguments, *_REPEATED))
+        given.keywords["terraform_resource_type"] = py.text(block.labels[0])
+        given.depends_on(takes_addresses=False)
+        for name in arguments:
+            if attribute := block.attributes.get(name):
+                given.override(name, given.translator.code(attribute.value))
+        return api("TerraformDataSource")
+
+    def _choose_provider(self, given: Arguments, type_: str) -> None:
+        """Names the provider, unless Terraform would choose the same one by the type's prefix."""
+        address = provider_address(given.element.block)
+        name = self.providers.written_name(address[0])
+        if (name, *address[1:]) == (type_.partition("_")[0],):
+            return
+        if address[1:] and ("provider", *address) not in self.scope.elements:
+            raise SourceError(given.element.block.span, f"The provider {'.'.join(address)} is not declared.")
+        if provider := given.construct(("provider", *address)):
+            given.keywords["provider"] = provider
+        else:
+            given.override("provider", py.text(".".join([name, *address[1:]])))
+
+    def _module(self, given: Arguments) -> py.Code:
+        block = given.element.block
+        refuse_others(block, block.attributes)
+        source = str(constant(required(block, "source").value))
+        given.give("source", lambda _: self.module_source(source))
+        given.give("version", plain)
+        if is_local(source):
+            given.keywords["skip_asset_creation_from_local_modules"] = py.Constant(True)
+        given.repeat()
+        variables = {
+            name: commented(attribute, _or_null(given.translator.code(attribute.value)))
+            for name, attribute in block.attributes.items()
+            if name not in ("source", "version", "providers", *_REPEATED)
+        }
+        if variables:
+            given.keywords["variables"] = py.Dict(variables)
+        if passed := block.attributes.get("providers"):
+            self._pass_providers(given, passed)
+        given.depends_on(takes_addresses=True)
+        return api("TerraformHclModule")
+
+    def _pass_providers(self, given: Arguments, attribute: syntax.Attribute) -> None:
+        if not isinstance(attribute.value, syntax.Object):
+            raise SourceError(attribute.span, "`providers` must be a map, written out in `{ }`.")
+        pairs = [
+            (provider_reference(e.key), provider_reference(e.value))
+            for e in attribute.value.elements
+            if e.key
+        ]
+        entries: list[py.Code] = []
+        for inner, outer in pairs:
+            provider = given.construct(("provider", *outer))
+            if provider and inner[0] == self.providers.written_name(outer[0]):
+                alias = {"provider": provider, "module_alias": py.text(inner[-1])}
+                entries.append(py.Call(api("TerraformModuleProvider"), (), alias) if inner[1:] else provider)
+        if entries and len(entries) == len(pairs):
+            given.keywords["providers"] = py.List(entries)
+        else:
+            addresses = {".".join(i): ".".join([self.providers.written_name(o[0]), *o[1:]]) for i, o in pairs}
+            given.override("providers", py.data(addresses))
+
+    def _import(self, given: Arguments) -> py.Code:
+        block = given.element.block
+        refuse_others(block, ("to", "id", "identity", "provider", "for_each"))
+        required(block, "to")
+        required(block, "identity" if "identity" in block.attributes else "id")
+        given.repeat()
+        given.give("to", lambda node: given.construct(traversal(node)) or bare(node))
+        given.give("id", given.translator.code, "import_id")
+        given.give("identity", given.translator.code)
+        if "provider" in block.attributes:
+            self._choose_provider(given, "")
+        return api("TerraformImport")
+
+    def _moved(self, given: Arguments) -> py.Code:
+        block = given.element.block
+        refuse_others(block, ("from", "to"))
+        given.keywords["from_"] = bare(required(block, "from").value)
+        target = required(block, "to").value
+        given.keywords["to"] = given.construct(traversal(target)) or bare(target)
+        return api("TerraformMoved")
+
+    def _removed(self, given: Arguments) -> py.Code:
+        block = given.element.block
+        refuse_others(block, ("from",), ("lifecycle", *_PROVISIONING))
+        given.keywords["from_"] = bare(required(block, "from").value)
+        # Terraform destroys by default, and TerraformRemoved does not.
+        given.keywords["destroy"] = py.Constant(True)
+        if lifecycle := only(block, "lifecycle"):
+            refuse_others(lifecycle, ("destroy",))
+            if destroy := lifecycle.attributes.get("destroy"):
+                given.keywords["destroy"] = flag(destroy.value)
+        if connection := only(block, "connection"):
+            given.override("connection", py.Dict(given.provisioner(connection)))
+        if provisioners := block.blocks("provisioner"):
+            bodies = [py.Dict({_label(each): py.Dict(given.provisioner(each))}) for each in provisioners]
+            given.override("provisioner", py.List(bodies))
+        return api("TerraformRemoved")
+
+    def _check(self, given: Arguments) -> py.Code:
+        block = given.element.block
+        refuse_others(block, (), ("data", "assert"))
+        for data in block.blocks("data"):
+            given.after += self.statements(self.scope.elements[("data", *data.labels)])
+        for assertion in block.blocks("assert"):
+            call = given.call("add_assertion", **given.condition(assertion))
+            given.after.append(py.Statement(commented(assertion, call)))
+        return api("TerraformCheck")
+
+
+def _with_comments(item: syntax.Item, statements: Sequence[py.Statement]) -> list[py.Statement]:
+    first, *rest = statements
+    value = commented(item, first.value, [statement.value for statement in rest])
+    return [attrs.evolve(first, value=value), *rest]
+
+
+def _or_null(code: py.Code) -> py.Code:
+    """None would leave the argument unset, which is not the same as null."""
+    return NULL if code == py.Constant(None) else code
+
+
+def _type_constraint(node: syntax.Node) -> py.Code:
+    if isinstance(node, syntax.Template):
+        return bare(node)
+    return py.Text(code_of(node), wraps=True)
+
+
+def _override_constants(given: Arguments, *names: str) -> None:
+    for name in names:
+        if attribute := given.element.block.attributes.get(name):
+            given.override(name, plain(attribute.value))
+
+
+def _label(block: syntax.Block) -> str:
+    if len(block.labels) != 1:
+        raise SourceError(block.span, f"A `{block.name}` block takes one label, its type.")
+    return block.labels[0]

@@ -1,0 +1,214 @@
+"""The things that a configuration declares: their addresses, their names in Python, and their order."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import attrs
+
+from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.adopt.bindings import Binding
+from cloudres_cdktf.adopt.convert.providers import TYPED, Providers, provider_address
+from cloudres_cdktf.adopt.convert.verbatim import references
+from cloudres_cdktf.hcl_source import SourceError, constant, syntax
+
+Address = tuple[str, ...]
+
+_LABELS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1, "provider": 1}
+_LABELS |= {"check": 1, "locals": 0, "terraform": 0, "import": 0, "moved": 0, "removed": 0}
+_NAME = re.compile(r"[^\W\d][\w-]*")
+# The core makes any other id into a different address.
+_KEPT_ID = re.compile(r"(?!Default$|Resource$)[A-Za-z0-9_-]{1,200}")
+_SECTIONS = {"variable": -2, "provider": -1, "output": 1}
+_VAGUE_NAMES = ("this", "main", "default")
+# Outputs and variables are known by their ids outside the code, so they choose first.
+_PRECEDENCE = ("output", "variable", "module", "resource", "data", "ephemeral", "check", "locals")
+
+
+@attrs.define(eq=False)
+class Element:
+    kind: str
+    """The name of its block."""
+    address: Address
+    """As a reference spells it."""
+    item: syntax.Block | syntax.Attribute
+    binding: Binding | None = None
+    check: Element | None = None
+    """Of a scoped data source."""
+    id: str = ""
+    variable: str = ""
+    defined: bool = False
+    """Its statement comes before the one being written."""
+
+    @property
+    def name(self) -> str:
+        return self.address[-1]
+
+    @property
+    def block(self) -> syntax.Block:
+        assert isinstance(self.item, syntax.Block)
+        return self.item
+
+    @property
+    def repeated(self) -> bool:
+        return isinstance(self.item, syntax.Block) and bool({"count", "for_each"} & set(self.item.attributes))
+
+    @property
+    def keeps_address(self) -> bool:
+        """Whether its id alone gives it the address that it has now."""
+        return self.kind not in _PRECEDENCE or (self.id == self.name and not self.check)
+
+
+def address_in(names: Sequence[str]) -> Address:
+    """The part of a reference that names an element."""
+    return tuple(names[: 3 if names[0] in ("data", "ephemeral") else 2])
+
+
+def check_headers(blocks: Iterable[syntax.Block]) -> None:
+    for block in blocks:
+        if block.name not in _LABELS:
+            raise SourceError(
+                block.span, f"Cannot convert a `{block.name}` block: there is no such construct."
+            )
+        if len(block.labels) != _LABELS[block.name] or not all(map(_NAME.fullmatch, block.labels)):
+            wanted = ("no label", "one label, its name", "two labels, its type and name")[_LABELS[block.name]]
+            raise SourceError(
+                block.span, f"A `{block.name}` block takes {wanted}. Names are letters, digits, `_` and `-`."
+            )
+        if block.name == "check":
+            check_headers(block.blocks("data"))
+
+
+def declare(blocks: Sequence[syntax.Block], providers: Providers, names: py.Names) -> dict[Address, Element]:
+    """Every element in source order, after the providers that have no block."""
+    declared: dict[Address, Element] = {}
+    for element in _elements(blocks, providers):
+        first = declared.setdefault(element.address, element)
+        if first is not element:
+            raise SourceError(
+                element.item.span, f"{'.'.join(element.address)} is also declared at {first.item.span.place}."
+            )
+    elements = dict(_implied_providers(declared, providers)) | declared
+    _name(list(elements.values()), names)
+    return elements
+
+
+def in_order(elements: Mapping[Address, Element]) -> Iterator[Element]:
+    """Variables, providers, the rest in source order, and outputs; but each after those that it refers to.
+
+    In a cycle one has to be first, and its references to the others are kept as Terraform code.
+    """
+    seen: set[Element] = set()
+    for root in sorted(elements.values(), key=lambda element: _SECTIONS.get(element.kind, 0)):
+        path: list[tuple[Element | None, Iterator[Element]]] = [(None, iter([root]))]
+        while path:
+            element, needed = path[-1]
+            following = next((other for other in needed if other not in seen), None)
+            if following:
+                seen.add(following)
+                path.append((following, (elements[a] for a in _needs(following) if a in elements)))
+                continue
+            path.pop()
+            if element and not element.check:
+                yield element
+
+
+def _needs(element: Element) -> Iterator[Address]:
+    if element.kind in TYPED:
+        yield ("provider", *provider_address(element.block))
+    for node in element.item.walk():
+        if isinstance(node, syntax.Call) and node.name.startswith("provider::"):
+            yield ("provider", node.name.split("::")[1])
+    for names in references(element.item):
+        yield address_in(names)
+        if element.kind in ("module", "import"):
+            yield ("provider", *names)
+
+
+def _elements(blocks: Sequence[syntax.Block], providers: Providers) -> Iterator[Element]:
+    counts: Counter[str] = Counter()
+
+    def typed(block: syntax.Block, check: Element | None = None) -> Element:
+        binding = providers.binding(block.name, block.labels[0], provider_address(block)[0])
+        address = block.labels if block.name == "resource" else (block.name, *block.labels)
+        return Element(block.name, address, block, binding, check)
+
+    for block in blocks:
+        if block.name in TYPED:
+            yield typed(block)
+        elif block.name == "locals":
+            yield from _locals(block)
+        elif block.name == "provider":
+            alias = [str(constant(block.attributes["alias"].value))] if "alias" in block.attributes else []
+            binding = providers.binding("provider", "", block.labels[0])
+            yield Element("provider", ("provider", *block.labels, *alias), block, binding)
+        elif block.labels:
+            element = Element(
+                block.name, ("var" if block.name == "variable" else block.name, *block.labels), block
+            )
+            yield element
+            yield from (typed(data, element) for data in block.blocks("data") if block.name == "check")
+        elif block.name != "terraform":
+            counts[block.name] += 1
+            yield Element(block.name, (block.name, f"{block.name}_{counts[block.name]}"), block)
+
+
+def _locals(block: syntax.Block) -> Iterator[Element]:
+    for item in block.items:
+        if not isinstance(item, syntax.Attribute):
+            raise SourceError(item.span, f"`{item.name}` needs an `=`, since `locals` holds no blocks.")
+        # The comments around the block go with its first and last values.
+        extent = item.extent
+        if extent.source is block.extent.source:
+            start = block.extent.start if item is block.items[0] else extent.start
+            end = block.extent.end if item is block.items[-1] else extent.end
+            extent = attrs.evolve(extent, start=start, end=end)
+        yield Element("locals", ("local", item.name), attrs.evolve(item, extent=extent))
+
+
+def _implied_providers(
+    declared: Mapping[Address, Element], providers: Providers
+) -> Iterator[tuple[Address, Element]]:
+    users = {provider_address(e.block): e.block for e in declared.values() if e.kind in TYPED}
+    for name, usage in providers.usages.items():
+        user = users.get((name,)) or usage.caller
+        if user and usage.package and ("provider", name) not in declared:
+            place = attrs.evolve(user.span, end=user.span.start)
+            block = syntax.Block(place, place, "provider", (name,), [])
+            yield ("provider", name), Element("provider", ("provider", name), block, usage.package.provider)
+
+
+def _name(elements: Sequence[Element], names: py.Names) -> None:
+    ids: set[str] = set()
+    shared = Counter(element.name for element in elements if element.kind != "output")
+    ranked = sorted(
+        elements, key=lambda e: _PRECEDENCE.index(e.kind) if e.kind in _PRECEDENCE else len(_PRECEDENCE)
+    )
+    for element in ranked:
+        wish = "_".join(element.address[1:]) if element.kind == "provider" else element.name
+        if wish not in ids and _KEPT_ID.fullmatch(wish):
+            element.id = wish
+            ids.add(wish)
+    for element in ranked:
+        while not element.id:
+            element.id = "_".join(element.address)
+            while element.id in ids:
+                element.id += "_"
+            ids.add(element.id)
+    for element in sorted(elements, key=lambda element: element.kind == "output"):
+        element.variable = names.claim(*_variable_wishes(element, shared[element.name] > 1))
+
+
+def _variable_wishes(element: Element, is_shared: bool) -> list[str]:
+    name = element.name
+    if element.kind == "provider":
+        return ["_".join([*element.address[1:], "provider"])]
+    if element.kind not in TYPED:
+        return [name, f"{name}_{element.kind.removesuffix('s')}"]
+    type_ = element.address[-2]
+    noun = type_.partition("_")[2] or type_
+    if name in _VAGUE_NAMES:
+        return [noun, f"{name}_{noun}"]
+    return [f"{name}_{noun}"] if is_shared else [name, f"{name}_{noun}"]

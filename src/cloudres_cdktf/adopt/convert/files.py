@@ -1,0 +1,236 @@
+"""Finds the files that a configuration reaches, since Terraform will now run in the stack's folder.
+
+Files inside the configuration's folder are copied to the same relative paths, so every value stays as it
+is. A path that leads out of the folder, or that is made absolute, is rewritten to start at `path.cwd`,
+which the translator writes as the original folder.
+"""
+
+from __future__ import annotations
+
+import glob
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from cloudres_cdktf.adopt.convert.verbatim import references, traversal
+from cloudres_cdktf.hcl_source import SourceError, parse_file, syntax
+
+_VARIABLE_FILES = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
+_READS_A_PATH = re.compile(r"file\w*|templatefile")
+_NAMES_A_PATH = re.compile(
+    r"(^|_)(source|files?|filename|paths?|dir|directory|scripts?|chart|credentials|context|dockerfile)$"
+)
+_COMMANDS = ("command", "program")
+_WRITERS = (("local_file",), ("local_sensitive_file",))
+_END_OF_PATH = re.compile(r"""[\s"';|&)<>]""")
+
+
+def is_local(source: str) -> bool:
+    return source.startswith(("./", "../", ".\\", "..\\"))
+
+
+class Files:
+    def __init__(self, folder: Path, *, with_variable_files: bool) -> None:
+        self._folder = folder
+        self._modules: dict[str, bool] = {}
+        self.included = {name for name in _VARIABLE_FILES if with_variable_files and any(folder.glob(name))}
+        self.written: set[str] = set()
+        """What Terraform writes, and must find there again."""
+        self.modules_in_place: set[str] = set()
+        """Sources of the local modules that need something outside the folder."""
+        self.notes: list[str] = []
+
+    @property
+    def patterns(self) -> set[str]:
+        return {"*"} if "*" in self.included else self.included
+
+    def scan(self, blocks: Iterable[syntax.Block]) -> None:
+        for block in blocks:
+            self._scan(block, "")
+            if (source := _module_source(block)) and not self._copy_module(block, source, ""):
+                self.modules_in_place.add(source)
+
+    def _copy_module(self, call: syntax.Block, source: str, base: str) -> bool:
+        path = posixpath.normpath(posixpath.join(base, source.replace("\\", "/")))
+        folder = self._folder / path
+        if not folder.is_dir():
+            raise SourceError(call.span, f"The module's folder {folder} does not exist.")
+        if path not in self._modules:
+            self._modules[path] = False
+            # What a module in JSON reaches is not known without its providers' schemas.
+            contained = not _leaves(path) and path != "." and not any(folder.glob("*.tf.json"))
+            for file in sorted(folder.glob("[!.]*.tf")):
+                for block in parse_file(file).items:
+                    if isinstance(block, syntax.Block):
+                        contained &= self._scan(block, path)
+                        if inner := _module_source(block):
+                            contained &= self._copy_module(block, inner, path)
+            self._modules[path] = contained
+            if contained:
+                self.included.add(_escape(path))
+        return self._modules[path]
+
+    def _scan(self, block: syntax.Block, base: str) -> bool:
+        """Returns whether all that the block reaches is inside the folder."""
+        if block.name == "terraform":
+            return True
+        filename = block.attributes.get("filename")
+        writes = block.name == "resource" and block.labels[:1] in _WRITERS
+        written = set(filename.walk()) if writes and filename else set()
+        contained = True
+        reached = list(self._reaches(block, base))
+        if any(isinstance(call, syntax.Call) and call.name == "fileset" for call in block.walk()):
+            # A path that is all unknown names the files that the block lists.
+            reached = [entry for entry in reached if entry[1] != "*"] or reached
+        for node, pattern in reached:
+            if _leaves(pattern) and block.name == "variable":
+                self._note(node, "this default leads out of the folder, and Terraform will run elsewhere")
+            elif _leaves(pattern):
+                contained = False
+                _start_at_origin(node)
+            elif node in written:
+                self.written.add(pattern)
+            elif not f"{pattern}/".startswith(f"{base}/") and self._exists(pattern):
+                self.included.add(pattern)
+        for call in block.walk():
+            if isinstance(call, syntax.Call) and call.name == "abspath" and call.operands:
+                _start_at_origin(call.operands[0])
+        return contained
+
+    def _reaches(self, block: syntax.Block, base: str) -> Iterator[tuple[syntax.Node, str]]:
+        """Each `path.module` or relative path, with the pattern of the files that it may name."""
+        seen: set[syntax.Node] = set()
+        source = block.attributes.get("source") if block.name == "module" else None
+        for node in block.walk():
+            found: Iterable[tuple[syntax.Node, str]] = ()
+            if isinstance(node, syntax.Call) and _READS_A_PATH.fullmatch(node.name) and node.operands:
+                found = self._read_paths(node, base)
+            elif isinstance(node, syntax.Call) and node.name == "abspath":
+                seen.update(node.walk())
+            elif isinstance(node, syntax.Attribute) and node is not source:
+                found = self._named_paths(node, block)
+            elif isinstance(node, syntax.Element) and isinstance(node.key, syntax.Template):
+                found = self._existing(node.value) if _NAMES_A_PATH.search(node.key.text or "") else ()
+            elif isinstance(node, syntax.Template):
+                found = self._interpolated_paths(node, base)
+            elif isinstance(node, syntax.GetAttribute) and (root := _root(node, base)) is not None:
+                found = [(node, _join(root, "*"))]
+            fresh = [(reaching, pattern) for reaching, pattern in found if reaching not in seen]
+            seen.update(reaching for reaching, _ in fresh)
+            yield from fresh
+
+    def _read_paths(self, call: syntax.Call, base: str) -> Iterator[tuple[syntax.Node, str]]:
+        path, *rest = call.operands
+        if call.name == "fileset" and rest and (root := _root(path, base)) is not None:
+            parts = rest[0].parts if isinstance(rest[0], syntax.Template) else rest
+            wanted = "".join(part if isinstance(part, str) else "*" for part in parts)
+            yield path, _join(root, re.sub(r"(\*\*/|\{.*\}|\[.*\]|[*?])+", "*", wanted))
+        elif isinstance(path, syntax.Template) and _is_relative(path):
+            yield path, _join("", _pattern(path.parts))
+        elif not base and _depends_on_input(path):
+            self._note(call, "only Terraform knows this path")
+
+    def _interpolated_paths(self, template: syntax.Template, base: str) -> Iterator[tuple[syntax.Node, str]]:
+        for position, part in enumerate(template.parts, 1):
+            if not isinstance(part, str) and (root := _root(part, base)) is not None:
+                rest = _pattern(template.parts[position:])
+                # In a command the path ends at a space, but a file's name may hold one too.
+                whole, word = (_join(root, text.lstrip("/")) for text in (rest, _END_OF_PATH.split(rest)[0]))
+                yield part, whole if self._exists(whole) else word
+
+    def _named_paths(
+        self, attribute: syntax.Attribute, block: syntax.Block
+    ) -> Iterator[tuple[syntax.Node, str]]:
+        """Strings that are likely to be paths, since nothing marks them as such."""
+        name = block.labels[0] if block.name == "variable" and attribute.name == "default" else attribute.name
+        value = attribute.value
+        for node in (
+            [element.value for element in value.elements] if isinstance(value, syntax.Tuple) else [value]
+        ):
+            if not isinstance(node, syntax.Template):
+                continue
+            if name in _COMMANDS:
+                words = (
+                    _join("", word) for word in _END_OF_PATH.split(_pattern(node.parts)) if word[:1] != "/"
+                )
+                for word in (word for word in words if "*" not in word and self._exists(word)):
+                    if _leaves(word):
+                        self._note(node, f"this command uses {word}, and Terraform will run elsewhere")
+                    else:
+                        yield node, word
+            elif name == "filename" and block.labels[:1] in _WRITERS and _is_relative(node):
+                yield node, _join("", _pattern(node.parts))
+            elif _NAMES_A_PATH.search(name) or (node.text and "." in node.text and self._is_file(node.text)):
+                yield from self._existing(node)
+
+    def _existing(self, node: syntax.Node) -> Iterator[tuple[syntax.Node, str]]:
+        if isinstance(node, syntax.Template) and _is_relative(node) and "*" not in (node.text or ""):
+            pattern = _join("", _pattern(node.parts))
+            if self._exists(pattern):
+                yield node, pattern
+
+    def _is_file(self, path: str) -> bool:
+        return not _leaves(path) and os.path.isfile(self._folder / path)
+
+    def _exists(self, pattern: str) -> bool:
+        """Whether anything matches, or the pattern starts with a folder that exists."""
+        start = re.split(r"[*\[]", pattern)[0]
+        if start == pattern or start.endswith("/"):
+            return os.path.exists(self._folder / start)
+        return not start or any(glob.iglob(pattern, root_dir=self._folder))
+
+    def _note(self, node: syntax.Node, problem: str) -> None:
+        self.notes.append(
+            f"{node.span.place}: {problem}. Make it absolute, or have a SourceFolder include the file."
+        )
+
+
+def _root(node: syntax.Node, base: str) -> str | None:
+    names = traversal(node)
+    return base if names == ("path", "module") else "" if names == ("path", "root") else None
+
+
+def _depends_on_input(path: syntax.Node) -> bool:
+    roots = {names[0] for names in references(path)}
+    return "path" not in roots and bool(roots & {"var", "each"})
+
+
+def _is_relative(template: syntax.Template) -> bool:
+    first = template.parts[0] if template.parts else None
+    return isinstance(first, str) and re.match(r"[/~\\]|\w+:|$", first) is None and "\n" not in first
+
+
+def _pattern(parts: Sequence[str | syntax.Node]) -> str:
+    texts = [_escape(part) if isinstance(part, str) else "*" for part in parts]
+    return re.sub(r"\*+", "*", "".join(texts))
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"[\[?]", r"[\g<0>]", text)
+
+
+def _join(root: str, pattern: str) -> str:
+    path = posixpath.normpath(posixpath.join(root, pattern))
+    return "*" if path == "." else path
+
+
+def _leaves(path: str) -> bool:
+    return path == ".." or path.startswith("../")
+
+
+def _start_at_origin(node: syntax.Node) -> None:
+    if isinstance(node, syntax.Template) and _is_relative(node):
+        origin = syntax.GetAttribute(node.span, syntax.Variable(node.span, "path"), "cwd")
+        node.parts = [origin, f"/{node.parts[0]}", *node.parts[1:]]
+    for part in node.walk():
+        if isinstance(part, syntax.GetAttribute) and _root(part, "") is not None:
+            part.name = "cwd"
+
+
+def _module_source(block: syntax.Block) -> str | None:
+    """The source of a call of a local module."""
+    source = block.attributes.get("source") if block.name == "module" else None
+    text = source.value.text if source and isinstance(source.value, syntax.Template) else None
+    return text if text and is_local(text) else None

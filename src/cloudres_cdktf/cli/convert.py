@@ -1,0 +1,54 @@
+"""`cloudres convert`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from cloudres_cdktf.adopt import writer
+from cloudres_cdktf.adopt.convert import STANDARD_INPUT, Document, Origin, convert, read_documents
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hcl_source.parser import MAX_BYTES, decode
+from cloudres_cdktf.project import Project
+
+_STACK_NAME = re.compile(r"\w[\w-]*", re.ASCII)
+
+
+@click.command()
+@click.argument("path", type=click.Path(allow_dash=True, path_type=Path), required=False)
+@click.option("--stack", metavar="NAME", default="main", show_default=True, help="The name of the stack.")
+@click.option(
+    "--out", metavar="FILE", type=click.Path(path_type=Path), help="Write here, not to standard output."
+)
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def command(path: Path | None, stack: str, out: Path | None, force: bool) -> None:
+    """Turn HCL into a Python app with the same addresses.
+
+    PATH is a folder, a .tf or .tf.json file, or - for standard input.
+    """
+    if not _STACK_NAME.fullmatch(stack):
+        raise CloudresError(f"{stack!r} cannot name a stack. Use letters, digits, `_` and `-`.")
+    if out and not force:
+        writer.refuse_to_overwrite([out])
+    if path is None and sys.stdin.isatty():
+        raise click.UsageError("Name a folder or a file, or pipe HCL in.")
+    if path is None or path == Path("-"):
+        text = decode(sys.stdin.buffer.read(MAX_BYTES + 1), STANDARD_INPUT)
+        documents, origin = [Document.of(STANDARD_INPUT, text)], Origin(Path.cwd(), has_state=False)
+    else:
+        documents, origin = read_documents(path), Origin(path if path.is_dir() else path.parent)
+    if out and any(Path(document.name).resolve() == out.resolve() for document in documents):
+        raise CloudresError(f"{out} is one of the files being converted. Name a Python file.")
+    folder = (Project.locate(out.parent) if out else None) or Project.locate()
+    project = Project.read(folder) if folder else None
+    conversion = convert(documents, origin, stack=stack, project=project, destination=out)
+    if out:
+        writer.save(out, conversion.source, force=force)
+        click.echo(f"Wrote {out}.", err=True)
+    else:
+        click.echo(conversion.source.encode(), nl=False)
+    for note in conversion.notes:
+        click.echo(f"Note: {note}", err=True)

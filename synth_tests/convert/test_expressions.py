@@ -1,0 +1,117 @@
+"""Random templates and expressions keep their values, with Terraform as the judge."""
+
+import random
+
+import pytest
+
+from synth_tests.convert.conversions import assert_lints_and_types, assert_same_plan, write_files
+
+VARIABLES = """
+variable "s" {
+  type    = string
+  default = "te$${x}t"
+}
+variable "n" {
+  type    = number
+  default = -7
+}
+variable "b" {
+  type    = bool
+  default = true
+}
+variable "l" {
+  type    = list(number)
+  default = [3, -1, 4]
+}
+variable "o" { default = { s = "5", n = 2, list = ["p", "q"] } }
+"""
+TEXTS = ["a", " ", "  ", "\t", "$", "%", "$${", "%%{", "{", "}", "'", "#", "//", "é", "\xa0", "~", "/*"]
+QUOTED_TEXTS = [r"\n", r"\"", r"\\", r"\u0024", r"\u0025", r"\r"]
+HEREDOC_TEXTS = ["\n", "\n  ", "\n    ", "\n\t", "\n\n  ", '"', "\\", "\\n", "\r\n  "]
+GRAMMAR = {
+    "number": [
+        *("1", "2.5", "-3", "1e2", "var.n", "var.l[1]", "var.o.n", 'var.o["n"]', "local.number"),
+        *(
+            "<number> + <number>",
+            "<number> - <number>",
+            "<number> * <number>",
+            "<number> / 4",
+            "<number> % 3",
+        ),
+        *("-(<number>)", "(<number>)", "length(<list>)", "max(<number>, <number>)", "abs(<number>)"),
+        *("(<bool> ? <number> : <number>)", "try(var.l[<number>], 9)", "var.o.s * 1"),
+    ],
+    "bool": [
+        *("true", "var.b", "!(<bool>)", "<bool> && <bool>", "<bool> || <bool>", "(<bool>)"),
+        *("<number> < <number>", "<number> == <number>", "<string> != <string>", "can(var.o.absent)"),
+        *("contains(<list>, <string>)", "startswith(<string>, <string>)", "var.o.s == 5"),
+    ],
+    "string": [
+        *("var.s", "var.o.s", "local.string", "var.o.list[0]", "path.module", "<quoted>", "<quoted>"),
+        *("upper(<string>)", "join(<string>, <list>)", 'format("%s%%%v", <string>, <number>)'),
+        *("(<bool> ? <string> : <bool> ? <number> : <string>)", "jsonencode(<any>)", "tostring(<number>)"),
+    ],
+    "list": [
+        *("var.o.list", "[<string>, <string>]", "concat(<list>, <list>)", "var.o.list[*]"),
+        *("[for s in <list> : <string>]", "keys({ a = <any>, (<string>) = 1 })", "split(<string>, <string>)"),
+    ],
+    "any": [
+        *("<number>", "<bool>", "<string>", "<string>", "<list>", "null", "[<any>, <any>]"),
+        *('{ a = <any>, "$${b}" = <any> }', "merge({ k = <any> }, var.o)", 'lookup(var.o, "absent", <any>)'),
+    ],
+}
+
+
+def expression(generator, kind, depth):
+    if kind == "quoted":
+        return f'"{template(generator, QUOTED_TEXTS, depth)}"'
+    forms = [
+        form for form in GRAMMAR[kind] if depth > 0 or not any(f"<{k}>" in form for k in [*GRAMMAR, "quoted"])
+    ]
+    code = generator.choice(forms)
+    for inner in [*GRAMMAR, "quoted"]:
+        first, *rest = code.split(f"<{inner}>")
+        code = first + "".join(expression(generator, inner, depth - 1) + part for part in rest)
+    return code
+
+
+def template(generator, texts, depth):
+    def marker(sign, code):
+        return f"{sign}{{{generator.choice(['', '~', ' '])} {code} {generator.choice(['', '~'])}}}"
+
+    result = ""
+    for _ in range(generator.randrange(6)):
+        roll = generator.random()
+        piece = generator.choice(TEXTS + texts * 2)
+        if roll < 0.3 and depth > 0:
+            piece = marker(
+                "$", expression(generator, generator.choice(["string", "number", "bool"]), depth - 1)
+            )
+        elif roll < 0.38 and depth > 0:
+            opening, closing = generator.choice([("if var.b", "endif"), ("for s in var.l", "endfor")])
+            piece = marker("%", opening) + template(generator, texts, depth - 1) + "." + marker("%", closing)
+        # A sign before a brace or a marker would start code, or escape it.
+        result += "." + piece if result.endswith(("$", "%")) and piece[0] in "{$%" else piece
+    return result
+
+
+def configuration(seed, count):
+    generator = random.Random(seed)
+    blocks = [VARIABLES, 'locals {\n  number = var.n * 2\n  string = "<${var.s}>"\n}\n']
+    for number in range(count):
+        value = expression(generator, "any", 3)
+        if number % 3 == 0:
+            body = "".join(template(generator, HEREDOC_TEXTS, 2) for _ in range(3))
+            value = f"<<{generator.choice(['-', '-', ''])}EOT\n    {body}\n  EOT\n"
+            value = generator.choice([value, f"upper({value})", f"[for x in [1] : {value}]"])
+        blocks.append(f'output "o{number}" {{\n  value = [{value}]\n}}\n')
+    return "".join(blocks)
+
+
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.compat) for seed in (2, 3))])
+def test_random_expressions_keep_their_values(project, seed):
+    source = write_files(project / "infra", {"main.tf": configuration(seed, 400).encode()})
+
+    assert len(assert_same_plan(project, source)["outputs"]) == 400
+    if seed > 1:
+        assert_lints_and_types(project, "main.py")

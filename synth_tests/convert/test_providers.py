@@ -1,0 +1,130 @@
+"""Conversions for providers that need a cloud, planned by real Terraform on a stand-in."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cloudres_cdktf.terraform.schemas import Requirement, load_schema
+from synth_tests.convert.conversions import (
+    assert_lints_and_types,
+    assert_same_plan,
+    convert,
+    converted,
+    invoke,
+    outcome,
+    synthesize,
+)
+from synth_tests.support.apps import cloudres, stack_folder
+from synth_tests.support.standin import StandIn
+from synth_tests.support.terraform import Terraform
+from synth_tests.support.tools import MIRROR, ROOT
+
+CONFIGURATIONS = Path(__file__).with_name("cloud_configurations")
+EXAMPLES = sorted(main.parent.name for main in ROOT.glob("examples/*/main.py"))
+EXISTING_TARGET = "projects/example/locations/europe-west1/targets/checkout-prod"
+SETTINGS = {"language": "python", "app": "python main.py", "codeMakerOutput": "imports"}
+
+
+def optional(**types):
+    return {name: {"type": type_, "optional": True} for name, type_ in types.items()}
+
+
+def block(mode, attributes, blocks=None, **limits):
+    return {"nesting_mode": mode, "block": {"attributes": attributes, "block_types": blocks or {}}, **limits}
+
+
+PERSON = ["object", {"name": "string", "level": "number"}]
+RULES = ["set", ["object", {"port": "number", "note": "string"}]]
+SERVER = {
+    "attributes": {
+        **optional(ids=["set", "string"], ports=["list", "number"], flags=["list", "bool"]),
+        **optional(tags=["map", "string"], pair=["tuple", ["string", "number"]], **{"lambda": "dynamic"}),
+        **optional(owner=["object", {"name": "string"}], members=["list", PERSON]),
+        **optional(routes=["map", ["list", PERSON]], rule=RULES, spare_rule=RULES),
+        "secret_wo": {"type": "string", "optional": True, "write_only": True},
+    },
+    "block_types": {
+        "disk": block("list", optional(size="number"), max_items=1),
+        "zone": block("map", optional(size="number")),
+        "pool": block(
+            "list",
+            optional(name="string"),
+            {"listener": block("list", optional(port="number", name="string"))},
+        ),
+    },
+}
+
+
+@pytest.fixture
+def standin():
+    with StandIn() as standin:
+        yield standin
+
+
+def start_project(folder, name, env, monkeypatch):
+    """Converts in a project without bindings, and then runs the command that the note gives."""
+    for variable, value in {**env, "CLOUDRES_CACHE_DIR": str(folder / ".cache")}.items():
+        monkeypatch.setenv(variable, value)
+    (folder / "cdktf.json").write_text(json.dumps(SETTINGS))
+    source = shutil.copytree(CONFIGURATIONS / name, folder / "infra")
+    result = invoke(source, "--out", folder / "main.py")
+    assert result.exit_code == 0, result.stderr
+    cloudres(*shlex.split(result.stderr.partition("Run: cloudres ")[2]), cwd=folder)
+    return source, (folder / "main.py").read_text(encoding="utf-8")
+
+
+def test_every_shape_of_field_plans_the_same_once_the_noted_command_is_run(tmp_path, standin, monkeypatch):
+    standin.serve("example/acme", "1.2.3", {"resource_schemas": {"acme_server": {"block": SERVER}}})
+    source, before_bindings = start_project(tmp_path, "shapes", standin.env(MIRROR), monkeypatch)
+
+    planned = assert_same_plan(tmp_path, source)["resources"]["acme_server.a"]["change"]["after"]
+
+    assert [pool["name"] for pool in planned["pool"]] == ["first", "A", "b", "last"]
+    assert planned["spare_rule"] is None
+    assert sorted(convert(tmp_path, source).splitlines()) == sorted(before_bindings.splitlines())
+    assert_lints_and_types(tmp_path, "main.py")
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_examples_rendered_hcl_plans_the_same(example, standin, tmp_path):
+    served = {facts.name: standin.serve_shipped(facts.name) for facts in (ROOT / "providers").glob("*/")}
+    served["google"].objects["google_clouddeploy_target", EXISTING_TARGET] = {"id": EXISTING_TARGET}
+    original = shutil.copytree(ROOT / "examples" / example, tmp_path / "original")
+    if not (original / "cdktf.json").exists():
+        (original / "cdktf.json").write_text(json.dumps(SETTINGS))
+    cloudres("synth", "--hcl", cwd=original)
+    [source] = (original / "cdktf.out" / "stacks").iterdir()
+    variables = json.loads((source / "configuration.json").read_bytes()).get("variable", {})
+    values = [f"-var={name}=example" for name, body in variables.items() if "default" not in body]
+
+    stack = converted(tmp_path, source, env=standin.env(MIRROR))
+
+    expected = outcome(Terraform(source, env=standin.env(MIRROR)).plan(*values))
+    assert expected["resources"]
+    assert outcome(stack.plan(*values)) == expected
+    assert "from cloudres_cdktf.providers." in (tmp_path / "main.py").read_text(encoding="utf-8")
+
+
+@pytest.mark.compat
+def test_an_aws_configuration_plans_the_same_and_suits_the_real_provider(tmp_path, standin, monkeypatch):
+    real = load_schema(Requirement("hashicorp/aws"))
+    used = set(re.findall(r'"(aws_\w+)"', (CONFIGURATIONS / "aws" / "main.tf").read_text(encoding="utf-8")))
+    schema = {
+        section: {name: real.raw[section][name] for name in used if name in real.raw[section]}
+        for section in ("resource_schemas", "data_source_schemas")
+    }
+    aws = standin.serve("hashicorp/aws", real.version, {**schema, "provider": real.raw["provider"]})
+    aws.objects["aws_s3_bucket", "shop-default"] = {"id": "shop-default", "bucket": "shop-default"}
+    with monkeypatch.context() as patched:
+        source, _ = start_project(tmp_path, "aws", standin.env(MIRROR), patched)
+        planned = assert_same_plan(tmp_path, source)["resources"]
+
+    assert planned["aws_security_group.managed_elsewhere"]["change"]["after_unknown"]["ingress"] is True
+    assert_lints_and_types(tmp_path, "main.py")
+    shutil.rmtree(stack_folder(tmp_path, "main"))
+    synthesize(tmp_path)
+    Terraform(stack_folder(tmp_path, "main")).validate()
