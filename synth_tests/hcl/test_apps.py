@@ -73,7 +73,7 @@ def configurations(folder):
     [
         ("cloudres_cdktf", "imports.random", "main.tf.json", NO_TERRAFORM),
         ("cdktf", "cdktf_cdktf_provider_random", "cdk.tf.json", {}),
-        ("cdktn", "cdktn_provider_random", "cdk.tf.json", {}),
+        pytest.param("cdktn", "cdktn_provider_random", "cdk.tf.json", {}, marks=pytest.mark.compat),
     ],
     ids=["ours", "cdktf", "cdktn"],
 )
@@ -127,6 +127,32 @@ def test_a_stock_app_that_asks_for_hcl_gets_it_from_the_cli(tmp_path):
     cloudres("synth", "--hcl", cwd=tmp_path)
     assert configurations(folder) == ["main.tf"]
     assert planned_outputs(outcome(Terraform(folder)))["keepers"] == KEEPERS
+
+
+TWO_STACKS = r"""
+from cloudres_cdktf import (
+    App, DataResource, Fn, TerraformHclModule, TerraformIterator, TerraformOutput, TerraformStack, literal
+)
+
+app = App(hcl_output=True)
+first = TerraformStack(app, "first")
+names = TerraformIterator.from_list(["a", "b"])
+DataResource(first, "each", for_each=names, input={"name": names.value})
+echo = TerraformHclModule(first, "echo", source="./échos dir", variables={"text": literal("${a}\r\n")})
+second = TerraformStack(app, "second")
+TerraformOutput(second, "shout", value=Fn.jsonencode({"C:\\new": Fn.upper(echo.get_string("text"))}))
+app.synth()
+"""
+
+
+def test_the_other_commands_work_on_hcl(tmp_path):
+    module = 'variable "text" {}\noutput "text" {\n  value = var.text\n}\n'
+    Terraform(tmp_path / "échos dir", module)
+    project(tmp_path, TWO_STACKS)
+    cloudres("deploy", "*", "--auto-approve", "--outputs-file", "outputs.json", cwd=tmp_path)
+    assert [configurations(stack_folder(tmp_path, name)) for name in ("first", "second")] == [["main.tf"]] * 2
+    shout = json.loads((tmp_path / "outputs.json").read_bytes())["second"]["shout"]
+    assert json.loads(shout) == {"C:\\new": "${A}\r\n"}
 
 
 STOCK = r"""
