@@ -9,6 +9,8 @@ from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
+import attrs
+
 
 def parameters(function):
     return [argument.arg for argument in function.args.args[1:] + function.args.kwonlyargs]
@@ -30,13 +32,14 @@ def stub_parameters(path):
 
 
 def missing_from_class(theirs, cls, stub, compared):
+    fields = attrs.fields_dict(cls) if attrs.has(cls) else {}
     for member in (node for node in theirs.body if isinstance(node, ast.FunctionDef)):
         name = member.name
         if name.startswith("_") and name != "__init__":
             continue
         compared["members"] += 1
         decorators = {getattr(decorator, "attr", "") for decorator in member.decorator_list}
-        found = inspect.getattr_static(cls, name, None)
+        found = inspect.getattr_static(cls, name, fields.get(name))
         if found is None:
             yield name
         elif "setter" in decorators:

@@ -36,7 +36,7 @@ stack = TerraformStack(App(), "main")
 bucket = S3Bucket(stack, "a", tags={"k": "v"})
 own = SecurityGroupIngress(self_attribute=True)
 SecurityGroup(stack, "b", name=bucket.arn, ingress=[own, {"to_port": 1}])
-config: SpannerInstanceConfigA = SpannerInstanceConfig(stack, "c", display_name="c")
+config: SpannerInstanceConfigA = SpannerInstanceConfig(stack, "c", display_name="c", replicas=[{}])
 Manifest(stack, "d", manifest={"kind": ["any", 1]})
 rule = Wafv2WebAclRule(stack, "e", name="e", priority=1, web_acl_arn="x")
 rule.put_statement([{"not_statement": [{"statement": [{"asn_match_statement": [{"asn_list": [1]}]}]}]}])
@@ -94,12 +94,15 @@ def test_awkward_modules_pass_type_checks_and_mistakes_do_not(tmp_path, checker)
         package.mkdir(parents=True)
         (package / "__init__.pyi").touch()
         for module in modules.split():
-            shutil.copy(source / f"{module}.pyi", package)
+            for stub in [source / f"{module}.pyi", *source.glob(f"data_{provider}_{module}.pyi")]:
+                shutil.copy(stub, package)
     (tmp_path / "imports/__init__.pyi").touch()
     (tmp_path / "main.py").write_text(TYPED_PROGRAM)
 
     if checker == "mypy":
-        result = run([sys.executable, "-m", "mypy", "--strict", "-O", "json", "."], cwd=tmp_path, check=False)
+        # If mypy can unfold the wafv2 tree to word an error, it takes all the memory there is.
+        limited = ["sh", "-c", 'ulimit -v 3000000; exec "$@"', "sh", sys.executable]
+        result = run([*limited, "-m", "mypy", "--strict", "-O", "json", "."], cwd=tmp_path, check=False)
         errors = [json.loads(line) for line in result.stdout.splitlines()]
         places = {(error["file"], error["line"]) for error in errors if error["severity"] == "error"}
     else:

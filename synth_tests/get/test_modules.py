@@ -163,6 +163,41 @@ def test_a_local_module_applies_under_plain_python(project, binary):
     assert applied(project, binary) == OUTPUTS
 
 
+def test_inputs_take_null_and_what_terraform_converts(project):
+    module = """
+        variable "name" { type = string }
+        variable "rule" { type = object({ port = string, weight = number, on = bool, note = string }) }
+        variable "maps" { type = list(map(string)) }
+        output "all" { value = [var.name, var.rule, var.maps] }
+    """
+    program = """
+        from cloudres_cdktf import App, TerraformOutput, TerraformStack, Token
+        from imports.m import M
+
+        app = App()
+        stack = TerraformStack(app, "main")
+        rule = {"port": 80, "weight": "3", "on": "true", "note": None}
+        module = M(stack, "m", name=Token.null_value(), rule=rule, maps=[{"from_port": 80, "self": True}])
+        TerraformOutput(stack, "all", value=module.all_output)
+        app.synth()
+    """
+    local_module(project, {"main.tf": module})
+    run_app(project.path, program)
+    assert Terraform(stack_folder(project.path, "main")).apply()["all"] == [
+        None,
+        {"port": "80", "weight": 3, "on": True, "note": None},
+        [{"from_port": "80", "self": "true"}],
+    ]
+
+
+@pytest.mark.parametrize("folder", ["modules", "../elsewhere"])
+def test_a_local_module_is_found_from_any_folder(project, folder):
+    project.write("modules/my-greeter/main.tf", GREETER)
+    project.configure(modules=["./modules/my-greeter"]).get()
+    run_app(project.path / folder, APP, path=[project.path])
+    assert Terraform(stack_folder(project.path / folder, "main")).apply() == OUTPUTS
+
+
 def test_a_module_in_a_folder_of_a_git_repository_applies(project, tmp_path):
     repository = tmp_path / "modules.git"
     (repository / "my-greeter").mkdir(parents=True)

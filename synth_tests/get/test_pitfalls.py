@@ -80,8 +80,8 @@ def test_google_keeps_dict_keys_map_keys_and_both_names_of_a_class(tmp_path, goo
             )
         except TypeError as error:
             TerraformOutput(stack, "error", value=str(error))
-        SpannerInstanceConfigA(stack, "old", display_name="old")
-        SpannerInstanceConfig(stack, "natural", display_name="natural")
+        SpannerInstanceConfigA(stack, "old", display_name="old", replicas=[{"location": "l"}])
+        SpannerInstanceConfig(stack, "natural", display_name="natural", replicas=[{"location": "l"}])
     """
     stack = synthesize(tmp_path, imports, body, [google])
 
