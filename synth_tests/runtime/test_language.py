@@ -2,9 +2,7 @@
 
 import base64
 import json
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -24,6 +22,7 @@ from cloudres_cdktf import (
     TerraformVariable,
 )
 from cloudres_cdktf.synth import synthesize_stack
+from synth_tests.runtime.services import Bucket, Cluster, serving
 from synth_tests.support.apps import read_stacks, run_app, stack_folder
 from synth_tests.support.bindings import generated
 from synth_tests.support.processes import run
@@ -67,46 +66,49 @@ def test_an_ephemeral_secret_is_in_neither_state_nor_plan(stack, imported, terra
     assert given.encode() not in stored
 
 
-class Cluster(BaseHTTPRequestHandler):
-    """As much of the Kubernetes API as creating one secret needs."""
+def kubernetes_app(tmp_path, cluster, body):
+    source = f"""
+        from cloudres_cdktf import App, LocalBackend, TerraformStack, TerraformVariable
+        from imports.kubernetes.provider import KubernetesProvider
+        from imports.kubernetes.secret_v1 import SecretV1
 
-    def do_POST(self):
-        self.server.received = self.rfile.read(int(self.headers["Content-Length"]))
-        self.do_GET()
-
-    def do_GET(self):
-        secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s", "namespace": "default"}}
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps(secret).encode())
+        app = App()
+        stack = TerraformStack(app, "main")
+        LocalBackend(stack, path={str(tmp_path / "main.tfstate")!r})
+        KubernetesProvider(stack, "kubernetes", host="{cluster.url}")
+        {body}
+        app.synth()
+    """
+    run_app(tmp_path, source, path=[generated("kubernetes")])
+    return read_stacks(tmp_path)["main"]["terraform"]["required_version"]
 
 
 @pytest.mark.compat
 def test_a_write_only_argument_reaches_the_provider_and_is_not_stored(tmp_path, binary):
-    with HTTPServer(("127.0.0.1", 0), Cluster) as cluster:
-        threading.Thread(target=cluster.serve_forever, daemon=True).start()
-        source = f"""
-            from cloudres_cdktf import App, LocalBackend, TerraformStack, TerraformVariable
-            from imports.kubernetes.provider import KubernetesProvider
-            from imports.kubernetes.secret_v1 import SecretV1
-
-            app = App()
-            stack = TerraformStack(app, "main")
-            LocalBackend(stack, path={str(tmp_path / "main.tfstate")!r})
-            KubernetesProvider(stack, "kubernetes", host="http://127.0.0.1:{cluster.server_port}")
-            token = TerraformVariable(stack, "token", type="string", ephemeral=True).string_value
-            SecretV1(stack, "s", metadata={{"name": "s"}}, data_wo={{"token": token}}, data_wo_revision=1)
-            app.synth()
-        """
-        run_app(tmp_path, source, path=[generated("kubernetes")])
+    body = """
+        token = TerraformVariable(stack, "token", type="string", ephemeral=True).string_value
+        SecretV1(stack, "s", metadata={"name": "s"}, data_wo={"token": token}, data_wo_revision=1)
+    """
+    with serving(Cluster) as cluster:
+        assert kubernetes_app(tmp_path, cluster, body) == ">= 1.11"
         folder = Terraform(stack_folder(tmp_path, "main"), binary=binary, env={"TF_VAR_token": SECRET})
         stored = plan_and_state(folder, tmp_path)
-        cluster.shutdown()
-    assert SECRET.encode() in cluster.received
-    assert read_stacks(tmp_path)["main"]["terraform"]["required_version"] == ">= 1.11"
+    assert SECRET.encode() in cluster.objects["/api/v1/namespaces/default/secrets"]
     assert SECRET.encode() not in stored
     assert base64.b64encode(SECRET.encode()) not in stored
+
+
+@pytest.mark.compat
+def test_an_object_is_imported_by_identity(tmp_path):
+    body = """
+        identity = {"api_version": "v1", "kind": "Secret", "name": "s", "namespace": "default"}
+        SecretV1(stack, "s", metadata={"name": "s"}).import_from(identity=identity)
+    """
+    with serving(Cluster) as cluster:
+        assert kubernetes_app(tmp_path, cluster, body) == ">= 1.12"
+        (change,) = Terraform(stack_folder(tmp_path, "main")).plan()["resource_changes"]
+    assert change["change"]["importing"]["identity"]["name"] == "s"
+    assert change["change"]["before"]["id"] == "default/s"
 
 
 def test_provider_functions_are_typed_and_run(stack, imported, evaluate, tmp_path, binary):
@@ -184,19 +186,31 @@ def test_every_validation_and_precondition_is_enforced(stack, terraform, binary)
         assert message in folder.run("plan", "-no-color", f"-var=port={value}", check=False).stderr
 
 
-def test_import_by_identity_is_read_by_terraform(stack, terraform):
+def test_a_binary_that_lacks_a_feature_says_that_it_is_too_old(stack, terraform):
     DataResource(stack, "x").import_from(identity={"id": "abc"})
-    configuration = synthesize_stack(stack)
-    assert configuration["import"] == [{"to": "terraform_data.x", "identity": {"id": "abc"}}]
-    assert configuration["terraform"]["required_version"] == ">= 1.12"
-    terraform().validate()
+    result = terraform(binary="tofu").run("init", "-no-color", check=False)
+    assert "Unsupported OpenTofu Core version" in result.stderr
 
 
-def test_a_features_minimum_joins_the_users_constraint(app):
+def test_the_s3_backend_locks_with_a_file(app, terraform, binary):
     stack = TerraformStack(app, "s")
-    S3Backend(stack, bucket="b", key="k", region="r", use_lockfile=True)
+    DataResource(stack, "x")
     stack.add_override("terraform.required_version", "< 2.0")
-    assert synthesize_stack(stack)["terraform"] == {
-        "backend": {"s3": {"bucket": "b", "key": "k", "region": "r", "use_lockfile": True}},
-        "required_version": "< 2.0, >= 1.10",
-    }
+    offline = ("skip_credentials_validation", "skip_requesting_account_id", "skip_metadata_api_check")
+    with serving(Bucket) as bucket:
+        S3Backend(
+            stack,
+            bucket="b",
+            key="k",
+            region="us-east-1",
+            use_lockfile=True,
+            access_key="dummy",
+            secret_key="dummy",
+            endpoints={"s3": bucket.url, "sts": bucket.url, "iam": bucket.url},
+            use_path_style=True,
+            **dict.fromkeys(offline, True),
+        )
+        assert required_version(stack) == "< 2.0, >= 1.10"
+        terraform("s", binary).apply()
+    assert list(bucket.objects) == ["/b/k"]
+    assert bucket.deleted == ["/b/k.tflock"]
