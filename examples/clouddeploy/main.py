@@ -1,5 +1,8 @@
 """A Cloud Deploy pipeline that takes a service through dev, staging and prod on GKE."""
 
+from constructs import Construct
+
+from cloudres_cdktf import App, TerraformOutput, TerraformStack, TerraformVariable
 from cloudres_cdktf.providers.google.clouddeploy_automation import ClouddeployAutomation
 from cloudres_cdktf.providers.google.clouddeploy_delivery_pipeline import (
     ClouddeployDeliveryPipeline,
@@ -8,9 +11,6 @@ from cloudres_cdktf.providers.google.clouddeploy_delivery_pipeline import (
 from cloudres_cdktf.providers.google.clouddeploy_target import ClouddeployTarget, ClouddeployTargetGke
 from cloudres_cdktf.providers.google.clouddeploy_target_iam_member import ClouddeployTargetIamMember
 from cloudres_cdktf.providers.google.provider import GoogleProvider
-from constructs import Construct
-
-from cloudres_cdktf import App, TerraformOutput, TerraformStack, TerraformVariable
 
 
 class DeliveryStack(TerraformStack):
