@@ -82,6 +82,12 @@ def test_a_repeated_resource_can_still_be_probed_and_edited(stack, target):
     assert synthesize_stack(stack)["resource"]["google_clouddeploy_target"]["t"]["gke"] == {"cluster": "c"}
 
 
+def test_another_iterator_than_the_resources_own_is_refused(target):
+    own, other = TerraformIterator.from_list(["a"]), TerraformIterator.from_list(["b"])
+    with pytest.raises(InputError, match="main/t: name: this uses an iterator that is not"):
+        target(for_each=own, name=f"n-{other.value}")
+
+
 def test_for_expressions_nest(stack, evaluate):
     outer, inner = TerraformIterator.from_list(["a", 'b"']), TerraformIterator.from_map({"x": 1})
     objects = TerraformIterator.from_complex_list([{"name": "n", "size": 2}], "name")

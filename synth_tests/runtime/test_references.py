@@ -219,6 +219,8 @@ def test_functions_and_operators_keep_their_arguments(references, evaluate):
         (f'${{lookup({{a = "{s}"}}, "a")}} {n}', " Web/é-01  -7"),
         (f"%{{ if {b} }}yes%{{ endif }}", "yes"),
         (f"a\rb{n}", "a\rb-7"),
+        (f"{b}", "true"),
+        (Fn.lookup({"a": "x"}, "a") + Fn.element(["y"], 0), "xy"),
         (core.Fn.abs(n - 1), 8),
         (core.Fn.upper(s.strip()), "WEB/É-01"),
         (Fn.upper(core.Fn.trimspace(s)), "WEB/É-01"),
@@ -242,6 +244,8 @@ def test_references_cross_to_and_from_a_prebuilt_provider(stack, references, pre
         stack, "text", length=m + 3, special=~flag, keepers=entries
     )
     order = prebuilt("shuffle", "Shuffle")(stack, "order", input=items[:1] + items[:1])
+    core.TerraformLocal(stack, "price", "$" + references["s"])
+    assert synthesize_stack(stack)["locals"]["price"] == '${"$"}${local.s}'
     data = DataResource(stack, "data", input=[text.length, text.special, text.keepers, order.result])
     assert evaluate([data.output, Token.as_number(text.length) * 2, Token.as_list(order.result)[-1]]) == [
         [5, False, VALUES["d"], ["a", "a"]],

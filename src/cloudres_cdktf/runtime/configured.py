@@ -21,6 +21,7 @@ from cloudres_cdktf.values.callers import warn_deprecated
 from cloudres_cdktf.values.capture import Problem, blaming
 from cloudres_cdktf.values.expressions import uses_of
 from cloudres_cdktf.values.fields import Fields
+from cloudres_cdktf.values.iterators import refuse_other_iterators
 from cloudres_cdktf.values.loops import Dynamic, Series
 from cloudres_cdktf.values.references import is_known
 from cloudres_cdktf.values.render import encode
@@ -41,6 +42,8 @@ class Configured(Holder, Registered):
             self._refuse_misspelt_keywords(keywords)
             values = check_fields(self._binding, self._body, keywords)
             extras = self._check_extras({name: value for name, value in given.items() if value is not None})
+            if "for_each" in extras:
+                refuse_other_iterators(values, extras["for_each"])
         except Problem as problem:
             raise problem.at(place_of(self, scope, id)) from None
         if self._body.deprecated:

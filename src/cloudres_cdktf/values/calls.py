@@ -6,9 +6,9 @@ from typing import Any
 
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.schema.model import DYNAMIC, Type
-from cloudres_cdktf.values.capture import capture_argument
+from cloudres_cdktf.values.capture import capture_argument, lift
 from cloudres_cdktf.values.expressions import Expression, Formula, Symbolic, call_template, member_of
-from cloudres_cdktf.values.references import Reference
+from cloudres_cdktf.values.references import type_of
 
 
 def call(function: str, *arguments: Any, more: Any = (), needs: str | None = None) -> Formula:
@@ -36,5 +36,4 @@ def follow(target: Expression, key: Any) -> Expression:
 
 
 def item_type(collection: Any) -> Type:
-    element = collection._type.element if isinstance(collection, Reference) else None
-    return element or DYNAMIC
+    return type_of(lift(collection)).element or DYNAMIC

@@ -7,7 +7,7 @@ from typing import Any
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, STRING, Type
 from cloudres_cdktf.values import collections, typed
 from cloudres_cdktf.values.capture import capture_argument, lift
-from cloudres_cdktf.values.expressions import Expression, Formula
+from cloudres_cdktf.values.expressions import Expression, Formula, Interpolation
 from cloudres_cdktf.values.numbers import Arithmetic, format_number
 from cloudres_cdktf.values.references import Resolvable, Uncountable, index_into, refuse, type_of
 from cloudres_cdktf.values.strings import StringRef
@@ -73,8 +73,12 @@ class Flexible(Arithmetic, Uncountable):
             return format(self._as_string(), spec)
         return format_number(self, spec)
 
+    def __str__(self) -> str:
+        return self._as_string()
+
     def _as_string(self) -> StringRef:
-        return StringRef(self._expression)
+        is_formatted = self._type.kind in ("number", "bool")
+        return StringRef(Interpolation(self._expression) if is_formatted else self._expression)
 
 
 class Ref(Flexible, Resolvable):
@@ -98,9 +102,6 @@ class AnyRef(Flexible, StringRef):  # type: ignore[misc]
         reference._type = type_
         reference._expression = expression
         return reference
-
-    def __str__(self) -> str:
-        return self._as_string()
 
 
 class TextRef(AnyRef):

@@ -157,7 +157,8 @@ class Fn:
 
     @staticmethod
     def element(list: Any, index: Number) -> Any:
-        return AnyRef(item_type(list), call("element", list, index))
+        found = call("element", list, index)
+        return AnyRef(item_type(list), found)
 
     @staticmethod
     def endswith(str: Text, suffix: Text) -> Ref:
@@ -267,7 +268,8 @@ class Fn:
     def lookup(input_map: Any, key: Text, default_value: Any = None) -> Any:
         if default_value is None:
             return Fn.lookup_nested(input_map, [key])
-        return AnyRef(item_type(input_map), call("lookup", input_map, key, default_value))
+        found = call("lookup", input_map, key, default_value)
+        return AnyRef(item_type(input_map), found)
 
     @staticmethod
     def lookup_nested(input_map: Any, path: Sequence[Any]) -> Any:

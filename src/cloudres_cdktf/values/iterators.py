@@ -11,9 +11,9 @@ from cloudres_cdktf.core import core
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 from cloudres_cdktf.values import tokens
-from cloudres_cdktf.values.capture import blaming, capture, capture_argument
+from cloudres_cdktf.values.capture import Problem, blaming, capture, capture_argument
 from cloudres_cdktf.values.collections import ListRef, MapRef
-from cloudres_cdktf.values.expressions import COUNT_INDEX, Expression, Formula, Symbolic, member_of
+from cloudres_cdktf.values.expressions import COUNT_INDEX, Expression, Formula, Symbolic, member_of, uses_of
 from cloudres_cdktf.values.flexible import Ref
 from cloudres_cdktf.values.loops import Comprehension, IteratorDynamic, Loop
 from cloudres_cdktf.values.numbers import NumberRef
@@ -150,6 +150,13 @@ class TerraformCount(core.TerraformCount):
     @property
     def index(self) -> NumberRef:
         return NumberRef(COUNT_INDEX)
+
+
+def refuse_other_iterators(values: Mapping[str, Any], for_each: object) -> None:
+    """Every iterator reads as `each`, so another one would silently give this one's items."""
+    for name, value in values.items():
+        if any(isinstance(use, Loop) and use.iterator not in (None, for_each) for use in uses_of(value)):
+            raise Problem("this uses an iterator that is not the construct's for_each.", name)
 
 
 def for_each_of(iterator: core.TerraformIterator) -> Any:

@@ -148,7 +148,8 @@ def _join(left: Any, right: Any) -> StringRef:
                 "Only a string can be added to a string. Use an f-string, or Fn.tonumber to calculate."
             )
     text = str.__add__(left, right)
-    return StringRef(Value(text), text)
+    # The core would join `$` and a token into `$${`, which is text. One token keeps the two apart.
+    return StringRef(Value(text), None if "$${TfToken" in text else text)
 
 
 def _refusal(name: str) -> Callable[..., NoReturn]:

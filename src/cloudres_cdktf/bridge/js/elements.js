@@ -54,7 +54,8 @@ const owned = (Base, configure = (config) => config) =>
   class extends Base {
     constructor(scope, id, json) {
       const { config, ...settings } = JSON.parse(json);
-      const stack = core.TerraformStack.of(scope);
+      const stack = scope.node.scopes.findLast(core.TerraformStack.isStack);
+      if (!stack) throw new Error(`${id}: its scope must be a TerraformStack, or a construct inside one.`);
       if (!(stack instanceof core.TerraformStack)) throw mixedCoresError(stack);
       super(scope, id, configure(config, stack));
       this.cloudres = settings;
