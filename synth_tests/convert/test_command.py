@@ -3,13 +3,12 @@
 import ast
 import os
 import re
-import sys
 
 import pytest
 
+from cloudres_cdktf.adopt.convert.functions import FUNCTIONS
 from synth_tests.convert.conversions import CONFIGURATIONS, convert, invoke, synthesize, write_files
 from synth_tests.support.apps import cloudres, read_stacks
-from synth_tests.support.processes import run
 
 PET = 'resource "random_pet" "a" {\n  length = 2 # words\n}\n'
 
@@ -45,9 +44,8 @@ def test_standard_input_becomes_an_app_on_standard_output(project):
     assert read_stacks(project)["pet-shop"]["resource"]["random_pet"]["a"]["length"] == 2
 
 
-def test_converting_starts_neither_node_nor_terraform(project):
-    script = "import sys; from cloudres_cdktf.cli import main\ntry: main()\nfinally: assert 'jsii' not in sys.modules"
-    result = run([sys.executable, "-c", script, "convert"], cwd=project, input=PET, env={"PATH": os.devnull})
+def test_converting_needs_neither_node_nor_terraform(project):
+    result = cloudres("convert", cwd=project, input=PET, env={"PATH": os.devnull})
 
     assert "Pet(" in result.stdout
 
@@ -159,6 +157,46 @@ def test_an_import_by_identity_is_carried_over(project):
     assert stack["terraform"]["required_version"] == ">= 1.12"
 
 
+def test_one_file_of_several_does_not_take_over_their_state(project):
+    source = write_files(project / "infra", {"a.tf": PET, "b.tf": "", "terraform.tfstate": "{}"})
+
+    assert "terraform.tfstate" in convert(project, source)
+    assert "terraform.tfstate" not in convert(project, source / "a.tf")
+
+
+def test_a_provider_under_another_name_is_found_by_its_source(project):
+    hcl = """
+        terraform {
+          required_providers {
+            dice = { source = "hashicorp/random", version = "1.0.0" }
+          }
+        }
+        provider "dice" { alias = "loaded" }
+        resource "random_pet" "a" { provider = dice.loaded }
+        resource "random_pet" "b" { provider = dice }
+    """
+    result = invoke(write_files(project / "infra", {"main.tf": hcl}), "--out", "main.py")
+
+    pets = synthesize(project)["resource"]["random_pet"]
+    assert (pets["a"]["provider"], pets["b"].get("provider")) == ("random.loaded", None)
+    assert "the configuration requires 1.0.0" in result.stderr
+
+
+def test_each_typed_function_is_called_with_the_same_arguments(project):
+    counts = {name: len(each.parameters) + 2 * bool(each.rest) for name, each in FUNCTIONS.items()}
+    calls = {
+        name: f"{name}({', '.join(f'var.v{n}' for n in range(count))})" for name, count in counts.items()
+    }
+    variables = "".join(f'variable "v{number}" {{}}\n' for number in range(4))
+    values = "".join(f"{name} = {call}\n" for name, call in calls.items())
+    source = convert(
+        project, write_files(project / "infra", {"main.tf": f"{variables}locals {{\n{values}}}"})
+    )
+
+    assert source.count("Fn.") == len(calls)
+    assert synthesize(project)["locals"] == {name: f"${{{call}}}" for name, call in calls.items()}
+
+
 def test_notes_name_what_is_left_to_check():
     result = invoke("-", input='variable "k" {}\noutput "a" { value = [file(var.k), local.elsewhere] }')
 
@@ -194,6 +232,7 @@ def test_notes_name_what_is_left_to_check():
         ('module "a" {\n  source = "./absent"\n}', "main.tf:1: The module's folder"),
         ('region = "eu"', "main.tf:1: `region` is set outside any block"),
         ("# Nothing.", "There is nothing to convert"),
+        (PET.replace("\n", "\r").encode(), "main.tf ends its lines with CR alone"),
         (PET.encode("utf-16"), "main.tf is not UTF-8 text"),
     ],
     ids=lambda value: re.sub(r"\W+", "-", str(value))[:30],

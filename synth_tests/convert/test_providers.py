@@ -44,7 +44,7 @@ SERVER = {
         **optional(ids=["set", "string"], ports=["list", "number"], flags=["list", "bool"]),
         **optional(tags=["map", "string"], pair=["tuple", ["string", "number"]], **{"lambda": "dynamic"}),
         **optional(owner=["object", {"name": "string"}], members=["list", PERSON]),
-        **optional(routes=["map", ["list", PERSON]], rule=RULES, spare_rule=RULES),
+        **optional(routes=["map", ["list", PERSON]]),
         "secret_wo": {"type": "string", "optional": True, "write_only": True},
     },
     "block_types": {
@@ -57,6 +57,9 @@ SERVER = {
         ),
     },
 }
+
+
+FIREWALL = {"attributes": optional(rule=RULES, spare_rule=RULES)}
 
 
 @pytest.fixture
@@ -78,13 +81,15 @@ def start_project(folder, name, env, monkeypatch):
 
 
 def test_every_shape_of_field_plans_the_same_once_the_noted_command_is_run(tmp_path, standin, monkeypatch):
-    standin.serve("example/acme", "1.2.3", {"resource_schemas": {"acme_server": {"block": SERVER}}})
+    resources = {"acme_server": {"block": SERVER}, "acme_firewall": {"block": FIREWALL}}
+    standin.serve("example/acme", "1.2.3", {"resource_schemas": resources})
     source, before_bindings = start_project(tmp_path, "shapes", standin.env(MIRROR), monkeypatch)
 
-    planned = assert_same_plan(tmp_path, source)["resources"]["acme_server.a"]["change"]["after"]
+    planned = assert_same_plan(tmp_path, source)["resources"]
 
-    assert [pool["name"] for pool in planned["pool"]] == ["first", "A", "b", "last"]
-    assert planned["spare_rule"] is None
+    pools = planned["acme_server.a"]["change"]["after"]["pool"]
+    assert [pool["name"] for pool in pools] == ["first", "A", "b", "last"]
+    assert planned["acme_firewall.a"]["change"]["after"]["spare_rule"] is None
     assert sorted(convert(tmp_path, source).splitlines()) == sorted(before_bindings.splitlines())
     assert_lints_and_types(tmp_path, "main.py")
 

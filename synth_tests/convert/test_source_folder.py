@@ -7,7 +7,7 @@ from synth_tests.support.apps import read_tree, stack_folder
 
 
 def synthesize(folder, **patterns):
-    """The files that the stack's folder has been given. The output lies inside the source, as it often does."""
+    """The files given to the stack's folder, which lies inside the source, as it often does."""
     app = App(outdir=folder / "cdktf.out")
     SourceFolder(TerraformStack(app, "main"), "files", path=folder, **patterns)
     app.synth()

@@ -14,6 +14,7 @@ import attrs
 
 # Tools read these as instructions, so a comment that happens to start this way is set off.
 _PRAGMA = re.compile(r"\s*(type|mypy|pyright|fmt|ruff|isort|yapf|flake8)\s*:|\s*noqa", re.IGNORECASE)
+_BREAKING = ("Cc", "Cs", "Zl", "Zp")
 _PRECEDENCE = {"|": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "%": 4}
 _UNARY, _ATOM = 5, 6
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -196,7 +197,7 @@ def class_name(name: str) -> str:
 
 def comment(line: str) -> str:
     """One line of anyone's text as a comment. The text follows the `#` as given."""
-    line = "".join(c if c.isprintable() else " " for c in line.expandtabs(4)).rstrip()
+    line = "".join(" " if unicodedata.category(c) in _BREAKING else c for c in line.expandtabs(4)).rstrip()
     return f"#:{line}" if _PRAGMA.match(line) else f"#{line}"
 
 

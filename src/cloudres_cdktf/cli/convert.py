@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from cloudres_cdktf.adopt import writer
-from cloudres_cdktf.adopt.convert import STANDARD_INPUT, Document, Origin, convert, read_documents
+from cloudres_cdktf.adopt.convert import STANDARD_INPUT, Document, Origin, convert, is_whole, read_documents
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl_source.parser import MAX_BYTES, decode
 from cloudres_cdktf.project import Project
@@ -39,7 +39,8 @@ def command(path: Path | None, stack: str, out: Path | None, force: bool) -> Non
         text = decode(sys.stdin.buffer.read(MAX_BYTES + 1), STANDARD_INPUT)
         documents, origin = [Document.of(STANDARD_INPUT, text)], Origin(Path.cwd(), has_state=False)
     else:
-        documents, origin = read_documents(path), Origin(path if path.is_dir() else path.parent)
+        documents = read_documents(path)
+        origin = Origin(path if path.is_dir() else path.parent, has_state=is_whole(path))
     if out and any(Path(document.name).resolve() == out.resolve() for document in documents):
         raise CloudresError(f"{out} is one of the files being converted. Name a Python file.")
     folder = (Project.locate(out.parent) if out else None) or Project.locate()

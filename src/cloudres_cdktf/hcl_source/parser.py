@@ -64,6 +64,8 @@ def parse_file(path: Path) -> syntax.Block:
 def parse(text: str, name: str, *, numbered: bool = True) -> syntax.Block:
     """Gives the file as a nameless block. A `SourceError` names the file and line."""
     source = Source(name, f"{text}\n".encode(), numbered)
+    if "\r" in text and "\n" not in text:
+        raise CloudresError(f"{name} ends its lines with CR alone, which HCL does not take. Save it with LF.")
     root = _parser().parse(source.data).root_node
     if root.has_error:
         root = _parser().parse(_masked(source.data)).root_node

@@ -132,7 +132,10 @@ class _App:
         if undeclared:
             listed = ", ".join(sorted(map(".".join, undeclared)))
             yield f"These are used but not declared here, and were kept as they are: {listed}."
+        yield from self._providers.mismatches()
         yield from self._files.notes
+        if self._origin.has_state and (lock := self._origin.folder / ".terraform.lock.hcl").exists():
+            yield f"To keep the providers' versions, copy {lock} into the stack's folder after a synth."
 
     def _settings(self) -> Iterator[py.Statement]:
         blocks = [block for block in self._blocks if block.name == "terraform"]

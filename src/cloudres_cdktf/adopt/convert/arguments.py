@@ -113,15 +113,8 @@ class Arguments:
             members = {("each", "key"): STRING, ("each", "value"): DYNAMIC}
             self._repeat(for_each, f"{variable}_each", iterator, iterator, members)
 
-    def depends_on(self, *, takes_addresses: bool) -> None:
-        attribute = self.element.block.attributes.get("depends_on")
-        if not attribute:
-            return
-        entries = self._addresses(attribute.value)
-        if takes_addresses or all(self._dependency(e.value) for e in _elements(attribute.value)):
-            self.keywords["depends_on"] = commented(attribute, entries)
-        else:
-            self.override("depends_on", py.List([bare(e.value) for e in _elements(attribute.value)]))
+    def depends_on(self) -> None:
+        self.give("depends_on", self._addresses)
 
     def lifecycle(self, block: syntax.Block) -> py.Code:
         readers: dict[str, Reader] = {

@@ -32,7 +32,7 @@ class Document:
 
     @classmethod
     def of(cls, name: str, text: str) -> Document:
-        is_json = name.endswith(".json") or (name == STANDARD_INPUT and text.lstrip().startswith("{"))
+        is_json = name.lower().endswith(".json") or (name == STANDARD_INPUT and text.lstrip().startswith("{"))
         return cls(name, _load_json(name, text) if is_json else parse(text, name))
 
     def outline(self) -> Block:
@@ -62,7 +62,14 @@ def read_documents(path: Path) -> list[Document]:
             f"{path} does not exist. Name a folder, a .tf or .tf.json file, or - for standard input."
         )
     files = _configuration_files(path) if path.is_dir() else [path]
+    if not files:
+        raise CloudresError(f"{path} has no .tf or .tf.json files. Folders inside it are not searched.")
     return [Document.of(str(file), read_text(file)) for file in files]
+
+
+def is_whole(path: Path) -> bool:
+    """Whether this is all of a configuration. With the state of the whole, a part would destroy the rest."""
+    return path.is_dir() or _configuration_files(path.parent) == [path.parent / path.name]
 
 
 def top_level_blocks(files: Sequence[Block]) -> list[Block]:
@@ -100,8 +107,6 @@ def _configuration_files(folder: Path) -> list[Path]:
     }
     # OpenTofu reads x.tofu in place of x.tf.
     names -= {".tf".join(name.rsplit(".tofu", 1)) for name in names if name.endswith(_SUFFIXES[2:])}
-    if not names:
-        raise CloudresError(f"{folder} has no .tf or .tf.json files. Folders inside it are not searched.")
     return [folder / name for name in sorted(names)]
 
 

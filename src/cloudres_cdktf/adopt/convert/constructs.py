@@ -82,7 +82,7 @@ class Constructs:
         given.give("description", plain)
         given.give("sensitive", flag)
         given.give("ephemeral", flag)
-        given.depends_on(takes_addresses=True)
+        given.depends_on()
         if block.blocks("precondition"):
             given.keywords["precondition"] = given.conditions(block.blocks("precondition"))
         if declared := block.attributes.get("type"):
@@ -117,7 +117,7 @@ class Constructs:
         else:
             raise SourceError(block.span, f"Terraform has no built-in {element.kind} `{block.labels[0]}`.")
         self._choose_provider(given, block.labels[0])
-        given.depends_on(takes_addresses=False)
+        given.depends_on()
         if lifecycle := only(block, "lifecycle"):
             given.keywords["lifecycle"] = given.lifecycle(lifecycle)
         if connection := only(block, "connection"):
@@ -137,7 +137,8 @@ class Constructs:
         arguments = ("backend", "config", "defaults", "workspace")
         refuse_others(block, (*arguments, *_REPEATED))
         given.keywords["terraform_resource_type"] = py.text(block.labels[0])
-        given.depends_on(takes_addresses=False)
+        if dependencies := block.attributes.get("depends_on"):
+            given.override("depends_on", py.List([bare(e.children[0]) for e in dependencies.value.children]))
         for name in arguments:
             if attribute := block.attributes.get(name):
                 given.override(name, given.translator.code(attribute.value))
@@ -174,7 +175,7 @@ class Constructs:
             given.keywords["variables"] = py.Dict(variables)
         if passed := block.attributes.get("providers"):
             self._pass_providers(given, passed)
-        given.depends_on(takes_addresses=True)
+        given.depends_on()
         return api("TerraformHclModule")
 
     def _pass_providers(self, given: Arguments, attribute: syntax.Attribute) -> None:

@@ -171,7 +171,7 @@ class Translator:
 
     def _call(self, node: syntax.Call) -> Value | None:
         signature = functions.FUNCTIONS.get(node.name)
-        if not signature or (node.name in ("try", "can") and any(map(_may_count_from_end, node.walk()))):
+        if not signature:
             return None
         fixed, rest = node.operands[: len(signature.parameters)], node.operands[len(signature.parameters) :]
         if len(fixed) < len(signature.parameters) or (rest and not signature.rest):
@@ -181,6 +181,9 @@ class Translator:
             arguments[-1] = NULL  # None would mean that there is no default.
         if signature.rest:
             arguments.append(py.List([self.code(operand, _ARGUMENT.of(signature.rest)) for operand in rest]))
+        # Python's [] also takes a string, a set or a negative position: errors that these would catch.
+        if node.name in ("try", "can") and any(isinstance(c, py.Subscript) for c in py.walk(arguments[0])):
+            return None
         function = api("Fn", functions.PYTHON_NAMES.get(node.name, node.name))
         return Value(py.Call(function, arguments), signature.returns, True)
 
@@ -224,13 +227,6 @@ def _is_safe_before(text: str, code: str | syntax.Node) -> bool:
 def _interpolates(value: Value) -> bool:
     is_token = not isinstance(value.code, py.Constant | py.Text | py.List | py.Dict)
     return is_token and value.type in _SCALARS and py.fits_in_text(value.code)
-
-
-def _may_count_from_end(node: syntax.Node) -> bool:
-    """A negative position is an error that `try` catches, and in Python it is not."""
-    return isinstance(node, syntax.Index) and not isinstance(
-        node.operands[1], syntax.Literal | syntax.Template
-    )
 
 
 def _is_key(key: Value) -> bool:

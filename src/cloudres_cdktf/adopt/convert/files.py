@@ -79,9 +79,13 @@ class Files:
         filename = block.attributes.get("filename")
         writes = block.name == "resource" and block.labels[:1] in _WRITERS
         written = set(filename.walk()) if writes and filename else set()
+        calls = [node for node in block.walk() if isinstance(node, syntax.Call) and node.operands]
+        read = {
+            node for call in calls if _READS_A_PATH.fullmatch(call.name) for node in call.operands[0].walk()
+        }
         contained = True
         reached = list(self._reaches(block, base))
-        if any(isinstance(call, syntax.Call) and call.name == "fileset" for call in block.walk()):
+        if any(call.name == "fileset" for call in calls):
             # A path that is all unknown names the files that the block lists.
             reached = [entry for entry in reached if entry[1] != "*"] or reached
         for node, pattern in reached:
@@ -89,13 +93,20 @@ class Files:
                 self._note(node, "this default leads out of the folder, and Terraform will run elsewhere")
             elif _leaves(pattern):
                 contained = False
+                if not base and node not in read:
+                    self.notes.append(
+                        f"{node.span.place}: this path leads out of the folder and is now absolute, "
+                        "which the first plan may show as a change."
+                    )
                 _start_at_origin(node)
             elif node in written:
                 self.written.add(pattern)
             elif not f"{pattern}/".startswith(f"{base}/") and self._exists(pattern):
                 self.included.add(pattern)
-        for call in block.walk():
-            if isinstance(call, syntax.Call) and call.name == "abspath" and call.operands:
+        for call in calls:
+            if call.name == "abspath":
+                if not base and _depends_on_input(call):
+                    self._note(call, "a relative path here now starts at the stack's folder")
                 _start_at_origin(call.operands[0])
         return contained
 

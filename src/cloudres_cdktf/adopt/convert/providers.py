@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -89,6 +89,15 @@ class Providers:
     def command(self) -> str:
         """Generates the missing bindings."""
         return shlex.join(["cloudres", "provider", "add", *map(str, self.missing)])
+
+    def mismatches(self) -> Iterator[str]:
+        for usage in self.usages.values():
+            version = usage.package.provider.declaration.provider["version"] if usage.package else ""
+            if version and not Requirement(usage.source, usage.constraint).allows(version):
+                yield (
+                    f"The bindings are for {usage.source} {version}, and the configuration requires "
+                    f"{usage.constraint}. The app keeps that requirement; generate bindings that meet it."
+                )
 
     def binding(self, kind: str, type_: str, provider: str) -> Binding | None:
         if (kind, type_) == ("resource", "terraform_data"):

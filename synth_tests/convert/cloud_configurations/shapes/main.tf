@@ -25,19 +25,6 @@ resource "acme_server" "a" {
   members   = [{ name = "ann", level = "2" }]
   routes    = { east = [{ name = "r", level = null }] }
 
-  # Blocks that stand for a list argument.
-  rule {
-    port = 22
-  }
-  dynamic "rule" {
-    for_each = var.pools.a
-    content { port = rule.value }
-  }
-  dynamic "spare_rule" {
-    for_each = var.pools.b
-    content { port = spare_rule.value }
-  }
-
   disk { size = 1 }
 
   pool {
@@ -78,13 +65,40 @@ resource "acme_server" "b" {
     content { size = disk.value.size * 2 }
   }
   dynamic "zone" {
-    for_each = var.pools
+    for_each = { north = [1], south = [] }
     labels   = [zone.key]
     content { size = length(zone.value) }
   }
-  dynamic "spare_rule" {
+}
+
+# Blocks that stand for a list argument.
+resource "acme_firewall" "a" {
+  rule {
+    port = 22
+  }
+  dynamic "rule" {
     for_each = toset(["7", "8"])
-    content { port = spare_rule.key }
+    content { port = rule.key }
+  }
+  dynamic "spare_rule" {
+    for_each = var.pools.b
+    content { port = spare_rule.value }
+  }
+}
+
+resource "acme_firewall" "b" {
+  rule = []
+
+  dynamic "spare_rule" {
+    for_each = var.pools.a
+    content { port = spare_rule.value }
+  }
+  dynamic "spare_rule" {
+    for_each = var.pools
+    content {
+      note = spare_rule.key
+      port = length(spare_rule.value)
+    }
   }
 }
 
@@ -100,6 +114,5 @@ output "parts" {
     acme_server.a.ports[1], acme_server.a.tags.one, acme_server.a.lambda.any[1], acme_server.a.disk[0].size,
     acme_server.a.pool[1].listener[1].port, acme_server.a.zone["west"].size, acme_server.a.owner.name,
     acme_server.a.members.0.level, acme_server.a.routes.east[0].name, acme_server.a.pair[1],
-    try(acme_server.a.ids[0], "a set has no positions"),
   ]
 }

@@ -23,6 +23,8 @@ locals {
   a_b        = " ${~var.n~} "
   modulo     = var.n % 3
   wraps      = try(var.numbers[var.n + 6], "out of range")
+  letter     = try(local.shouted[0], "a string has no positions")
+  shouted    = format("%s!", var.n)
   third      = 1 / 3
   digits     = 0.12345678901234567890123
   minus      = -(var.n - (1 - var.n)) * -2
@@ -70,7 +72,7 @@ output "id" {
     all = [
       local.app, local.expression, local.Fn, local.a-b, local.a_b, local.modulo, local.wraps, local.third,
       local.digits, local.minus, local.defaulted, local.keyed, local.twice, local.shadowed, local.nothing,
-      local.spread, local.chained, local.lines, local.blank, local.inner, local.commented,
+      local.spread, local.chained, local.lines, local.blank, local.inner, local.commented, local.letter,
     ]
     "$${key}" = try(random_pet.none[0].id, "none")
     input     = terraform_data.Resource.input
