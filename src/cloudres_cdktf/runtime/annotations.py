@@ -59,11 +59,27 @@ if TYPE_CHECKING:
     NumMapInput: TypeAlias = Entries[Num] | MapRef[str, StringRef]
     AnyMapInput: TypeAlias = Entries[Any]
 
-    Object: TypeAlias = Accepted | IResolvable | Dynamic[Accepted]
-    Objects: TypeAlias = Sequence[Accepted | IResolvable] | IResolvable | Dynamic[Accepted]
-    # mypy reads the dicts in a tuple as structs only if the whole union is one alias.
-    OptionalObjects: TypeAlias = Sequence[Accepted | IResolvable] | IResolvable | Dynamic[Accepted] | None
-    ObjectsByKey: TypeAlias = Mapping[str, Accepted | IResolvable] | IResolvable | Dynamic[Accepted]
+    class Opaque(Generic[Item]):
+        """Nothing has this type. It makes an alias recursive, so that mypy does not unfold it.
+
+        To word an error, mypy would otherwise expand shared dicts as a tree, and run out of memory on wafv2.
+        """
+
+    Blocks: TypeAlias = Sequence[Accepted | IResolvable | Dynamic[Accepted]]
+    Object: TypeAlias = (
+        Accepted | Blocks[Accepted] | IResolvable | Dynamic[Accepted] | Opaque["Object[Accepted]"]
+    )
+    Objects: TypeAlias = Blocks[Accepted] | IResolvable | Dynamic[Accepted] | Opaque["Objects[Accepted]"]
+    # mypy reads the dicts in a tuple as structs only if None is part of the same alias.
+    OptionalObjects: TypeAlias = (
+        Blocks[Accepted] | IResolvable | Dynamic[Accepted] | Opaque["OptionalObjects[Accepted]"] | None
+    )
+    ObjectsByKey: TypeAlias = (
+        Mapping[str, Accepted | IResolvable]
+        | IResolvable
+        | Dynamic[Accepted]
+        | Opaque["ObjectsByKey[Accepted]"]
+    )
 
     class ConditionDict(TypedDict):
         condition: Bool | str

@@ -97,7 +97,8 @@ blocks = Blocks(
     list=each.dynamic({"port": 1}),
     rule=[{"port": 1, "all": {"rule": [{"port": 2, "all": {"rule": [{"port": 3}]}}]}}],
 )
-blocks.put_list([BlocksListStruct(port=1)])
+blocks.put_list([BlocksListStruct(port=1), dynamic(second.peer_ids, lambda port: {"port": port})])
+blocks.put_one([{"port": 1}])
 assert_type(blocks.set[0], BlocksSetOutputReference)
 assert_type(blocks.map["a"].port, NumberRef)
 
