@@ -28,15 +28,7 @@ from cloudres_cdktf.cli import arguments
 )
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @arguments.synthesized
-@click.option(
-    "--var",
-    "variables",
-    metavar="NAME=VALUE",
-    multiple=True,
-    callback=arguments._variables,
-    help="A variable.",
-)
-@click.option("--var-file", "var_files", metavar="FILE", multiple=True, help="A file of variables.")
+@arguments.variables
 @click.option("--terraform-parallelism", type=int, help="Objects to read at a time.")
 def command(stack: str | None, out: Path, from_list: Path | None, force: bool, **flags: Any) -> None:
     """Write the Python that adopts existing objects.

@@ -25,7 +25,7 @@ _COLUMNS = {
 _DELIMITERS = ",;\t|"
 _TYPE = re.compile(r"[a-z][a-z0-9-]*_[\w-]+", re.ASCII)
 _NAME = re.compile(r"[A-Za-z_][\w-]{0,199}", re.ASCII)
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_REFORMATTED = re.compile(r"\d([.,]\d+)?E\+\d+|\d+\.0+", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 
 _Row = tuple[str, Mapping[str, Any]]
@@ -100,7 +100,13 @@ def _csv_rows(text: str, file: str) -> Iterator[_Row]:
             )
         if "".join(lines[start : reader.line_num]).count('"') % 2 and "\n" in cells[-1]:
             raise CloudresError(f"{place}: a quote is not closed.")
-        yield place, {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+        row = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+        if _REFORMATTED.fullmatch(row.get("id", "").strip()):
+            raise CloudresError(
+                f"{place}: the id looks like a number that a spreadsheet has rounded or reformatted. "
+                'Format that column as text. If the id is right, write it as ="ID".'
+            )
+        yield place, row
 
 
 def _layout(text: str, file: str) -> tuple[str, list[str | None], int]:
@@ -148,9 +154,10 @@ def _wanted(row: Mapping[str, Any], place: str) -> Wanted:
     type_, name, id_, provider = (_cell(row, column, place) for column in (*_REQUIRED, "provider"))
     if not _TYPE.fullmatch(type_):
         raise CloudresError(f"{place}: the type must be Terraform's, such as hcloud_load_balancer.")
-    if _ROUNDED.fullmatch(id_):
-        raise CloudresError(f"{place}: a spreadsheet has rounded the id. Format that column as text.")
-    name = name if _NAME.fullmatch(name) else py.identifier(name)[:200]
+    if not _NAME.fullmatch(name):
+        name = py.identifier(name)[:200]
+        if name == py.identifier(""):
+            raise CloudresError(f"{place}: the name needs Latin letters, to be an address and a variable.")
     return Wanted(type_, name, as_template(id_), provider or None, place)
 
 

@@ -22,6 +22,7 @@ from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import (
     Stack,
     imports_without_resource,
+    members,
     objects,
     other_configuration_files,
 )
@@ -74,7 +75,7 @@ class Planner:
         return locate(errors, self.copy, self.runner.secrets)
 
     def _plan(self, wanted: Collection[Wanted], sections: Mapping[str, Any], *, generate: bool) -> Planned:
-        added = {name: objects(self._base.get(name)) + objects(new) for name, new in sections.items()}
+        added = {name: _joined(self._base.get(name), new) for name, new in sections.items()}
         self.copy.configuration_file.write_text(json.dumps({**self._base, **added}, indent=1), "utf-8")
         self.copy = attrs.evolve(self.copy)  # Without what it has cached of the file.
         runner, actions = self.runner, {}
@@ -100,16 +101,19 @@ class Planner:
             only_imports = all(actions.get(each.address) == "import" for each in wanted)
             if not file.exists() or (only_imports and not generate):
                 return Planned(errors, file.exists())
-            return self._shown(file, errors)
+            return self._shown(file, wanted, errors)
 
-    def _shown(self, file: Path, errors: Sequence[Diagnostic]) -> Planned:
+    def _shown(self, file: Path, wanted: Collection[Wanted], errors: Sequence[Diagnostic]) -> Planned:
         runner = self.runner
         shown = runner.run(
             ["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=self.copy
         )
         document = json.loads(shown.stdout, parse_float=_exact_number)
         root = document.get("prior_state", {}).get("values", {}).get("root_module", {})
-        runner.secrets.add_from_state(root)
+        # Which values of the wanted objects are secret takes their schema to tell.
+        addresses = {each.address for each in wanted}
+        others = [each for each in _resources(root) if each["address"] not in addresses]
+        runner.secrets.add_from_state({"resources": others})
         return Planned(
             errors,
             True,
@@ -123,6 +127,16 @@ def planner_for(runner: StackRunner) -> Iterator[Planner]:
     runner.init()
     with preview(runner.stack, (), imports_without_resource(runner.stack)) as copy:
         yield Planner(runner, copy)
+
+
+def _joined(old: Any, new: Any) -> Any:
+    if isinstance(new, list):
+        return objects(old) + new
+    if not old:
+        return new
+    # One object, as the core writes it, so that an error's place leads to its attribute.
+    joined = dict(members(old))
+    return joined | {name: _joined(joined.get(name), value) for name, value in new.items()}
 
 
 def _resources(module: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import attrs
@@ -11,11 +11,12 @@ import attrs
 from cloudres_cdktf.adopt.bindings import Binding
 from cloudres_cdktf.adopt.importing.plans import GENERATED, Planned, Planner
 from cloudres_cdktf.adopt.importing.results import FailedObject
-from cloudres_cdktf.adopt.importing.text import as_text
+from cloudres_cdktf.adopt.importing.text import as_text, whole_words
 from cloudres_cdktf.adopt.importing.wanted import Wanted
+from cloudres_cdktf.schema.model import Body, Type
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.results import Hidden
-from cloudres_cdktf.workflow.secrets import SHORTEST
+from cloudres_cdktf.workflow.secrets import SHORTEST, marked
 
 _MOST_READ_ALONE = 10
 """Each costs a run of Terraform."""
@@ -104,11 +105,14 @@ class Reader:
             if change and not {"importing", "generated_config"} & change.keys():
                 self._reasons[each] = "The state has an object at this address already. Choose another name."
                 continue
+            type_ = Type("object", body=self._bindings[each].declaration.body)
+            marks = _exact_marks(type_, resource["values"], resource.get("sensitive_values"))
+            self._planner.runner.secrets.add(list(marked(resource["values"], marks)))
             self._found[each] = Found(
                 each,
                 self._bindings[each],
                 resource["values"],
-                resource.get("sensitive_values") or {},
+                marks,
                 change,
                 frozenset(complaints.get(each.address, ())),
                 # Some types give every object the same id, which is then no part of the import id.
@@ -129,18 +133,41 @@ class Reader:
         for each in wanted:
             fields = self._bindings[each].declaration.body.fields.values()
             if any(field.sensitive and not field.settable for field in fields):
-                summary, detail = (
-                    _id_pattern(each).sub(Hidden.SENSITIVE.value, t) for t in (summary, detail)
-                )
+                pattern = whole_words(as_text(each.id) or each.id)
+                summary, detail = (pattern.sub(Hidden.SENSITIVE.value, text) for text in (summary, detail))
         return attrs.evolve(error, summary=summary, detail=detail)
 
 
-def _id_pattern(wanted: Wanted) -> re.Pattern[str]:
-    return _whole(as_text(wanted.id) or wanted.id)
+def inner_marks(marks: Any, key: Any) -> Any:
+    if isinstance(marks, list):
+        return marks[key] if isinstance(key, int) and key < len(marks) else None
+    return marks.get(key) if isinstance(marks, dict) else marks
 
 
-def _whole(text: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w-]){re.escape(text)}(?![\w/-])")
+def _exact_marks(type_: Type, value: Any, marks: Any) -> Any:
+    """Terraform's marks and the schema's. Terraform marks a whole set for one sensitive attribute in it."""
+    body = type_.innermost_body
+    if body is None or value is None:
+        return marks
+    if type_.element is None:
+        return {
+            name: field.sensitive or _exact_marks(field.type, value[name], inner_marks(marks, name))
+            if (field := body.fields.get(name))
+            else inner_marks(marks, name)
+            for name in value
+        }
+    marks = None if type_.kind == "set" and _has_secrets(body) else marks
+    if isinstance(value, dict):
+        return {key: _exact_marks(type_.element, value[key], inner_marks(marks, key)) for key in value}
+    return [_exact_marks(type_.element, item, inner_marks(marks, index)) for index, item in enumerate(value)]
+
+
+@cache
+def _has_secrets(body: Body) -> bool:
+    return any(
+        field.sensitive or ((inner := field.type.innermost_body) is not None and _has_secrets(inner))
+        for field in body.fields.values()
+    )
 
 
 def _is_about(error: Diagnostic, wanted: Wanted) -> bool:
@@ -148,4 +175,4 @@ def _is_about(error: Diagnostic, wanted: Wanted) -> bool:
         return error.address == wanted.address
     text = f"{error.summary}\n{error.detail}"
     names = [wanted.address, *([wanted.id] if len(wanted.id) >= SHORTEST else [])]
-    return any(name in text and _whole(name).search(text) for name in names)
+    return any(name in text and whole_words(name).search(text) for name in names)

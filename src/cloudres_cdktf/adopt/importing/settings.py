@@ -9,9 +9,10 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.adopt.importing.reading import Found
-from cloudres_cdktf.adopt.importing.text import as_template
+from cloudres_cdktf.adopt.importing.reading import Found, inner_marks
+from cloudres_cdktf.adopt.importing.text import as_template, whole_words
 from cloudres_cdktf.schema.model import Body, Field, Type
+from cloudres_cdktf.workflow.results import Hidden
 from cloudres_cdktf.workflow.secrets import Secrets, marked, strings
 
 AttributePath = tuple[str, ...]
@@ -68,10 +69,16 @@ class Gatherer:
             return any(map(self.holds_secret, [*value, *value.values()]))
         return isinstance(value, list) and any(map(self.holds_secret, value))
 
+    def mask(self, text: str) -> str:
+        """For a message about this object, in which the provider may quote even a short secret."""
+        for secret in sorted(self._own_secrets, key=len, reverse=True):
+            text = whole_words(secret).sub(Hidden.SENSITIVE.value, text)
+        return text
+
     def _object(self, body: Body, values: Mapping[str, Any], marks: Any, above: AttributePath) -> Settings:
         settings: Settings = {}
         for name, field in body.fields.items():
-            path, value, mark = (*above, name), values.get(name), _inner(marks, name)
+            path, value, mark = (*above, name), values.get(name), inner_marks(marks, name)
             if not field.settable or (field.computed and path in _COMPUTED_IN_TRUTH):
                 continue
             if value is None:
@@ -89,9 +96,9 @@ class Gatherer:
     def _field(self, slot: Slot, value: Any, mark: Any) -> Any:
         field = slot.field
         if field.type.innermost_body:
-            secret = not field.block and (field.sensitive or mark is True)
+            secret = not field.block and mark is True
         else:
-            secret = field.sensitive or any(True for _ in marked(value, mark)) or self.holds_secret(value)
+            secret = any(True for _ in marked(value, mark)) or self.holds_secret(value)
         if secret and (not slot.empty or isinstance(value, int | float)):
             self.secret_paths.add(slot.path)
             return Variable(slot.path, field.type, value)
@@ -103,14 +110,12 @@ class Gatherer:
         if type_.element is None:
             return self._object(type_.innermost_body, value, marks, path)
         if isinstance(value, dict):
-            return {key: self._nested(type_.element, value[key], _inner(marks, key), path) for key in value}
-        return [self._nested(type_.element, item, _inner(marks, i), path) for i, item in enumerate(value)]
-
-
-def _inner(marks: Any, key: Any) -> Any:
-    if isinstance(marks, list):
-        return marks[key] if isinstance(key, int) and key < len(marks) else None
-    return marks.get(key) if isinstance(marks, dict) else marks
+            return {
+                key: self._nested(type_.element, value[key], inner_marks(marks, key), path) for key in value
+            }
+        return [
+            self._nested(type_.element, item, inner_marks(marks, i), path) for i, item in enumerate(value)
+        ]
 
 
 def _is_empty(type_: Type, value: Any) -> bool:

@@ -33,3 +33,7 @@ def as_code(text: str) -> py.Code:
     if _STARTS_CODE.search(text):
         return py.Call(py.Symbol("cloudres_cdktf", "literal"), [py.text(text)])
     return py.text(text)
+
+
+def whole_words(text: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w-]){re.escape(text)}(?![\w/-])")

@@ -68,7 +68,8 @@ class Draft:
         """Takes what a plan said of the draft. True if that has changed the draft."""
         changed, self.unknown = changed_paths(self._body, change)
         forcing = {_names(path) for path in change.get("replace_paths") or ()}
-        self.errors = list(dict.fromkeys(" ".join(text.split()) for text, _ in errors))
+        mask = self.gather(self.sample).mask
+        self.errors = list(dict.fromkeys(" ".join(mask(text).split()) for text, _ in errors))
         self.replaced = "delete" in change.get("actions", ())
         self.changes = self._describe(forcing if self.replaced and forcing else changed, change)
         if last:

@@ -1,0 +1,169 @@
+"""Imports through the real google provider at a mock, and through the stand-in for hcloud and azapi."""
+
+import pytest
+
+from synth_tests.clouds.arm import (
+    CLUSTER_ID,
+    CLUSTER_TYPE,
+    GROUP_ID,
+    GROUP_TYPE,
+    IDENTITY_ID,
+    SUBSCRIPTION,
+    Arm,
+)
+from synth_tests.importing.sites import Site, ids_of, imports, other_changes
+from synth_tests.support.clouddeploy_mock import PARENT, CloudDeployMock, provider_code, target
+from synth_tests.support.standin import StandIn
+from synth_tests.support.tools import provider_versions
+
+CLUSTER = f"{PARENT}/clusters/web"
+TARGETS = [
+    target("everywhere", multiTarget={"targetIds": ["prod", "unlisted"]}),
+    target(
+        "prod",
+        description='Costs ${price} at 100%{ or "less"\n',
+        requireApproval=True,
+        labels={"team": "web"},
+        deployParameters={"replicaCount": "3"},
+        gke={"cluster": CLUSTER},
+        executionConfigs=[
+            {"usages": ["RENDER"], "executionTimeout": "600s", "verbose": True},
+            {"usages": ["DEPLOY", "VERIFY"], "serviceAccount": "deploy@acme.example"},
+        ],
+        associatedEntities={
+            "gateway": {"gkeClusters": [{"cluster": CLUSTER, "internalIp": True}]},
+            "fleet": {"anthosClusters": [{"membership": "projects/acme/locations/global/memberships/a"}]},
+        },
+    ),
+]
+
+
+@pytest.mark.parametrize("newest", [False, pytest.param(True, marks=pytest.mark.compat)])
+def test_cloud_deploy_targets_through_the_real_provider(tmp_path, newest):
+    rows = [
+        ("google_clouddeploy_target", name, f"{PARENT}/targets/{name}")
+        for name in ("everywhere", "prod", "gone")
+    ]
+    with CloudDeployMock(TARGETS) as mock:
+        version = provider_versions("google")[-1 if newest else 0]
+        site = Site(tmp_path, provider_code(mock, version), env=mock.env)
+        result = site.import_rows(rows, check=False)
+        plan = site.adopt().plan()
+
+    assert "Not imported: google_clouddeploy_target.gone (objects.csv:4)" in result.stderr
+    assert imports(plan) == ids_of(rows[:2])
+    assert other_changes(plan) == {}
+    assert mock.refused == {"openidconnect.googleapis.com:443"}
+    assert "from cloudres_cdktf.providers.google.clouddeploy_target import" in site.code
+    assert f'gke=ClouddeployTargetGke(cluster="{CLUSTER}"' in site.code
+    assert 'ClouddeployTargetAssociatedEntities(entity_id="gateway"' in site.code
+    assert (
+        'ClouddeployTargetExecutionConfigs(usages=["RENDER"], execution_timeout="600s", verbose=True'
+        in site.code
+    )
+    assert 'target_ids=[prod.target_id, "unlisted"]' in site.code
+    assert not [word for word in ("None,", "False", "{}", "etag", " id=") if word in site.code]
+    site.assert_lints_and_types()
+
+
+def test_a_load_balancer_and_its_parts_refer_to_each_other(tmp_path, binary):
+    objects = {
+        ("hcloud_load_balancer_service", "web", "42__443"): {
+            "id": "42__443",
+            "load_balancer_id": "42",
+            "protocol": "https",
+            "listen_port": 443,
+            "destination_port": 42,
+            "proxyprotocol": False,
+            "http": [{"certificates": [7, 8], "cookie_name": "", "redirect_http": True}],
+        },
+        ("hcloud_load_balancer", "web", "42"): {
+            "id": "42",
+            "name": "web",
+            "load_balancer_type": "lb11",
+            "location": "fsn1",
+            "network_zone": "eu-central",
+            "ipv4": "192.0.2.1",
+            "delete_protection": False,
+            "labels": {"tier": "7"},
+            "algorithm": [{"type": "least_connections"}],
+        },
+        ("hcloud_load_balancer_network", "private", "42-7"): {
+            "id": "42-7",
+            "load_balancer_id": 42,
+            "network_id": 7,
+            "ip": "10.0.0.5",
+        },
+        ("hcloud_network", "private", "7"): {"id": "7", "name": "private", "ip_range": "10.0.0.0/16"},
+        ("hcloud_managed_certificate", "site", "7"): {
+            "id": "7",
+            "name": "site",
+            "domain_names": ["example.com"],
+        },
+    }
+    providers = (
+        'from cloudres_cdktf.providers.hcloud.provider import HcloudProvider\nHcloudProvider(stack, "h")\n'
+    )
+    with StandIn() as standin:
+        hcloud = standin.serve_shipped("hcloud")
+        hcloud.objects = {(type_, id_): values for (type_, _, id_), values in objects.items()}
+        site = Site(tmp_path, providers, binary=binary, env=standin.env())
+        site.import_rows(objects)
+        plan = site.adopt().plan()
+
+    assert imports(plan) == ids_of(objects)
+    assert other_changes(plan) == {}
+    assert hcloud.applied == []
+    assert site.code.count("load_balancer_id=web_load_balancer.id") == 2
+    assert "network_id=private_network.id" in site.code
+    assert "certificates=[site.id, 8]" in site.code
+    assert "destination_port=42" in site.code, "equal to an id by chance"
+    assert 'labels={"tier": "7"}' in site.code
+    assert 'location="fsn1"' in site.code
+    assert "network_zone" not in site.code
+    site.assert_lints_and_types()
+
+
+def test_an_hsm_cluster_becomes_its_typed_construct(tmp_path):
+    rows = [
+        ("azapi_resource", "signing", f"{CLUSTER_ID}?api-version=2025-03-31"),
+        ("azapi_resource", "keys", f"{GROUP_ID}?api-version=2021-04-01"),
+    ]
+    cluster = {
+        "id": CLUSTER_ID,
+        "type": f"{CLUSTER_TYPE}@2025-03-31",
+        "name": "signing",
+        "parent_id": GROUP_ID,
+        "location": "westeurope",
+        "tags": {"cost": "${center}"},
+        "identity": [{"type": "UserAssigned", "identity_ids": [IDENTITY_ID]}],
+        "body": {
+            "sku": {"family": "B", "name": "Standard_B1"},
+            "properties": {"publicNetworkAccess": "Disabled", "fipsState": "Approved"},
+        },
+    }
+    group = {
+        "id": GROUP_ID,
+        "type": GROUP_TYPE,
+        "name": "keys",
+        "parent_id": SUBSCRIPTION,
+        "location": "westeurope",
+    }
+    providers = (
+        'from cloudres_cdktf.providers.azapi.provider import AzapiProvider\nAzapiProvider(stack, "a")\n'
+    )
+    with StandIn() as standin:
+        azapi = Arm(standin.serve_shipped("azapi")).provider
+        azapi.objects = {(row[0], row[2]): values for row, values in zip(rows, (cluster, group), strict=True)}
+        site = Site(tmp_path, providers, env=standin.env())
+        result = site.import_rows(rows)
+        plan = site.adopt().plan()
+
+    assert imports(plan) == ids_of(rows)
+    assert other_changes(plan) == {"azapi_resource.signing": (["update"], ["response_export_values"])}
+    assert "updates in place: response_export_values" in result.stderr
+    assert (
+        'CloudHsmCluster(stack, "signing", cloud_hsm_cluster_name="signing", resource_group_id=keys.id'
+        in site.code
+    )
+    site.assert_lints_and_types()
