@@ -147,7 +147,15 @@ def _synthesized(outdir: Path, file: Path, previous: Mapping[str, Path]) -> bool
 
 def _output_files(outdir: Path) -> set[Path]:
     files = [*outdir.glob(MANIFEST), *_files(outdir / "stacks")]
-    return {file.relative_to(outdir) for file in files if not _is_terraforms(file.name)}
+    return {file.relative_to(outdir) for file in files if not (_is_terraforms(file.name) or _is_state(file))}
+
+
+def _is_state(file: Path) -> bool:
+    """A local backend's file can have any name, and a deploy may be writing it during a synthesis."""
+    if not file.is_file():
+        return False
+    with file.open("rb") as content:
+        return b'"lineage":' in content.read(400)
 
 
 def _is_terraforms(name: str) -> bool:
@@ -155,9 +163,9 @@ def _is_terraforms(name: str) -> bool:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """Files and links at any depth, outside Terraform's data folders."""
+    """Files and links at any depth, outside Terraform's data folders and a diff's copies of stacks."""
     for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name != ".terraform"]
+        folders[:] = [name for name in folders if name != ".terraform" and not name.startswith(".preview-")]
         links = [name for name in folders if Path(parent, name).is_symlink()]
         yield from (Path(parent, name) for name in (*files, *links))
 

@@ -13,6 +13,13 @@ from synth_tests.cli.projects import PlainProject
 from synth_tests.support.tools import program
 
 
+@pytest.fixture(params=["terraform", pytest.param("tofu", marks=pytest.mark.compat)])
+def binary(request):
+    """To save time, `make test` meets OpenTofu only in the tests that ask for it by name."""
+    program(request.param)
+    return request.param
+
+
 @pytest.fixture
 def project(tmp_path):
     program("terraform")

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from cloudres_cdktf.workflow import Hidden, Options, ValueChange, Workspace
+from cloudres_cdktf.workflow.secrets import Secrets
 from synth_tests.cli.projects import read_from, shared
 from synth_tests.support.apps import stack_folder
 from synth_tests.support.terraform import Terraform
@@ -105,16 +106,17 @@ def test_a_preview_excuses_unknown_values_but_not_mistakes(project, key, status)
     assert (web.status, web.problems[0].path) == (status, "web/x")
 
 
-@pytest.mark.parametrize("target", ["random_integer.it", "random_string.it", "time_rotating.it"])
+@pytest.mark.parametrize("target", ["random_integer.it", "time_rotating.it"])
 def test_an_import_without_a_resource_is_planned_and_points_to_the_import_command(project, binary, target):
-    ids = {"random_integer.it": "5,1,9", "random_string.it": "abc"}
+    # What Terraform generates for the second has arguments that conflict.
+    ids = {"random_integer.it": "5,1,9", "time_rotating.it": "2030-01-01T00:00:00Z,0,0,1,0,0"}
     provider = target.partition("_")[0]
     project.stack(
         "a",
         {"x": {}},
         terraform={"required_providers": {provider: {"source": f"hashicorp/{provider}"}}},
         provider={provider: [{}]},
-        **{"import": [{"to": target, "id": ids.get(target, "2030-01-01T00:00:00Z,0,0,1,0,0")}]},
+        **{"import": [{"to": target, "id": ids[target]}]},
     )
     env = {"TERRAFORM_BINARY_NAME": binary}
     printed = project.run("diff", env=env).stdout
@@ -162,3 +164,20 @@ def test_the_api_gives_a_secret_output_only_when_asked_for_its_value(project):
     report = deploy(project.stack("a", output={"key": {"value": "hunter22", "sensitive": True}}))
     assert report.stacks["a"].outputs["key"].value == "hunter22"
     assert "hunter22" not in repr(report) + report.to_json()
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("a hunter22 b hunter22", "a (sensitive) b (sensitive)"),
+        ("hunter22-and-more.", "(sensitive)."),
+        ("hunter22ndpart", "(sensitive)"),
+        (r'got "two\nlines"', 'got "(sensitive)"'),
+        ("postgres://me:pw@db/x", "postgres://me:(sensitive)@db/x"),
+        ("hunter2 abc", "hunter2 abc"),
+    ],
+)
+def test_a_secret_is_masked_whole_where_it_overlaps_another_or_is_escaped(text, masked):
+    secrets = Secrets()
+    secrets.add({"a": ["hunter22", "hunter22-and-more", "22ndpart"], "b": "two\nlines", "short": "abc"})
+    assert secrets.mask(text) == masked

@@ -29,6 +29,7 @@ def state(folder, stack):
     return deployed(folder / f"terraform.{stack}.tfstate")
 
 
+@pytest.mark.parametrize("binary", ["terraform", "tofu"])
 def test_three_stacks_are_deployed_changed_interrupted_recovered_and_destroyed(folder, binary):
     env, page = {"TERRAFORM_BINARY_NAME": binary}, folder / "page.txt"
     first = cloudres(*DEPLOY, cwd=folder, env=env)
@@ -41,9 +42,9 @@ def test_three_stacks_are_deployed_changed_interrupted_recovered_and_destroyed(f
     assert "REPLACE names/server/pet (because of length)" in summary
     assert "site: waits for names, clock to be deployed" in summary
 
-    with start(folder, *DEPLOY, env={**env, "WARM_UP": "10m"}) as process:
+    with start(folder, *DEPLOY, env={**env, "WARM_UP": "120"}) as process:
         try:
-            read_until(process, "Creating clock/warm_up")
+            read_until(process, "clock/warm_up: warming")
         finally:
             os.killpg(process.pid, signal.SIGINT if binary == "terraform" else signal.SIGTERM)
         summary = process.stdout.read().partition("Summary")[2]

@@ -63,3 +63,13 @@ def test_a_manifest_cannot_have_files_outside_the_folder_removed(tmp_path):
     write(tmp_path, {"main.tf": "mine", "out/manifest.json": manifest})
     publish(tmp_path / "out", "b/main.tf.json")
     assert (tmp_path / "main.tf").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["terraform.tfstate", "state.json"])
+def test_undoing_a_failed_synthesis_does_not_undo_a_deploy_that_ran_meanwhile(tmp_path, name):
+    state = tmp_path / "stacks" / "a" / name
+    write(tmp_path, {state: '{"serial": 1, "lineage": "x"}'})
+    with pytest.raises(SynthError), outdir.preserved(tmp_path):
+        state.write_text('{"serial": 2, "lineage": "x"}')
+        raise SynthError
+    assert json.loads(state.read_text())["serial"] == 2

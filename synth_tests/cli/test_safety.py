@@ -20,10 +20,6 @@ def touch(file):
     return f"touch {shlex.quote(str(file))}"
 
 
-def statuses(report):
-    return {name: result.status for name, result in report.stacks.items()}
-
-
 def test_independent_stacks_run_side_by_side(project):
     # Each waits for the other to have begun, so one after the other they would fail.
     for name, other in ("ab", "ba"):
@@ -139,11 +135,15 @@ def test_terraform_gets_one_interrupt_however_many_we_get_and_is_waited_for(proj
 
 def test_a_callback_that_fails_still_lets_terraform_save_its_state(project):
     def on_event(event):
-        if isinstance(event, Progress) and event.text == "Creating a/slow":
+        if isinstance(event, Progress) and event.text == "a/slow: begun":
             raise BrokenPipeError
 
     project.stack(
-        "a", {"first": {}, "slow": {"depends_on": ["terraform_data.first"], **running("sleep 100")}}
+        "a",
+        {
+            "first": {},
+            "slow": {"depends_on": ["terraform_data.first"], **running("echo begun; exec sleep 100")},
+        },
     )
     with pytest.raises(BrokenPipeError):
         Workspace.open(project.folder, on_event=on_event).deploy(approve=lambda plan: True)

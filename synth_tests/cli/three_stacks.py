@@ -28,11 +28,13 @@ TerraformOutput(names, "password", value=password.result, sensitive=True)
 clock = TerraformStack(app, "clock")
 TimeProvider(clock, "time")
 born = StaticResource(clock, "born", triggers={"name": pet.id})
+command = "echo warming; exec sleep 0$WARM_UP"
 warm_up = Sleep(
     clock,
     "warm_up",
-    create_duration=os.environ.get("WARM_UP", "0s"),
-    triggers={"born": born.id, "name": pet.id},
+    create_duration="1ms",
+    triggers={"name": pet.id},
+    provisioners=[{"type": "local-exec", "command": command}],
 )
 warm_up.node.add_dependency(born)
 

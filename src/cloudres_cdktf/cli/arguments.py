@@ -64,8 +64,7 @@ stacks = _together(
     # The `cdktf` CLI runs `providers lock` unless told not to. We never do.
     click.option("--skip-provider-lock", is_flag=True, hidden=True, expose_value=False),
 )
-planning = _together(
-    stacks,
+variables = _together(
     click.option(
         "--var",
         "variables",
@@ -75,6 +74,10 @@ planning = _together(
         help="A variable, for the stacks that declare it.",
     ),
     click.option("--var-file", "var_files", metavar="FILE", multiple=True, help="A file of variables."),
+)
+planning = _together(
+    stacks,
+    variables,
     click.option(
         "--target", "targets", metavar="PATH", multiple=True, help="Only this construct or address."
     ),

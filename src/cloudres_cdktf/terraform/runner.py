@@ -59,7 +59,8 @@ class Result:
         if not found and '"diagnostics"' in self.stdout:
             found = _message(self.stdout).get("diagnostics") or []
         diagnostics = [Diagnostic.from_json(diagnostic) for diagnostic in found]
-        if self.returncode and not any(diagnostic.is_error for diagnostic in diagnostics):
+        # A provider's crash, for one, is told on standard error alone.
+        if self.returncode and (self.stderr.strip() or not any(each.is_error for each in diagnostics)):
             summary = f"`{self.command}` ended with status {self.returncode}"
             diagnostics.append(Diagnostic("error", summary, self.stderr.strip()))
         return diagnostics

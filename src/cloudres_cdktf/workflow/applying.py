@@ -54,13 +54,12 @@ class Apply:
             self._runner.progress(self._runner.secrets.mask(message["@message"]))
         if kind not in ("apply_start", "apply_progress", "apply_complete", "provision_progress"):
             return
+        self._protect_state()
         address = hook["resource"]["addr"]
         step = Step(hook.get("action", ""), address, instance_path(self._runner.stack, address))
         doing, done = _WORDS.get(step.action, ("Changing", "Changed"))
         name, seconds = step.path or address, hook.get("elapsed_seconds", 0)
         if kind == "apply_start":
-            if not self.completed and not self.unfinished:
-                self._protect_state()
             self.unfinished.append(step)
             self._runner.progress(f"{doing} {name}")
         elif kind == "apply_progress":

@@ -113,11 +113,10 @@ class _Side:
         return self.sensitive, self.unknown
 
     def same_as(self, other: _Side) -> bool:
-        # As JSON, since Python holds True equal to 1.
-        unknown = any(marked(other.unknown, other.unknown))
-        return not unknown and json.dumps(self.value, sort_keys=True) == json.dumps(
-            other.value, sort_keys=True
-        )
+        if self.value != other.value or any(marked(other.unknown, other.unknown)):
+            return False
+        # Python holds True equal to 1.
+        return isinstance(self.value, str | None) or repr(self.value) == repr(other.value)
 
 
 class _Comparison:

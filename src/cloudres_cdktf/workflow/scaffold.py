@@ -41,19 +41,14 @@ if __name__ == "__main__":
 """
 
 _TEST = """\
-import json
-
 from cloudres_cdktf import App
+from cloudres_cdktf.testing import synthesize
 from MODULE import MainStack
 
 
-def test_the_greeting_names_the_environment(tmp_path):
-    app = App(outdir=str(tmp_path))
-    MainStack(app, "test", environment="staging")
-    app.synth()
-
-    configuration = json.loads((tmp_path / "stacks/test/main.tf.json").read_bytes())
-    assert configuration["resource"]["terraform_data"]["greeting"]["input"] == {"text": "Hello from staging"}
+def test_the_greeting_names_the_environment():
+    config = synthesize(MainStack(App(), "test", environment="staging"))
+    config.assert_has("terraform_data", input={"text": "Hello from staging"})
 """
 
 _PYPROJECT = """\

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from cloudres_cdktf.terraform import Interruption
@@ -58,7 +58,7 @@ class Scheduler:
             future.add_done_callback(lambda _: self._calls.put(lambda: None))
             while not (future.done() and self._calls.empty()):
                 try:
-                    self._calls.get()()
+                    self._next_call()()
                 except BaseException as error:
                     # The caller's own callback failed. Terraform still has to stop in good order.
                     self._failure = self._failure or error
@@ -66,6 +66,13 @@ class Scheduler:
         if self._failure:
             raise self._failure
         return future.result()
+
+    def _next_call(self) -> Callable[[], object]:
+        """Wakes now and then: a signal that lands on another thread is handled only when this one runs."""
+        try:
+            return self._calls.get(timeout=0.2)
+        except Empty:
+            return lambda: None
 
     def _on_signal(self) -> None:
         self.emit(Progress(None, _STOPPING))

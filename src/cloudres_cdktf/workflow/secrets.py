@@ -22,17 +22,15 @@ class Secrets:
     """Shared by the stacks of one operation, across threads."""
 
     def __init__(self) -> None:
+        self._known: set[str] = set()
         # By their first characters, so that a search takes no longer for thousands of secrets.
-        self._by_start: dict[str, list[str]] = {}
+        self._lengths: dict[str, set[int]] = {}
 
     def add(self, value: Any) -> None:
-        for text in strings(value):
-            for spelling in (
-                {text, json.dumps(text, ensure_ascii=False)[1:-1]} if len(text) >= SHORTEST else ()
-            ):
-                known = self._by_start.setdefault(spelling[:SHORTEST], [])
-                if spelling not in known:
-                    known.append(spelling)
+        for text in (text for text in strings(value) if len(text) >= SHORTEST):
+            for spelling in (text, json.dumps(text, ensure_ascii=False)[1:-1]):
+                self._known.add(spelling)
+                self._lengths.setdefault(spelling[:SHORTEST], set()).add(len(spelling))
 
     def add_from_state(self, module: Mapping[str, Any]) -> None:
         """`module` is a `root_module` of `show -json`."""
@@ -43,12 +41,13 @@ class Secrets:
 
     def mask(self, text: str) -> str:
         pieces, copied = [], 0
-        for start in range(len(text) - SHORTEST + 1) if self._by_start else ():
-            for secret in self._by_start.get(text[start : start + SHORTEST], ()):
-                if text.startswith(secret, start):
+        for start in range(len(text) - SHORTEST + 1) if self._known else ():
+            lengths = self._lengths.get(text[start : start + SHORTEST])
+            for length in tuple(lengths) if lengths else ():
+                if start + length <= len(text) and text[start : start + length] in self._known:
                     if start >= copied:
                         pieces += [text[copied:start], Hidden.SENSITIVE.value]
-                    copied = max(copied, start + len(secret))
+                    copied = max(copied, start + length)
         return _URL_PASSWORD.sub(rf"\1{Hidden.SENSITIVE.value}", "".join(pieces) + text[copied:])
 
 
