@@ -38,6 +38,12 @@ def test_names_and_text_that_look_like_code_keep_their_values(project):
     assert "out of range" in planned["outputs"]["id"]["after"]["all"]
 
 
+def test_uncommon_forms_plan_the_same(project):
+    planned = assert_same_plan(project, copy_configuration("corners", project))
+
+    assert planned["resources"]['terraform_data.each["a"]']["change"]["after"]["input"] == "x"
+
+
 def test_todays_language_plans_the_same(project):
     earlier = "".join(f'resource "random_pet" "{name}" {{}}\n' for name in ("old", "forgotten", "dropped"))
     Terraform(project / "infra", earlier).apply()

@@ -18,7 +18,9 @@ from synth_tests.convert.conversions import (
     outcome,
     synthesize,
 )
+from synth_tests.support.all_fields import AllFields
 from synth_tests.support.apps import cloudres, stack_folder
+from synth_tests.support.bindings import generated
 from synth_tests.support.standin import StandIn
 from synth_tests.support.terraform import Terraform
 from synth_tests.support.tools import MIRROR, ROOT
@@ -133,3 +135,22 @@ def test_an_aws_configuration_plans_the_same_and_suits_the_real_provider(tmp_pat
     shutil.rmtree(stack_folder(tmp_path, "main"))
     synthesize(tmp_path)
     Terraform(stack_folder(tmp_path, "main")).validate()
+
+
+@pytest.mark.compat
+def test_every_field_of_the_kubernetes_provider_comes_back_as_the_same_json(tmp_path):
+    def elements(stack):
+        return {
+            type_: {name: value for name, value in found["all"].items() if name != "//"}
+            for type_, found in stack["resource"].items()
+        }
+
+    original = AllFields("kubernetes").stacks["resource"]
+    (tmp_path / "cdktf.json").write_text(json.dumps(SETTINGS))
+    (tmp_path / "imports").symlink_to(generated("kubernetes") / "imports")
+    (tmp_path / "all.tf.json").write_text(json.dumps(original))
+
+    convert(tmp_path, tmp_path / "all.tf.json")
+
+    assert len(elements(original)) > 50
+    assert elements(synthesize(tmp_path)) == elements(original)

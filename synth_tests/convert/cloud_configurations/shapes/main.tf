@@ -71,6 +71,22 @@ resource "acme_server" "b" {
   }
 }
 
+resource "acme_server" "empty" {
+  disk {}
+  pool {}
+}
+
+resource "acme_server" "either" {
+  dynamic "disk" {
+    for_each = var.pools.b
+    content { size = 1 }
+  }
+  dynamic "disk" {
+    for_each = length(var.pools.b) == 0 ? [1] : []
+    content { size = 2 }
+  }
+}
+
 # Blocks that stand for a list argument.
 resource "acme_firewall" "a" {
   rule {
