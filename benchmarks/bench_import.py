@@ -48,7 +48,7 @@ def terraform_alone(
     folder: Path, project: Path, mock: CloudDeployMock, ids: dict[str, str]
 ) -> list[Contender]:
     # This initializes our stack as well, so that no contender's time includes `init`.
-    subprocess.run([CLOUDRES, "validate"], cwd=project, check=True, capture_output=True)
+    subprocess.run([CLOUDRES, "output"], cwd=project, check=True, capture_output=True)
     configuration = json.loads((project / "cdktf.out/stacks/main/main.tf.json").read_text())
     del configuration["terraform"]["backend"]
     configuration["import"] = [{"to": f"{TYPE}.{name}", "id": id_} for name, id_ in ids.items()]
@@ -63,10 +63,10 @@ def terraform_alone(
 
     plan = f"terraform plan -out=plan -generate-config-out={generated.name}"
     return [
-        Contender(name, ["sh", "-c", command], folder, env=mock.env, check=check)
-        for name, command in [
-            ("terraform plan, and show -json for the values", f"{plan} && terraform show -json plan"),
-            ("terraform plan alone", plan),
+        Contender(name, ["sh", "-c", command], folder, env=mock.env, check=check, runs=runs)
+        for name, command, runs in [
+            ("terraform plan, and show -json for the values", f"{plan} && terraform show -json plan", None),
+            ("terraform plan alone", plan, 1),
         ]
     ]
 

@@ -167,3 +167,22 @@ def test_an_hsm_cluster_becomes_its_typed_construct(tmp_path):
         in site.code
     )
     site.assert_lints_and_types()
+
+
+@pytest.mark.compat
+def test_values_that_the_provider_refuses_are_written_with_its_error(tmp_path):
+    both = target("both", gke={"cluster": CLUSTER}, run={"location": PARENT})
+    rows = [
+        ("google_clouddeploy_target", name, f"{PARENT}/targets/{name}") for name in ("both", "everywhere")
+    ]
+    with CloudDeployMock([both, *TARGETS]) as mock:
+        site = Site(tmp_path, provider_code(mock, provider_versions("google")[0]), env=mock.env)
+        result = site.import_rows(rows, check=False)
+
+    assert result.returncode == 1
+    assert "Wrote 2 of 2" in result.stdout
+    assert "Warning: google_clouddeploy_target.both\n  The provider refuses" in result.stderr
+    assert "everywhere" not in result.stderr
+    assert "# The provider refuses these values: Conflicting configuration arguments" in site.code
+    assert "gke=" in site.code
+    assert "run=" in site.code

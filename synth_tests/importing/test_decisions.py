@@ -17,6 +17,7 @@ FIELDS = [
     ("zone_id", "string", "optional computed"),
     ("size", "number", "optional"),
     ("count_max", "number", "optional"),
+    ("mode", "string", "optional deprecated"),
     ("pin", "string", "optional sensitive"),
 ]
 
@@ -63,6 +64,7 @@ def test_only_objects_with_the_same_empty_values_share_a_trial():
     one, same, zero, unset = draft(objects, Secrets()).values()
     assert one is same
     assert len({one, zero, unset}) == 3
+    assert len(set(draft([found(mode="default"), found(mode="other")], Secrets()).values())) == 2
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ SCHEMA = {
             url=TEXT,
             script=TEXT,
         ),
+        "acme_token": resource(value=attribute("string", "computed sensitive")),
         "acme_unreadable": resource(seed=attribute("string", "required")),
         "acme_thing": resource(
             {"by_key": block("map", text=TEXT), "marker": block("list", text=TEXT)},
@@ -169,3 +170,31 @@ def test_a_replacement_is_said_in_the_file_and_fails_the_command(site, acme, mon
     assert result.returncode == 1
     for text in (result.stderr, site.code):
         assert "Deploying this would REPLACE the object, because of: seed." in text
+
+
+def test_an_id_that_may_be_a_secret_is_masked_in_its_error(site):
+    result = site.import_rows(
+        [("acme_token", "a", "t0ken-one"), ("acme_thing", "b", "things/gone")], check=False
+    )
+
+    assert "t0ken" not in result.stdout + result.stderr
+    assert (
+        "acme_token.a (objects.csv:2)\n  LookupError: There is no acme_token with the ID (sensitive)."
+        in result.stderr
+    )
+    assert (
+        "acme_thing.b (objects.csv:3)\n  LookupError: There is no acme_thing with the ID things/gone."
+        in result.stderr
+    )
+    assert not site.file.exists()
+
+
+def test_many_errors_without_an_address_are_all_shown(site, acme):
+    acme.objects["acme_thing", "there"] = {"id": "there"}
+    rows = [("acme_thing", f"gone{number}", str(number)) for number in range(12)]
+    result = site.import_rows([*rows, ("acme_thing", "there", "there")], check=False)
+
+    assert "Wrote 1 of 13" in result.stdout
+    for _, name, id_ in rows:
+        assert f"with the ID {id_}." in result.stderr
+        assert f"acme_thing.{name} (" in result.stderr

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
+
+import attrs
 
 from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.bindings import Bindings
@@ -23,6 +26,8 @@ from cloudres_cdktf.workflow.options import check
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 
 _DEFAULTS = Options()
+_MANY = 100
+"""With this many objects Terraform spends much of its time collecting garbage, so we let more pile up."""
 
 
 def import_objects(
@@ -59,6 +64,8 @@ def import_objects(
     if not bound:
         return ImportReport(file=None, failed=tuple(failed))
 
+    if len(bound) >= _MANY and "GOGC" not in os.environ:
+        terraform = attrs.evolve(terraform, env={"GOGC": "300"})
     runner = StackRunner(chosen, terraform, options, on_event=workspace.on_event or (lambda _: None))
     with planner_for(runner) as planner:
         runner.progress(f"Reading {len(bound)} object(s)")

@@ -60,6 +60,7 @@ class Gatherer:
         self._own_secrets = set(strings(list(marked(found.values, found.marks)))) - {""}
         self.slots: dict[Slot, None] = {}
         self.secret_paths: set[AttributePath] = set()
+        self.deprecated: list[str] = []
         self.settings = self._object(found.binding.declaration.body, found.values, found.marks, ())
 
     def holds_secret(self, value: Any) -> bool:
@@ -89,6 +90,8 @@ class Gatherer:
             if field.block and slot.empty and field.type.kind != "object":
                 continue
             self.slots[slot] = None
+            if field.deprecated:
+                self.deprecated.append(repr((path, value)))
             if slot not in self._omitted:
                 settings[name] = self._field(slot, value, mark)
         return settings

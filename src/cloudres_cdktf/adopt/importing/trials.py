@@ -208,12 +208,13 @@ def _try_once(drafts: Sequence[Draft], planner: Planner, *, last: bool) -> list[
 
 def _shape(found: Found, secrets: Secrets) -> Hashable:
     """Objects are alike if they have and lack the same values, and Terraform's own attempt fared the same."""
-    body = found.binding.declaration.body
+    body, gathered = found.binding.declaration.body, Gatherer(found, secrets)
     return (
         found.wanted.type,
         found.wanted.other_provider,
         frozenset((path, bool(value)) for path, value in leaves(body, found.values)),
-        frozenset(Gatherer(found, secrets).secret_paths),
+        frozenset(gathered.secret_paths),
+        frozenset(gathered.deprecated),  # One may be the default, and so safe to leave out, and another not.
         tuple(found.change.get("actions", ())),
         frozenset(changed_paths(body, found.change)[0]),
         found.complaints,
