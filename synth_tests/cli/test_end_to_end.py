@@ -29,7 +29,6 @@ def state(folder, stack):
     return deployed(folder / f"terraform.{stack}.tfstate")
 
 
-@pytest.mark.parametrize("binary", ["terraform", "tofu"])
 def test_three_stacks_are_deployed_changed_interrupted_recovered_and_destroyed(folder, binary):
     env, page = {"TERRAFORM_BINARY_NAME": binary}, folder / "page.txt"
     first = cloudres(*DEPLOY, cwd=folder, env=env)
