@@ -10,11 +10,6 @@ from pathlib import Path
 
 from cloudres_cdktf import App, TerraformStack, Token
 
-META_ARGUMENTS = {
-    *("alias", "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "providers"),
-    *("provisioners", "skip_asset_creation_from_local_modules", "version_constraint"),
-}
-
 
 def public(names):
     return {name for name in names if not name.startswith("_")}
@@ -42,23 +37,32 @@ class Agreement:
             if isinstance(value, ast.Name):
                 assert getattr(self.module, name) is getattr(self.module, value.id), name
         element, config, *others = self.classes.values()
-        self.check_struct(config, META_ARGUMENTS)
+        self.check_struct(config)
         for node in others:
             if node.bases and ast.unparse(node.bases[0]) == "_t.Struct":
-                self.check_struct(node, ())
+                self.check_struct(node)
         construct = getattr(self.module, element.name)
-        self.check_members(
-            construct(stack, self.module.__name__, **self.keywords(element, META_ARGUMENTS)), element
-        )
+        self.check_members(construct(stack, self.module.__name__, **self.keywords(element)), element)
 
-    def keywords(self, node, meta):
+    def keywords(self, node):
+        """Every keyword in the stub. None leaves one unset, but the runtime still has to know it."""
         constructor = next(each for each in node.body if getattr(each, "name", "") == "__init__")
-        return {
-            each.arg: None if each.arg in meta else self.reference for each in constructor.args.kwonlyargs
-        }
+        cls = getattr(self.module, node.name)
+        required = [each for each in cls._binding.declaration.members(cls._body) if each.field.required]
+        values = {each.name: self.least(each.field) for each in required}
+        arguments = zip(constructor.args.kwonlyargs, constructor.args.kw_defaults, strict=True)
+        assert {each.arg for each, default in arguments if default is None} == set(values), node.name
+        return {each.arg: values.get(each.arg) for each in constructor.args.kwonlyargs}
 
-    def check_struct(self, node, meta):
-        keywords = self.keywords(node, meta)
+    def least(self, field):
+        if not field.block:
+            return self.reference
+        fields = field.type.innermost_body.fields.values()
+        block = {each.name: self.least(each) for each in fields if each.required}
+        return block if field.single else [block] * field.min_items
+
+    def check_struct(self, node):
+        keywords = self.keywords(node)
         declared = {each.target.id for each in node.body if isinstance(each, ast.AnnAssign)}
         assert declared == set(keywords), node.name
         assert declared <= public(vars(getattr(self.module, node.name)(**keywords))), node.name
