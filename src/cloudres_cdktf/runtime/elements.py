@@ -103,6 +103,11 @@ class Resource(_Element, _Importing, core.TerraformResource, jsii_type="cloudres
                     f"with {repeat}, give key= or for_each=." if repeat else "only instances have keys."
                 )
             block = imports.import_block(id, self._check_identity(identity), provider, for_each)
+            if provider is not None and self.provider is None:
+                # Terraform wants an import and its resource to name the same provider.
+                self.provider = provider
+            elif provider is not None and self.provider.fqn != provider.fqn:
+                raise Problem("the resource has another provider. Give both the same one.")
             if for_each is not None and key is None:
                 block["to"] = Address("{0}[each.key]", self._expression).token
             elif key is not None:

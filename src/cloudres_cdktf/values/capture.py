@@ -122,6 +122,8 @@ def capture(value: Any, depth: int = 0) -> Any:
         raise Problem(f"the value contains itself, or is nested more than {NESTING_LIMIT} levels deep.")
     if isinstance(value, Structured):
         return value._as_fields()
+    if isinstance(value, Fields):
+        return value
     if isinstance(value, Mapping):
         return copy_map(value, lambda item: capture(item, depth + 1))
     if is_sequence(value):
