@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from synth_tests.convert.conversions import (
     CONFIGURATIONS,
     assert_lints_and_types,
@@ -15,6 +17,7 @@ from synth_tests.convert.conversions import (
 from synth_tests.support.terraform import Terraform
 
 
+@pytest.mark.compat
 def test_a_service_plans_the_same(project, binary):
     planned = assert_same_plan(project, copy_configuration("service", project), binary=binary)
 

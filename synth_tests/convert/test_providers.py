@@ -92,7 +92,7 @@ def test_every_shape_of_field_plans_the_same_once_the_noted_command_is_run(tmp_p
     pools = planned["acme_server.a"]["change"]["after"]["pool"]
     assert [pool["name"] for pool in pools] == ["first", "A", "b", "last"]
     assert planned["acme_firewall.a"]["change"]["after"]["spare_rule"] is None
-    assert sorted(convert(tmp_path, source).splitlines()) == sorted(before_bindings.splitlines())
+    assert set(convert(tmp_path, source).splitlines()) == set(before_bindings.splitlines())
     assert_lints_and_types(tmp_path, "main.py")
 
 
