@@ -108,8 +108,8 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
         time_target=5,
         memory_limit=MEMORY_LIMIT,
     )
-    yield importing(scratch, "google", "container_cluster", "ContainerCluster")
     yield importing(scratch, "aws", "wafv2_web_acl_rule", "Wafv2WebAclRule")
+    yield importing(scratch, "aws", "quicksight_dashboard", "QuicksightDashboard")
     yield Comparison(
         "Generate google beside cdktn", [google[0], peer(scratch)], runs=1, warm_up=False, time_target=1 / 20
     )

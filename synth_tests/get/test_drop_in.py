@@ -8,7 +8,7 @@ from synth_tests.support.tools import TOOLS, program
 
 pytestmark = pytest.mark.compat
 
-# `cdktf get` fails on a required variable since Terraform 1.15.
+# `cdktf get` fails on a required variable with Terraform 1.15.
 MODULE = """
 variable "pet_name" {
   type    = string
