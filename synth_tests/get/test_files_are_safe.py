@@ -137,7 +137,7 @@ def test_a_record_cannot_name_a_file_outside_its_package(project, get):
 
 def test_names_from_a_schema_or_an_entry_stay_inside_the_folder(project, toy_schema):
     project.write("m/main.tf", "")
-    project.configure([{"name": "../toy", "source": "acme/toy"}], [{"name": "../../up", "source": "./m"}])
+    project.configure(["acme/toy"], [{"name": "../../up", "source": "./m"}])
     project.get(schema=project.dump(toy_schema("../../x", "/abs")))
     written = {path.parent.parent for path in project.path.parent.rglob("*.py")}
     assert written == {project.imports}
