@@ -23,6 +23,7 @@ def block(mode, **attributes):
 
 
 TEXT = attribute("string")
+COMPUTED_TEXT = attribute("string", "optional computed")
 SCHEMA = {
     "provider": {"block": {}},
     "resource_schemas": {
@@ -38,7 +39,10 @@ SCHEMA = {
         "acme_token": resource(value=attribute("string", "computed sensitive")),
         "acme_unreadable": resource(seed=attribute("string", "required")),
         "acme_thing": resource(
-            {"by_key": block("map", text=TEXT), "marker": block("list", text=TEXT)},
+            {
+                "by_key": block("map", text=TEXT),
+                "marker": {**block("list", text=COMPUTED_TEXT), "max_items": 1},
+            },
             texts=attribute(["list", "string"]),
             tags=attribute(["map", "string"]),
             numbers=attribute(["list", "number"]),
@@ -103,7 +107,7 @@ def test_text_stays_text_and_every_shape_keeps_its_value(site, acme):
         "document": {"a": [1, "1", True, None, {"${b}": "${c}"}], "none": None},
         "nested": {"lambda": "x", "status": "up"},
         "by_key": {"one": {"text": "${a}"}},
-        "marker": [{}],
+        "marker": [{"text": ""}],
         "old": "legacy",
         "peer": "things/b",
     }
@@ -117,6 +121,7 @@ def test_text_stays_text_and_every_shape_keeps_its_value(site, acme):
     assert "in place" not in result.stderr
     assert "peer=b.id" in site.code
     assert 'peer="things/a"' in site.code, "a second reference would close a circle"
+    assert "marker=ThingMarker()" in site.code, "the block matters, and its empty text does not"
     assert "legacy" not in site.code
     site.assert_lints_and_types()
 
@@ -145,6 +150,7 @@ def test_secrets_and_their_copies_become_sensitive_variables(site, acme):
     values = {
         "db_password": "s3cr3t-word",
         "db_keys": '{primary = "k3y-one"}',
+        "db_made_up": "made-up-t0ken",
         "db_pin": "987654",
         "db_url": "postgres://admin:unm4rked@db.example/",
         "db_script": "export PASSWORD=s3cr3t-word",

@@ -36,8 +36,7 @@ class Slot:
     @property
     def doubtful(self) -> bool:
         """A person would leave it out, unless that makes a difference."""
-        field = self.field
-        return not field.required and (self.empty or field.deprecated or (field.sensitive and field.computed))
+        return not self.field.required and (self.empty or self.field.deprecated)
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -86,9 +85,9 @@ class Gatherer:
                 if field.required and not field.block:
                     settings[name] = Variable(path, field.type, None, field.sensitive or field.write_only)
                 continue
-            slot = Slot(path, _is_empty(field.type, value), field)
-            if field.block and slot.empty and field.type.kind != "object":
+            if field.block and not value and field.type.kind != "object":
                 continue
+            slot = Slot(path, _is_empty(field, value), field)
             self.slots[slot] = None
             if field.deprecated:
                 self.deprecated.append(repr((path, value)))
@@ -121,8 +120,16 @@ class Gatherer:
         ]
 
 
-def _is_empty(type_: Type, value: Any) -> bool:
-    return all(item is None for item in value.values()) if type_.body else not value
+def _is_empty(field: Field, value: Any) -> bool:
+    body = field.type.innermost_body
+    if not (value and body and field.single):
+        return not value
+    return all(
+        _is_empty(inner, item.get(name))
+        for item in (value if isinstance(value, list) else [value])
+        for name, inner in body.fields.items()
+        if inner.settable
+    )
 
 
 def to_terraform(type_: Type, value: Any, declare: Callable[[Variable], str]) -> Any:

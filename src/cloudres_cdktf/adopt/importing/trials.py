@@ -87,9 +87,7 @@ class Draft:
             paths |= {
                 each.path for each in _variables(self.gather(self.sample).settings) if each.value is None
             }
-        outermost = {
-            path for path in paths or self.unknown if not any(path[:i] in paths for i in range(len(path)))
-        }
+        outermost = {path for path in paths or self.unknown if not _lies_within(path, paths)}
         return [
             ".".join(path) + ("" if self._in_bindings(path) else " (newer than the bindings)")
             for path in sorted(outermost)
@@ -110,7 +108,9 @@ class Draft:
 
     def _restore(self, slots: Iterable[Slot]) -> bool:
         restored = (self._omitted - self._refused).intersection(slots)
-        self._omitted -= restored
+        # What is empty within a block that comes back may yet be needless.
+        blocks = {slot.path for slot in restored}
+        self._omitted -= {slot for slot in restored if not _lies_within(slot.path, blocks)}
         return bool(restored)
 
     def _mend(self, errors: Sequence[tuple[str, AttributePath]]) -> bool:
@@ -234,3 +234,7 @@ def _names(steps: Iterable[Any]) -> AttributePath:
 
 def _touches(path: AttributePath, others: Iterable[AttributePath]) -> bool:
     return any(overlap(path, other) for other in others)
+
+
+def _lies_within(path: AttributePath, others: set[AttributePath]) -> bool:
+    return any(path[:length] in others for length in range(len(path)))
