@@ -141,6 +141,15 @@ def test_the_newer_functions_run(stack, evaluate):
     assert required_version(stack) == ">= 1.15"
 
 
+def test_opentofus_own_functions_run(evaluate):
+    values = [
+        Fn.base64gunzip(Fn.base64gzip("a")),
+        Fn.cidrcontains("10.0.0.0/8", "10.1.2.3"),
+        Fn.urldecode("a%20b"),
+    ]
+    assert evaluate(values, "tofu") == ["a", True, "a b"]
+
+
 def test_removed_forgets_and_moved_renames_without_destroying(stack, imported, terraform, tmp_path, binary):
     imported("local.provider.LocalProvider")(stack, "local")
     imported("local.file.File")(stack, "file", filename=str(tmp_path / "kept"), content="x")

@@ -59,22 +59,7 @@ class _Element(Repeatable, Configured, UntypedAttributes):
         self._note_repeat_override(path, value)
 
 
-class _Importing:
-    TF_RESOURCE_TYPE: ClassVar[str]
-
-    @classmethod
-    def generate_config_for_import(
-        cls,
-        scope: Construct,
-        import_to_id: str,
-        import_from_id: str,
-        provider: core.TerraformProvider | None = None,
-    ) -> core.ImportableResource:
-        """Marks an existing object, for which `cloudres import` then writes the Python."""
-        return imports.Importable(scope, import_to_id, cls.TF_RESOURCE_TYPE, import_from_id, provider)
-
-
-class Resource(_Element, _Importing, core.TerraformResource, jsii_type="cloudres.Resource"):
+class Resource(_Element, imports.GeneratesImports, core.TerraformResource, jsii_type="cloudres.Resource"):
     connection: Any = MetaArgument()
     provisioners: Any = MetaArgument()
 
@@ -144,7 +129,9 @@ class _LateAddress(Address):
         return f"{self.resource.TF_RESOURCE_TYPE}.{self.resource.friendly_unique_id}"
 
 
-class DataSource(_Element, _Importing, core.TerraformDataSource, jsii_type="cloudres.DataSource"):
+class DataSource(
+    _Element, imports.GeneratesImports, core.TerraformDataSource, jsii_type="cloudres.DataSource"
+):
     pass
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 from constructs import Construct
 
@@ -26,6 +26,21 @@ class Importable(Registered, core.ImportableResource, jsii_type="cloudres.Import
             block = import_block(import_id, None, provider, None)
         config = {"terraformResourceType": resource_type, "importId": encode(block["id"])}
         self._register(scope, id, config, provider)
+
+
+class GeneratesImports:
+    TF_RESOURCE_TYPE: ClassVar[str]
+
+    @classmethod
+    def generate_config_for_import(
+        cls,
+        scope: Construct,
+        import_to_id: str,
+        import_from_id: str,
+        provider: core.TerraformProvider | None = None,
+    ) -> core.ImportableResource:
+        """Marks an existing object, for which `cloudres import` then writes the Python."""
+        return Importable(scope, import_to_id, cls.TF_RESOURCE_TYPE, import_from_id, provider)
 
 
 def import_block(import_id: Any, identity: Any, provider: Any, for_each: Any) -> dict[str, Any]:

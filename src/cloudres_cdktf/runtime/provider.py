@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import Any, ClassVar
+from typing import Any
 
 from constructs import Construct
 
@@ -13,6 +13,7 @@ from cloudres_cdktf.core import core
 from cloudres_cdktf.runtime import meta
 from cloudres_cdktf.runtime.checks import check
 from cloudres_cdktf.runtime.configured import Configured
+from cloudres_cdktf.runtime.imports import GeneratesImports
 from cloudres_cdktf.runtime.shapes import Binding
 from cloudres_cdktf.schema.model import Function
 from cloudres_cdktf.values import literal, typed
@@ -22,8 +23,7 @@ from cloudres_cdktf.values.expressions import Formula, call_template
 _FUNCTIONS_SINCE = "1.8"
 
 
-class Provider(Configured, core.TerraformProvider, jsii_type="cloudres.Provider"):
-    TF_RESOURCE_TYPE: ClassVar[str]
+class Provider(Configured, GeneratesImports, core.TerraformProvider, jsii_type="cloudres.Provider"):
     _extra_keywords = ("alias", "version_constraint")
 
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
@@ -51,19 +51,6 @@ class Provider(Configured, core.TerraformProvider, jsii_type="cloudres.Provider"
 
     def reset_alias(self) -> None:
         self.alias = None
-
-    @classmethod
-    def generate_config_for_import(
-        cls,
-        scope: Construct,
-        import_to_id: str,
-        import_from_id: str,
-        provider: core.TerraformProvider | None = None,
-    ) -> core.ImportableResource:
-        """CDKTF's providers have this method too, though Terraform imports only resources."""
-        from cloudres_cdktf.runtime.imports import Importable
-
-        return Importable(scope, import_to_id, cls.TF_RESOURCE_TYPE, import_from_id, provider)
 
 
 def functions_of(binding: Binding) -> SimpleNamespace:

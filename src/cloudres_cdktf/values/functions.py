@@ -57,6 +57,11 @@ class Fn:
         return StringRef(call("base64encode", str))
 
     @staticmethod
+    def base64gunzip(str: Text) -> StringRef:
+        """OpenTofu only."""
+        return StringRef(call("base64gunzip", str, needs="1.7"))
+
+    @staticmethod
     def base64gzip(str: Text) -> StringRef:
         return StringRef(call("base64gzip", str))
 
@@ -91,6 +96,11 @@ class Fn:
     @staticmethod
     def chunklist(list: Items, size: Number) -> AnyList:
         return ListRef(_LIST, call("chunklist", list, size))
+
+    @staticmethod
+    def cidrcontains(containing_prefix: Text, contained_ip_or_prefix: Text) -> Ref:
+        """OpenTofu only."""
+        return Ref(BOOL, call("cidrcontains", containing_prefix, contained_ip_or_prefix, needs="1.7"))
 
     @staticmethod
     def cidrhost(prefix: Text, hostnum: Number) -> StringRef:
@@ -506,6 +516,11 @@ class Fn:
     @staticmethod
     def upper(str: Text) -> StringRef:
         return StringRef(call("upper", str))
+
+    @staticmethod
+    def urldecode(str: Text) -> StringRef:
+        """OpenTofu only."""
+        return StringRef(call("urldecode", str, needs="1.7"))
 
     @staticmethod
     def urlencode(str: Text) -> StringRef:

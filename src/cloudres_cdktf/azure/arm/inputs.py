@@ -10,11 +10,11 @@ import attrs
 
 from cloudres_cdktf.azure.arm.api import ResourceApi
 from cloudres_cdktf.azure.arm.common import ManagedServiceIdentityType
-from cloudres_cdktf.values.callers import caller
 from cloudres_cdktf.runtime.checks import check_fields, is_null
 from cloudres_cdktf.runtime.shapes import Binding
 from cloudres_cdktf.schema.model import STRING
 from cloudres_cdktf.values import derive, is_known
+from cloudres_cdktf.values.callers import caller
 from cloudres_cdktf.values.capture import Problem, lift
 from cloudres_cdktf.values.expressions import Symbolic
 from cloudres_cdktf.values.fields import Fields
