@@ -176,7 +176,7 @@ def test_instances_and_iterators_have_the_same_outputs(site, stack, arm):
     names = TerraformIterator.from_complex_list(clusters[1].hsms, "fqdn").pluck_property("fqdn")
     TerraformOutput(stack, "all", value=[collect(clusters, lambda one: one.hsms[1].fqdn), names])
     with pytest.raises(InputError, match=r"construct\[0\]\.hsms"):
-        clusters.hsms  # noqa: B018
+        TerraformOutput(stack, "unindexed", value=clusters.hsms)
     assert site.terraform().apply()["all"] == [["last", "last"], ["CloudHsmProperties.fqdn", "last"]]
 
 

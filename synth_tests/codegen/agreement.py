@@ -48,7 +48,9 @@ class Agreement:
         """Every keyword in the stub. None leaves one unset, but the runtime still has to know it."""
         constructor = next(each for each in node.body if getattr(each, "name", "") == "__init__")
         cls = getattr(self.module, node.name)
-        required = [each for each in cls._binding.declaration.members(cls._body) if each.field.required]
+        required = [
+            each for each in cls._binding.declaration.members(cls._schema_body) if each.field.required
+        ]
         values = {each.name: self.least(each.field) for each in required}
         arguments = zip(constructor.args.kwonlyargs, constructor.args.kw_defaults, strict=True)
         assert {each.arg for each, default in arguments if default is None} == set(values), node.name

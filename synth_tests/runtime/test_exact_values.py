@@ -6,6 +6,7 @@ import tempfile
 import unicodedata
 from pathlib import Path
 
+import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
@@ -108,6 +109,7 @@ def test_values_survive_every_kind_of_position(batch):
         assert found == batch, position
 
 
+@pytest.mark.filterwarnings("ignore:This huge number")
 def test_floats_that_look_like_tokens_are_written_as_they_are(stack, tmp_path, app):
     floats = [-8.123456789e298, -1.9e289, 1.7976931348623157e308, 5e-324]
     TerraformLocal(stack, "floats", floats)

@@ -71,6 +71,10 @@ def test_misreading_a_repeated_resource_names_the_fix(target):
         counted[2]
     with pytest.raises(InputError, match="only refers to a value"):
         counted[0].gke.cluster = "c"
+    with pytest.raises(InputError, match="would change every instance"):
+        counted[0].add_override("name", "x")
+    with pytest.raises(InputError, match="use TerraformMoved"):
+        counted[0].move_to_id("a.b")
     with pytest.raises(InputError, match="only a construct with count or for_each"):
         single[0]
 
@@ -86,6 +90,23 @@ def test_another_iterator_than_the_resources_own_is_refused(target):
     own, other = TerraformIterator.from_list(["a"]), TerraformIterator.from_list(["b"])
     with pytest.raises(InputError, match="main/t: name: this uses an iterator that is not"):
         target(for_each=own, name=f"n-{other.value}")
+    made = target(for_each=own)
+    for misuse in (
+        lambda: made.put_gke(cluster=other.value),
+        lambda: setattr(made, "provisioners", [{"type": "local-exec", "command": other.value}]),
+        lambda: setattr(target("later", name=other.value), "for_each", own),
+    ):
+        with pytest.raises(InputError, match="this uses an iterator that is not"):
+            misuse()
+
+
+def test_a_for_expression_takes_a_filter_or_a_grouping(evaluate):
+    letters = TerraformIterator.from_list(["a", "b"])
+    values = [
+        letters.for_expression_for_list('val if val != "a"'),
+        letters.for_expression_for_map('"k"', "val..."),
+    ]
+    assert evaluate(values) == [["b"], {"k": ["a", "b"]}]
 
 
 def test_for_expressions_nest(stack, evaluate):

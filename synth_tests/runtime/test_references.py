@@ -183,6 +183,7 @@ def test_a_string_list_or_map_counts_as_given(references):
         "f'a-{s}'.replace('.', '-')",
         "base64.b64encode(f'a-{s}'.encode()).decode()",
         "'%f' % n",
+        "f'{s}-x'[-10:]",
         "f'{[l]}'",
     ],
 )
@@ -220,6 +221,7 @@ def test_functions_and_operators_keep_their_arguments(references, evaluate):
         (f"%{{ if {b} }}yes%{{ endif }}", "yes"),
         (f"a\rb{n}", "a\rb-7"),
         (f"{b}", "true"),
+        ("host:" + Fn.element([80, 443], 0), "host:80"),
         (Fn.lookup({"a": "x"}, "a") + Fn.element(["y"], 0), "xy"),
         (core.Fn.abs(n - 1), 8),
         (core.Fn.upper(s.strip()), "WEB/É-01"),
@@ -310,3 +312,24 @@ def test_remote_state_and_self_calculate_too(stack):
     ]
     with pytest.raises(UnknownValueError):
         bool(state.get_boolean("on"))
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("Fn.join(['a'], ',')", "Fn.join: separator: expected one value, got list"),
+        ("Fn.upper(None)", "Fn.upper: str: expected one value, got NoneType"),
+        ("Fn.lookup_nested(d, path='abc')", "Fn.lookup_nested: path: expected a list, got str"),
+        ("expression('1 +')", "expression: "),
+        ("Fn.upper(f'{object()}')", "Python's description of an object"),
+    ],
+)
+def test_a_wrong_argument_is_named_at_the_call(references, code, message):
+    with pytest.raises(InputError, match=message):
+        run(code, references)
+
+
+def test_arithmetic_on_a_plain_token_warns_where_it_can_be_seen(stack):
+    plain = core.TerraformVariable(stack, "v").number_value
+    with pytest.warns(UserWarning, match="Token.as_number"):
+        TerraformLocal(stack, "x", plain * 2)

@@ -213,3 +213,53 @@ def test_mixing_the_cores_is_a_clear_error(tmp_path, mix):
     other = {"cdktf": "cdktn", "cdktn": "cdktf"}[CORE_NAME]
     source = f"from cloudres_cdktf import *\nimport {other} as other\napp = App()\n{mix}\napp.synth()"
     assert "this tree mixes the cdktf and cdktn cores" in run_app(tmp_path, source, check=False).stderr
+
+
+def test_an_override_cannot_replace_a_reference_by_reaching_into_it(stack, target):
+    labels = TerraformVariable(stack, "labels").value
+    earlier = target("earlier")
+    earlier.add_override("labels", labels)
+    with pytest.raises(SynthError, match="main/earlier: labels.a: an override cannot reach inside"):
+        earlier.add_override("labels.a", "1")
+    target(labels=labels).add_override("labels.a", "1")
+    with pytest.raises(SynthError, match="main/t: labels: an override cannot reach inside"):
+        synthesize_stack(stack)
+
+
+def test_an_aspect_is_too_late_to_change_an_address_as_in_cdktf(app, stack, tmp_path):
+    made = DataResource(Construct(stack, "c"), "p")
+    Aspects.of(stack).add(lambda node: node is made and node.override_logical_id("p"))
+    app.synth()
+    assert made.friendly_unique_id == "c_p_F59CBBD0"
+    (warning,) = json.loads((tmp_path / "out/manifest.json").read_text())["stacks"]["main"]["annotations"]
+    assert "that name stays" in warning["message"]
+
+
+def test_meta_arguments_cannot_refer_to_their_own_construct(target):
+    made = target()
+    for name, value in {
+        "depends_on": [made],
+        "count": made.id,
+        "lifecycle": {"replace_triggered_by": [made]},
+        "description": made.fqn,
+    }.items():
+        with pytest.raises(InputError, match=f"main/t: {name}: a construct cannot refer to itself"):
+            setattr(made, name, value)
+
+
+def test_an_outputs_precondition_can_be_assigned(stack):
+    TerraformOutput(stack, "o", value=1).precondition = core.Precondition(
+        condition="${false}", error_message="x"
+    )
+    assert synthesize_stack(stack)["output"]["o"]["precondition"] == [
+        {"condition": "${false}", "error_message": "x"}
+    ]
+
+
+def test_a_subclass_has_the_usual_private_names_to_itself(stack):
+    class Mine(DataResource):
+        def __init__(self, *args, **keywords):
+            super().__init__(*args, **keywords)
+            self._attributes = self._rules = self._body = self._meta = self._target = self._overrides = {}
+
+    assert data_of(Mine(stack, "x", input=1).cdktf_stack)["x"]["input"] == 1

@@ -22,9 +22,9 @@ class _Block(Registered, core.TerraformElement, jsii_type="cloudres.Block"):
         self, scope: Construct, id: str, section: str, body: dict[str, Any], version: str | None
     ) -> None:
         self._contents = body
-        self._register(scope, id, None, described=True, section=section, version=version)
+        self._register_in_core(scope, id, None, described=True, section=section, version=version)
 
-    def _attributes(self) -> Any:
+    def _encoded_attributes(self) -> Any:
         return encode(self._contents)
 
 
@@ -82,7 +82,7 @@ class TerraformCheck(_Block):
                 [{"condition": condition, "error_message": error_message}]
             )
 
-    def _attributes(self) -> Any:
+    def _encoded_attributes(self) -> Any:
         if not self._contents["assert"]:
             raise Problem("a check needs an assertion. Call add_assertion().").at(self._place())
-        return super()._attributes()
+        return super()._encoded_attributes()

@@ -86,7 +86,7 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, jsii_type="cloudres
         if default is not None:
             config["default"] = encode_constant(self._default)
         self._type = _declared_type(type) if type else DYNAMIC
-        self._register(scope, id, config, version=_EPHEMERAL_SINCE if ephemeral else None)
+        self._register_in_core(scope, id, config, version=_EPHEMERAL_SINCE if ephemeral else None)
         if ephemeral:
             self.add_override("ephemeral", True)
         for condition in validation or ():
@@ -134,7 +134,7 @@ class TerraformLocal(_NamedValue, core.TerraformLocal, jsii_type="cloudres.Local
         with blaming(lambda: place_of(self, scope, id)):
             value = capture(expression)
         self._type = type_of(value)
-        self._register(scope, id, {"value": encode(value)})
+        self._register_in_core(scope, id, {"value": encode(value)})
 
     @property
     def expression(self) -> Any:
@@ -211,7 +211,7 @@ class TerraformOutput(Registered, core.TerraformOutput, jsii_type="cloudres.Outp
             given = {"value": value, "depends_on": depends_on or [], "precondition": precondition or []}
             checked = meta.check_meta(given, {"precondition": meta.check_conditions})
         self._value = checked["value"]
-        self._register(
+        self._register_in_core(
             scope,
             id,
             {**config, "value": encode(self._value)},
@@ -219,9 +219,9 @@ class TerraformOutput(Registered, core.TerraformOutput, jsii_type="cloudres.Outp
         )
         if checked["depends_on"]:
             bridge.call("assignOutputDependsOn", self, checked["depends_on"])
-        if checked["precondition"]:
-            # The core takes a precondition and never writes it.
-            self.add_override("precondition", checked["precondition"])
+        self._preconditions: Any = None
+        if precondition:
+            self.precondition = precondition
         if ephemeral:
             self.add_override("ephemeral", True)
 
@@ -234,6 +234,18 @@ class TerraformOutput(Registered, core.TerraformOutput, jsii_type="cloudres.Outp
         with blaming(self._place, "value"):
             self._value = capture(value)
         bridge.call("assignOpaque", self, "value", json.dumps(encode(self._value)))
+
+    @property
+    def precondition(self) -> Any:
+        return self._preconditions
+
+    @precondition.setter
+    def precondition(self, value: Any) -> None:
+        with blaming(self._place, "precondition"):
+            checked = meta.check_conditions(value) if value else None
+        # The core takes a precondition and never writes it.
+        self.add_override("precondition", checked)
+        self._preconditions = value
 
 
 def _constant(value: Any) -> Any:

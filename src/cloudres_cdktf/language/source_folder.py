@@ -48,7 +48,7 @@ class SourceFolder(Construct):
         if not self._path.is_dir():
             raise InputError(f"{self.node.path}: path: {self._path} is not a folder.")
         self._include, self._written = self._checked("include", include), self._checked("written", written)
-        self._output = Path(bridge.call("workingDirectory"), core.App.of(self).outdir).resolve()
+        self._output_expression = Path(bridge.call("workingDirectory"), core.App.of(self).outdir).resolve()
         self._stack = Path("stacks", core.TerraformStack.of(self).node.id)
         _folders.append(self)
         bridge.call("onSynthesis", self, len(_folders) - 1)
@@ -61,7 +61,7 @@ class SourceFolder(Construct):
 
     def path_to(self, path: str) -> str:
         """A path in the folder as Terraform reaches it from the stack's, which suits a module's source."""
-        relative = Path(os.path.relpath(self._path / path, self._output / self._stack)).as_posix()
+        relative = Path(os.path.relpath(self._path / path, self._output_expression / self._stack)).as_posix()
         return relative if relative.startswith("../") else f"./{relative}"
 
     def _checked(self, name: str, patterns: Sequence[str]) -> list[str]:
@@ -75,7 +75,7 @@ class SourceFolder(Construct):
         return [Path(pattern).as_posix() for pattern in patterns]
 
     def _copy(self, staging: Path) -> None:
-        published, staged = self._output / self._stack, staging / self._stack
+        published, staged = self._output_expression / self._stack, staging / self._stack
         written = set(self._matches(self._written))
         copied = set(self._matches(self._include)) - written
         for name in copied | {name for name in written if not (published / name).exists()}:
@@ -113,7 +113,9 @@ class SourceFolder(Construct):
         real = folder.resolve()
         leads_back = folder.parent.resolve().is_relative_to(real)
         is_environment = (folder / "pyvenv.cfg").exists()
-        return not (folder.name in _NEVER_SEARCHED or real == self._output or leads_back or is_environment)
+        return not (
+            folder.name in _NEVER_SEARCHED or real == self._output_expression or leads_back or is_environment
+        )
 
 
 @bridge.handles("synthesis")

@@ -25,7 +25,7 @@ SomeHelper = TypeVar("SomeHelper", bound="_Helper")
 
 class _Helper(Addressable):
     _binding: ClassVar[Binding]
-    _body: ClassVar[Body]
+    _schema_body: ClassVar[Body]
     _nesting: ClassVar[tuple[str, ...]]
     _slot: Slot
     _blocks: Expression | None = None
@@ -34,7 +34,7 @@ class _Helper(Addressable):
     def _attach(self: SomeHelper, type_: Type, expression: Expression, slot: Slot) -> SomeHelper:
         if type_.kind == "set":
             expression = _SetAsList(expression)
-        vars(self).update(_type=type_, _expression=expression, _slot=slot, _references={})
+        vars(self).update(_type=type_, _expression=expression, _slot=slot, _reference_cache={})
         return self
 
     def _attach_to(self, parent: Any, attribute: str, is_set: bool, index: Any = None) -> None:
@@ -86,7 +86,11 @@ class OutputReference(Holder, UntypedAttributes, _Helper, core.ComplexObject):
         declaration = self._binding.declaration
         bodies = [declaration.body, *map(declaration.struct_body, declaration.struct_names)]
         fields = (field for body in bodies for field in body.fields.values())
-        return {f.name for f in fields if f.single and f.type.element and f.type.innermost_body is self._body}
+        return {
+            f.name
+            for f in fields
+            if f.single and f.type.element and f.type.innermost_body is self._schema_body
+        }
 
 
 class ObjectList(_Helper, core.ComplexList):
@@ -171,7 +175,7 @@ def _helper(binding: Binding, type_: Type, expression: Expression, slot: Slot) -
 
 
 def _type_of(helper: type[_Helper]) -> Type:
-    type_ = Type("object", body=helper._body)
+    type_ = Type("object", body=helper._schema_body)
     for kind in reversed(helper._nesting):
         type_ = Type("map" if kind == "map" else "list", type_)
     return type_

@@ -226,7 +226,7 @@ def _check_blocks(binding: Binding, field: Field, value: Any) -> Any:
 
 def _repeated(binding: Binding, element: Type, value: Dynamic[Any]) -> Dynamic[Any]:
     content = lift(value._content)
-    if element.body and _is_unknown(content, "object"):
+    if content is None or (element.body and _is_unknown(content, "object")):
         raise Problem(
             "dynamic() must give a struct or a dict here. Pass the reference itself to copy its blocks."
         )

@@ -52,7 +52,7 @@ def _construct(binding: Binding) -> type:
     if declaration.lookup:
         namespace["get"] = classmethod(elements.look_up)
     construct: Any = _subclass(
-        binding, declaration.class_name, _BASES[kind], namespace | {"_body": declaration.body}
+        binding, declaration.class_name, _BASES[kind], namespace | {"_schema_body": declaration.body}
     )
     # jsii searches a class for overrides at every construction, unless the class says that it has none.
     construct.__jsii_declared_type__ = construct.__jsii_type__
@@ -65,7 +65,7 @@ def _helper(binding: Binding, name: str, helper: Helper) -> type:
         original = Helper(declaration.aliases[helper.struct], helper.nesting)
         return binding.named(declaration.helper_names[original])
     body = declaration.struct_body(helper.struct)
-    namespace: dict[str, Any] = {"_body": body, "_nesting": helper.nesting}
+    namespace: dict[str, Any] = {"_schema_body": body, "_nesting": helper.nesting}
     if helper.nesting:
         return _subclass(
             binding, name, blocks.ObjectMap if helper.nesting[0] == "map" else blocks.ObjectList, namespace

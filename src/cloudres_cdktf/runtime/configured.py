@@ -33,37 +33,42 @@ class Configured(Holder, Registered):
     _extra_keywords: ClassVar[tuple[str, ...]] = ()
     _needs: ClassVar[str | None] = None
     _edited = False
-    _overrides: tuple[tuple[str, Any], ...] = ()
+    _noted_overrides: tuple[tuple[str, Any], ...] = ()
 
     def __init__(self, /, *args: Any, **keywords: Any) -> None:
         scope, id = self._take_position(args, keywords)
         given = {name: keywords.pop(name) for name in self._extra_keywords if name in keywords}
         try:
             self._refuse_misspelt_keywords(keywords)
-            values = check_fields(self._binding, self._body, keywords)
+            values = check_fields(self._binding, self._schema_body, keywords)
             extras = self._check_extras({name: value for name, value in given.items() if value is not None})
-            if "for_each" in extras:
-                refuse_other_iterators(values, extras["for_each"])
+            refuse_other_iterators(values, extras)
         except Problem as problem:
             raise problem.at(place_of(self, scope, id)) from None
-        if self._body.deprecated:
+        if self._schema_body.deprecated:
             warn_deprecated(self._binding.declaration.type)
-        self._slot = Slot(Type("object", body=self._body), values, self)
-        self._references = {}
-        self._create(scope, id, extras)
+        self._slot = Slot(Type("object", body=self._schema_body), values, self)
+        self._reference_cache = {}
+        self._create_in_core(scope, id, extras)
         self._note_write_only(values)
 
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
 
-    def _create(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+    def _create_in_core(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         raise NotImplementedError
 
     def _register_described(
         self, scope: Construct, id: str, config: Mapping[str, Any], **settings: Any
     ) -> None:
-        self._register(
-            scope, id, config, described=True, validated=bool(self._rules()), version=self._needs, **settings
+        self._register_in_core(
+            scope,
+            id,
+            config,
+            described=True,
+            validated=bool(self._provider_rules()),
+            version=self._needs,
+            **settings,
         )
 
     def _take_position(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Construct, str]:
@@ -73,13 +78,13 @@ class Configured(Holder, Registered):
             raise InputError(f"{type(self).__name__} takes a scope, an id, and then keywords.")
         position = list(args[:2])
         for name in ("scope", "id")[len(position) :]:
-            member = self._binding.shape(self._body).keys.get(name)
+            member = self._binding.shape(self._schema_body).keys.get(name)
             position.append(keywords.pop(f"{name}_" if member and member.field.settable else name, None))
         check_position(self, *position)
         return position[0], position[1]
 
     def _unpack_config(self, config: Any, keywords: dict[str, Any]) -> None:
-        if not (isinstance(config, Struct) and config._body is self._body):
+        if not (isinstance(config, Struct) and config._schema_body is self._schema_body):
             expected = self._binding.declaration.config_name
             raise InputError(
                 f"{type(self).__name__}: expected {expected} or keywords, got {type(config).__name__}."
@@ -89,7 +94,7 @@ class Configured(Holder, Registered):
                 keywords.setdefault(name, value)
 
     def _refuse_misspelt_keywords(self, keywords: Mapping[str, Any]) -> None:
-        shape = self._binding.shape(self._body)
+        shape = self._binding.shape(self._schema_body)
         for name in keywords.keys() - shape.keys.keys():
             known = [
                 *(member.name for member in shape.members if member.field.settable),
@@ -99,6 +104,7 @@ class Configured(Holder, Registered):
 
     def _accept(self, value: Any) -> None:
         self._refuse_self_reference(value)
+        refuse_other_iterators({"": value}, vars(self).get("_meta_arguments", {}))
         self._edited = True
 
     def _refuse_self_reference(self, value: Any) -> None:
@@ -111,13 +117,13 @@ class Configured(Holder, Registered):
     def _note_override(self, path: str, value: Any) -> None:
         if not path.startswith(("provisioner", "connection")):
             self._refuse_self_reference(value)
-        self._overrides += ((path, value),)
+        self._noted_overrides += ((path, value),)
 
     def _note_write_only(self, values: Fields) -> None:
         if self._binding.has_write_only and _sets_write_only(values):
             bridge.call("requireVersion", self, _WRITE_ONLY_SINCE)
 
-    def _attributes(self) -> Any:
+    def _encoded_attributes(self) -> Any:
         values = self._slot.read()
         if self._edited:
             with blaming(self._place):
@@ -125,15 +131,15 @@ class Configured(Holder, Registered):
             self._note_write_only(values)
         return encode(values)
 
-    def _rules(self) -> Sequence[Rule]:
+    def _provider_rules(self) -> Sequence[Rule]:
         declaration = self._binding.declaration
         return rules_for(declaration.provider.get("source", ""), declaration.kind, declaration.type)
 
-    def _problems(self) -> list[str]:
+    def _rule_problems(self) -> list[str]:
         values = _as_known(self._slot.read())
-        for path, value in self._overrides:
+        for path, value in self._noted_overrides:
             _override(values, path.split("."), _as_known(value))
-        return [problem for rule in self._rules() for problem in rule(values)]
+        return [problem for rule in self._provider_rules() for problem in rule(values)]
 
 
 def _require_complete(value: Any) -> None:

@@ -6,6 +6,7 @@ import importlib
 import json
 from typing import Any, ClassVar
 
+import jsii
 from constructs import Construct
 
 from cloudres_cdktf import bridge
@@ -42,21 +43,21 @@ class _Element(Repeatable, Configured, UntypedAttributes):
             raise Problem("only a managed resource takes this.", name)
         return meta.check_meta(extras)
 
-    def _create(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+    def _create_in_core(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         declaration = self._binding.declaration
         generator = {
             "providerName": declaration.provider["name"],
             "providerVersion": declaration.provider.get("version"),
         }
         config = {"terraformResourceType": declaration.type, "terraformGeneratorMetadata": generator}
-        self._meta = {}
+        self._meta_arguments = {}
         self._register_described(scope, id, config)
         for name, value in extras.items():
             self._set_meta(name, value)
 
     def _note_override(self, path: str, value: Any) -> None:
-        Configured._note_override(self, path, value)
         self._note_repeat_override(path, value)
+        Configured._note_override(self, path, value)
 
 
 class Resource(_Element, imports.GeneratesImports, core.TerraformResource, jsii_type="cloudres.Resource"):
@@ -82,7 +83,7 @@ class Resource(_Element, imports.GeneratesImports, core.TerraformResource, jsii_
                 raise Problem("call this on the construct, and give the instance as key=.")
             repeat = self._repeated_by()
             if repeat == "for_each" and key is None and for_each is None and not is_known([id, identity]):
-                for_each = self._meta.get("for_each")
+                for_each = self._meta_arguments.get("for_each")
             if (repeat is None) != (key is None and for_each is None):
                 raise Problem(
                     f"with {repeat}, give key= or for_each=." if repeat else "only instances have keys."
@@ -99,7 +100,7 @@ class Resource(_Element, imports.GeneratesImports, core.TerraformResource, jsii_
                 block["to"] = Address("{0}[{1}]", self._expression, capture_argument(key, "key")).token
             else:
                 block["to"] = self._bare_address()
-        blocks = vars(self).setdefault("_imports", {})
+        blocks = vars(self).setdefault("_import_blocks", {})
         blocks[repr((key, id if for_each is not None else None))] = encode(block)
         bridge.call("assign", self, "imports", json.dumps(list(blocks.values())))
         if version := imports.minimum_version(block):
@@ -107,7 +108,21 @@ class Resource(_Element, imports.GeneratesImports, core.TerraformResource, jsii_
 
     def move_to(self, move_target: str, index: str | float | None = None) -> None:
         # The core puts the key between quotes as it is.
-        super().move_to(move_target, quote(index)[1:-1] if type(index) is str else index)
+        self._move_in_core("moveTo", move_target, quote(index)[1:-1] if type(index) is str else index)
+
+    def move_to_id(self, id: str) -> None:
+        self._move_in_core("moveToId", id)
+
+    def move_from_id(self, id: str) -> None:
+        self._move_in_core("moveFromId", id)
+
+    def add_move_target(self, move_target: str) -> None:
+        self._move_in_core("addMoveTarget", move_target)
+
+    def _move_in_core(self, method: str, *arguments: Any) -> None:
+        if self._is_instance:
+            raise Problem("to move one instance, use TerraformMoved.").at(self._place())
+        jsii.invoke(self, method, list(arguments))
 
     def _bare_address(self) -> str:
         # Read late, so that override_logical_id still works after import_from.
@@ -156,7 +171,7 @@ def look_up(
     source: type[DataSource] = getattr(
         importlib.import_module(f"{binding.module.rpartition('.')[0]}.{module}"), name
     )
-    field = source._body.fields["id"]
+    field = source._schema_body.fields["id"]
     if field.type.kind == "number" and type(resource_id) is str and resource_id.isdecimal():
         resource_id = int(resource_id)
     elif field.type.kind == "string" and type(resource_id) is int:

@@ -20,29 +20,33 @@ from cloudres_cdktf.values.flexible import TextRef
 
 class Holder:
     _binding: ClassVar[Binding]
-    _body: ClassVar[Body]
+    _schema_body: ClassVar[Body]
     _slot: Slot
     _expression: Expression
-    _references: dict[str, Any]
+    _reference_cache: dict[str, Any]
 
     # Type checkers would take this to mean that any attribute may be set.
     if not TYPE_CHECKING:
 
         def __setattr__(self, name: str, value: Any) -> None:
-            if not name.startswith("_") and "_body" in vars(type(self)) and not hasattr(type(self), name):
+            if (
+                not name.startswith("_")
+                and "_schema_body" in vars(type(self))
+                and not hasattr(type(self), name)
+            ):
                 self._refuse_misspelling(name)
             super().__setattr__(name, value)
 
     def _refuse_misspelling(self, name: str) -> None:
         """Python would take any new attribute in silence."""
-        keys = self._binding.shape(self._body).keys
-        for close in difflib.get_close_matches(name, keys, n=1, cutoff=0.75):
+        keys = self._binding.shape(self._schema_body).keys
+        for close in difflib.get_close_matches(name, keys, n=1, cutoff=0.8):
             problem = Problem(
                 f"unknown attribute. Did you mean `{keys[close].name}`?", f"{self._slot.path}.{name}"
             )
             raise problem.at(self._slot.place())
 
-    def _target(self, attribute: str) -> Expression:
+    def _read_target(self, attribute: str) -> Expression:
         """The object that `attribute` is read from."""
         return self._expression
 
@@ -54,15 +58,15 @@ class Holder:
     def _reference_to(self, member: Member) -> Any:
         from cloudres_cdktf.runtime.blocks import reference_to_field
 
-        if member.name not in self._references:
-            expression = member_of(self._target(member.name), member.field.name)
-            self._references[member.name] = reference_to_field(self, member, expression)
-        return self._references[member.name]
+        if member.name not in self._reference_cache:
+            expression = member_of(self._read_target(member.name), member.field.name)
+            self._reference_cache[member.name] = reference_to_field(self, member, expression)
+        return self._reference_cache[member.name]
 
     def _input_of(self, member: Member) -> Any:
         return present(self._binding, self._slot_of(member).read())
 
-    def _assign(self, member: Member, value: Any) -> None:
+    def _assign_member(self, member: Member, value: Any) -> None:
         store(self._binding, self._slot_of(member), value)
 
 
@@ -134,10 +138,10 @@ def _accessors_of(member: Member, inputs_only: bool) -> dict[str, Any]:
         return self._reference_to(member)
 
     def assign(self: Holder, value: Any) -> None:
-        self._assign(member, value)
+        self._assign_member(member, value)
 
     def reset(self: Holder) -> None:
-        self._assign(member, None)
+        self._assign_member(member, None)
 
     field = member.field
     namespace: dict[str, Any] = {member.name: property(get_input if inputs_only else get_reference, assign)}
@@ -160,6 +164,6 @@ def _putter(member: Member) -> Callable[..., None]:
         if len(whole) + bool(keywords) > 1 or not (whole or member.field.single):
             wanted = "keywords or one struct" if member.field.single else "one list or map of structs"
             raise Problem(f"{member.put_name} takes {wanted}.", self._slot.path).at(self._slot.place())
-        self._assign(member, whole[0] if whole else keywords)
+        self._assign_member(member, whole[0] if whole else keywords)
 
     return put

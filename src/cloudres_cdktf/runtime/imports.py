@@ -25,7 +25,7 @@ class Importable(Registered, core.ImportableResource, jsii_type="cloudres.Import
         with blaming(lambda: place_of(self, scope, id)):
             block = import_block(import_id, None, provider, None)
         config = {"terraformResourceType": resource_type, "importId": encode(block["id"])}
-        self._register(scope, id, config, provider)
+        self._register_in_core(scope, id, config, provider)
 
 
 class GeneratesImports:

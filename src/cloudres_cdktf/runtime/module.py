@@ -46,7 +46,7 @@ _CHECKS = {
 
 
 class _Call(Repeatable):
-    def _call(
+    def _call_module(
         self, scope: Construct, id: str, source: str, version: str | None, extras: dict[str, Any], near: Path
     ) -> None:
         """A local source is relative to the cdktf.json at or above `near`."""
@@ -55,8 +55,8 @@ class _Call(Repeatable):
         skip = {
             "skipAssetCreationFromLocalModules": extras.pop("skip_asset_creation_from_local_modules", False)
         }
-        self._meta = {}
-        self._register(scope, id, config | skip, described=True)
+        self._meta_arguments = {}
+        self._register_in_core(scope, id, config | skip, described=True)
         for provider in extras.pop("providers", ()):
             jsii.invoke(self, "addProvider", [provider])
         for name, value in extras.items():
@@ -64,11 +64,11 @@ class _Call(Repeatable):
 
     def _with_count(self, attributes: dict[str, Any]) -> dict[str, Any]:
         """The core's modules know nothing of count."""
-        count = self._meta.get("count")
+        count = self._meta_arguments.get("count")
         return attributes if count is None else {**attributes, "count": encode(meta.number_of(count))}
 
-    def _output(self, name: str) -> Expression:
-        return member_of(self._target(name), name)
+    def _output_expression(self, name: str) -> Expression:
+        return member_of(self._read_target(name), name)
 
     def get_string(self, output: str) -> Any:
         return TextRef(DYNAMIC, self._untyped(output))
@@ -89,13 +89,13 @@ class Module(_Call, Configured, core.TerraformModule, jsii_type="cloudres.Module
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
         return meta.check_meta(extras, _CHECKS)
 
-    def _create(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+    def _create_in_core(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         module = self._binding.declaration.module
         near = Path(sys.modules[self._binding.module].__file__ or "").parent
-        self._call(scope, id, module["source"], module.get("version"), extras, near)
+        self._call_module(scope, id, module["source"], module.get("version"), extras, near)
 
-    def _attributes(self) -> Any:
-        return self._with_count(Configured._attributes(self))
+    def _encoded_attributes(self) -> Any:
+        return self._with_count(Configured._encoded_attributes(self))
 
     def _note_override(self, path: str, value: Any) -> None:
         Configured._note_override(self, path, value)
@@ -103,7 +103,7 @@ class Module(_Call, Configured, core.TerraformModule, jsii_type="cloudres.Module
 
 
 def output_property(name: str) -> property:
-    return property(lambda self: TextRef(DYNAMIC, self._output(name)))
+    return property(lambda self: TextRef(DYNAMIC, self._output_expression(name)))
 
 
 class TerraformHclModule(_Call, core.TerraformHclModule, jsii_type="cloudres.HclModule"):
@@ -131,23 +131,23 @@ class TerraformHclModule(_Call, core.TerraformHclModule, jsii_type="cloudres.Hcl
             "providers": providers,
             "skip_asset_creation_from_local_modules": skip_asset_creation_from_local_modules,
         }
-        self._variables: dict[str, Any] = {}
+        self._module_inputs: dict[str, Any] = {}
         with blaming(lambda: place_of(self, scope, id)):
             meta.expect(source, str, "a string as the source")
             extras = meta.check_meta(
                 {name: value for name, value in given.items() if value is not None}, _CHECKS
             )
             for name, value in (variables or {}).items():
-                self._store(name, value)
-        self._call(scope, id, source, version, extras, Path.cwd())
+                self._store_input(name, value)
+        self._call_module(scope, id, source, version, extras, Path.cwd())
 
     @property
     def variables(self) -> Mapping[str, Any]:
-        return dict(self._variables)
+        return dict(self._module_inputs)
 
     def set(self, variable: str, value: Any) -> None:
         with blaming(self._place):
-            self._store(variable, value)
+            self._store_input(variable, value)
 
     def get(self, output: str) -> Any:
         return Ref(DYNAMIC, self._untyped(output))
@@ -161,7 +161,7 @@ class TerraformHclModule(_Call, core.TerraformHclModule, jsii_type="cloudres.Hcl
     def get_list(self, output: str) -> ListRef[str, Any]:
         return ListRef(Type("list", DYNAMIC), self._untyped(output))
 
-    def _store(self, name: str, value: Any) -> None:
+    def _store_input(self, name: str, value: Any) -> None:
         try:
             if name in _META_KEYS - {"count"}:
                 raise Problem("this is a meta-argument, not an input. Give it as a keyword.")
@@ -171,12 +171,12 @@ class TerraformHclModule(_Call, core.TerraformHclModule, jsii_type="cloudres.Hcl
         except Problem as problem:
             raise problem.under(f"variables.{name}") from None
         self._note_repeat_override(name, value)
-        self._variables[name] = value
+        self._module_inputs[name] = value
 
     def _note_override(self, path: str, value: Any) -> None:
         self._note_repeat_override(path, value)
 
-    def _attributes(self) -> Any:
+    def _encoded_attributes(self) -> Any:
         return self._with_count(
-            encode({name: value for name, value in self._variables.items() if value is not None})
+            encode({name: value for name, value in self._module_inputs.items() if value is not None})
         )

@@ -31,7 +31,7 @@ class Provider(Configured, GeneratesImports, core.TerraformProvider, jsii_type="
             extras, dict.fromkeys(extras, lambda value: meta.expect(value, str, "a string"))
         )
 
-    def _create(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+    def _create_in_core(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         provider = self._binding.declaration.provider
         config = {
             "terraformResourceType": provider["name"],

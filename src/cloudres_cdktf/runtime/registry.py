@@ -23,7 +23,9 @@ class Registered:
 
     _expression: Expression
 
-    def _register(self, scope: Construct, id: str, config: Any, *objects: Any, **settings: Any) -> None:
+    def _register_in_core(
+        self, scope: Construct, id: str, config: Any, *objects: Any, **settings: Any
+    ) -> None:
         file, line = caller()
         settings.update(config=config, serial=len(constructs), file=os.path.abspath(file), line=line)
         constructs.append(self)
@@ -34,11 +36,11 @@ class Registered:
         assert isinstance(self, Construct)
         return self.node.path
 
-    def _attributes(self) -> Any:
+    def _encoded_attributes(self) -> Any:
         """Encoded for the core."""
         raise NotImplementedError
 
-    def _problems(self) -> list[str]:
+    def _rule_problems(self) -> list[str]:
         raise NotImplementedError
 
     def add_override(self, path: str, value: Any) -> None:
@@ -72,16 +74,16 @@ def check_position(kind: object, scope: Any, id: Any) -> None:
 
 @bridge.handles("describe")
 def _describe(serials: str) -> str:
-    return "\n".join([json.dumps(constructs[serial]._attributes()) for serial in json.loads(serials)])
+    return "\n".join([json.dumps(constructs[serial]._encoded_attributes()) for serial in json.loads(serials)])
 
 
 @bridge.handles("describeHcl")
 def _describe_hcl(serial: int, attributes: str) -> str:
     from cloudres_cdktf.runtime.core_hcl import describe
 
-    return json.dumps(describe(getattr(constructs[serial], "_body", None), json.loads(attributes)))
+    return json.dumps(describe(getattr(constructs[serial], "_schema_body", None), json.loads(attributes)))
 
 
 @bridge.handles("validate")
 def _validate(serial: int) -> str:
-    return json.dumps(constructs[serial]._problems())
+    return json.dumps(constructs[serial]._rule_problems())

@@ -14,8 +14,9 @@ from cloudres_cdktf.runtime.slots import Slot
 from cloudres_cdktf.schema.model import DYNAMIC, STRING, Type
 from cloudres_cdktf.values import ListRef, MapRef, StringRef, typed
 from cloudres_cdktf.values.capture import Problem, blaming, capture
-from cloudres_cdktf.values.expressions import Expression, Misread, step
+from cloudres_cdktf.values.expressions import Expression, Misread, by_token, step, uses_of
 from cloudres_cdktf.values.flexible import TextRef
+from cloudres_cdktf.values.iterators import refuse_other_iterators
 from cloudres_cdktf.values.loops import Comprehension, Loop
 from cloudres_cdktf.values.references import index_into, is_known, refuse, type_of
 
@@ -34,13 +35,13 @@ class MetaArgument:
             return self
         if self.name == "depends_on":
             return jsii.get(element, "dependsOn")
-        return meta.as_core_struct(self.name, element._meta.get(self.name))
+        return meta.as_core_struct(self.name, element._meta_arguments.get(self.name))
 
     def __set__(self, element: Any, value: Any) -> None:
         with blaming(element._place):
-            if element._is_instance:
-                raise Problem("set this on the construct, not on one of its instances.", self.name)
+            element._require_whole(self.name)
             checked = None if value is None else meta.check_meta({self.name: value})[self.name]
+            element._check_meta_uses(self.name, checked)
         element._set_meta(self.name, checked)
 
 
@@ -49,27 +50,39 @@ class Repeatable(Registered):
     for_each: Any = MetaArgument()
     depends_on: Any = MetaArgument()
 
-    _meta: dict[str, Any]
+    _meta_arguments: dict[str, Any]
     _is_instance = False
     _repeated_by_override: str | None = None
 
     def _set_meta(self, name: str, value: Any) -> None:
-        self._meta[name] = value
-        vars(self).get("_references", {}).clear()
+        self._meta_arguments[name] = value
+        vars(self).get("_reference_cache", {}).clear()
         meta.send(self, name, value)
 
+    def _require_whole(self, what: str) -> None:
+        if self._is_instance:
+            raise Problem("this would change every instance. Do it on the construct itself.", what)
+
+    def _check_meta_uses(self, name: str, value: Any) -> None:
+        is_own = name == "depends_on" and any(entry is self for entry in value or ())
+        if name not in ("provisioners", "connection") and (is_own or self in uses_of(value)):
+            raise Problem("a construct cannot refer to itself.", name)
+        slot = vars(self).get("_slot")
+        refuse_other_iterators(slot.read() if slot else {}, {**self._meta_arguments, name: value})
+
     def _note_repeat_override(self, path: str, value: Any) -> None:
+        self._require_whole("")
         if path in ("count", "for_each"):
             self._repeated_by_override = None if value is None else path
-            vars(self).get("_references", {}).clear()
+            vars(self).get("_reference_cache", {}).clear()
 
     def _repeated_by(self) -> str | None:
         if self._is_instance:
             return None
-        given = (name for name in ("count", "for_each") if self._meta.get(name) is not None)
+        given = (name for name in ("count", "for_each") if self._meta_arguments.get(name) is not None)
         return next(given, self._repeated_by_override)
 
-    def _target(self, attribute: str) -> Expression:
+    def _read_target(self, attribute: str) -> Expression:
         if repeat := self._repeated_by():
             index = "0" if repeat == "count" else '"key"'
             return Misread(
@@ -80,7 +93,7 @@ class Repeatable(Registered):
         return self._expression
 
     def _untyped(self, path: str) -> Expression:
-        splat = ".*" if self._meta.get("for_each") is not None and not self._is_instance else ""
+        splat = ".*" if self._meta_arguments.get("for_each") is not None and not self._is_instance else ""
         return step(self._expression, f"{splat}.{path}")
 
     def __getitem__(self: Self, key: float | str) -> Self:
@@ -91,10 +104,12 @@ class Repeatable(Registered):
             raise InputError(
                 f"{self._place()}: with {repeat}, an instance's key is {wanted}, got {type(key).__name__}."
             )
-        total = self._meta.get("count")
+        total = self._meta_arguments.get("count")
         if type(total) is int and type(key) is int and not -total <= key < total:
             raise InputError(f"{self._place()}: count is {total}, so there is no instance {key}.")
-        return self._instance(index_into(Type("list" if repeat == "count" else "map"), self._expression, key))
+        return self._instance_view(
+            index_into(Type("list" if repeat == "count" else "map"), self._expression, key)
+        )
 
     def __iter__(self) -> NoReturn:
         refuse("loop over a construct's instances", "Use collect(construct, lambda one: one.id).")
@@ -105,9 +120,9 @@ class Repeatable(Registered):
             raise InputError(f"{self._place()}: only a construct with count or for_each has instances.")
         return repeat
 
-    def _instance(self: Self, expression: Expression) -> Self:
+    def _instance_view(self: Self, expression: Expression) -> Self:
         instance = object.__new__(type(self))
-        vars(instance).update(vars(self), _expression=expression, _references={}, _is_instance=True)
+        vars(instance).update(vars(self), _expression=expression, _reference_cache={}, _is_instance=True)
         if slot := vars(self).get("_slot"):
             vars(instance)["_slot"] = Slot(slot.type, slot.read(), slot.owner, writable=False)
         return instance
@@ -117,7 +132,13 @@ class Repeatable(Registered):
         if self._is_instance:
             return TextRef(DYNAMIC, self._expression)
         address: str = jsii.get(self, "fqn")
+        by_token.setdefault(address, self._expression)
         return address
+
+    def override_logical_id(self, new_logical_id: str) -> None:
+        with blaming(self._place):
+            self._require_whole("override_logical_id")
+        jsii.invoke(self, "overrideLogicalId", [new_logical_id])
 
 
 def collect(construct: Self, value: Callable[[Self], Item]) -> ListRef[Item, Item]:
@@ -141,7 +162,7 @@ def _each_instance(construct: Self, value: Callable[[Self], Any]) -> tuple[Loop,
     construct._require_repeated()
     loop = Loop(construct._expression)
     with blaming("collect"):
-        return loop, capture(value(construct._instance(loop.value)))
+        return loop, capture(value(construct._instance_view(loop.value)))
 
 
 def _element_type(item: Any) -> Type:

@@ -17,7 +17,7 @@ class Struct(Structured):
     """The arguments of one block or object, checked and copied when it is made."""
 
     _binding: ClassVar[Binding]
-    _body: ClassVar[Body]
+    _schema_body: ClassVar[Body]
     _extra_keywords: ClassVar[tuple[str, ...]] = ()
     """A Config's meta-arguments, which its construct checks."""
 
@@ -43,12 +43,12 @@ class Struct(Structured):
 
     def _checked(self, entries: dict[str, Any]) -> Fields:
         try:
-            return check_fields(self._binding, self._body, entries)
+            return check_fields(self._binding, self._schema_body, entries)
         except Problem as problem:
             raise problem.at(type(self).__name__) from None
 
     def _fill(self, fields: Fields) -> None:
-        for member in self._binding.shape(self._body).members:
+        for member in self._binding.shape(self._schema_body).members:
             if member.field.settable:
                 vars(self)[member.name] = present(self._binding, fields.get(member.field.name))
 
@@ -62,7 +62,7 @@ def make_struct(binding: Binding, name: str, body: Body, extra_keywords: tuple[s
         )
         for keyword in [*keywords, *extra_keywords]
     }
-    class_body = {"_binding": binding, "_body": body, "_extra_keywords": extra_keywords}
+    class_body = {"_binding": binding, "_schema_body": body, "_extra_keywords": extra_keywords}
     struct: type = attrs.make_class(
         name, attributes, (Struct,), class_body, init=False, frozen=True, kw_only=True, order=False
     )

@@ -30,6 +30,7 @@ from cloudres_cdktf.values.expressions import (
 from cloudres_cdktf.values.fields import Fields, Structured
 
 _MEANT_AS_EXPRESSION = re.compile(r"\$\{\s*(var|local|module|data|each|count|path|terraform|self)\.")
+_OBJECT_REPR = re.compile(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
 _TEXTS = {start: Text(start) for start in ("${", "%{")}
 
 
@@ -199,6 +200,10 @@ def check_text(text: str) -> str:
             raise Problem("the string holds a lone surrogate, which is not Unicode text.") from None
     if len(plain) > 8 and tokens.is_mangled(plain):
         _check_tokens(plain)
+    if " object at 0x" in plain and (shown := _OBJECT_REPR.search(plain)):
+        raise Problem(
+            f"the string holds Python's description of an object ({shown[1]}). Use an attribute of it."
+        )
     return text if isinstance(text, Symbolic) else plain
 
 
@@ -213,6 +218,8 @@ def check_number(number: float) -> float:
         raise Problem(
             "a list reference was unpacked. Use `reference[0]`, or `reference + [...]` to add items."
         )
+    if 1e290 < abs(number) < 1e306 and not tokens.is_number_token(number):
+        warn("This huge number looks like arithmetic on a prebuilt token. Wrap that in Token.as_number.")
     return float(number)
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from cloudres_cdktf import bridge
 from cloudres_cdktf.core import core
-from cloudres_cdktf.errors import InputError
+from cloudres_cdktf.errors import CloudresError, InputError
+from cloudres_cdktf.hcl.expressions import inline_expression
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 from cloudres_cdktf.values import tokens
 from cloudres_cdktf.values.capture import blaming, capture, capture_argument, expression_for, lift
@@ -25,6 +26,10 @@ def expression(code: str) -> Any:
     text = str.__str__(code)
     # A comment or a heredoc on the last line would swallow the closing brace.
     end = "\n}" if "\n" in text or "#" in text or "//" in text else "}"
+    try:
+        inline_expression("${" + tokens.STRING.sub("x", text) + end)
+    except CloudresError as error:
+        raise InputError(f"expression: {error}") from None
     with blaming("expression"):
         return AnyRef(DYNAMIC, Value(capture("${" + text + end)))
 

@@ -155,6 +155,16 @@ class Address(Formula):
         return str(self.render(renderer))
 
 
+class Fragment(Formula):
+    """Raw HCL that is not a whole expression, such as `val if val != ""` in a `for`."""
+
+    def __init__(self, template: str) -> None:
+        super().__init__("{0}", template)
+
+    def render(self, renderer: Renderer) -> Code:
+        return Code(renderer.json(self.arguments[0])[2:-1], False)
+
+
 class Text(Expression):
     """The two characters that would start an interpolation or a directive, meant as text."""
 

@@ -128,7 +128,8 @@ def _add(left: Any, right: Any) -> Any:
             "tell whether `+` joins or adds two values of unknown type",
             "Use an f-string, Op.add or Fn.concat.",
         )
-    if kinds == {"string"}:
+    is_text = isinstance(left, str) and isinstance(right, str) and "string" in kinds
+    if kinds == {"string"} or (is_text and kinds <= {"string", "number", "bool"}):
         first, second = (part._as_string() if isinstance(part, Flexible) else part for part in (left, right))
         return first + second
     if kinds <= set(_LISTS):

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from cloudres_cdktf.core import core
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
-from cloudres_cdktf.values.calls import call, follow, is_splat, item_type
+from cloudres_cdktf.values.calls import call, checks_arguments, follow, is_splat, item_type
 from cloudres_cdktf.values.capture import capture_argument, literal
 from cloudres_cdktf.values.collections import ListRef
 from cloudres_cdktf.values.expressions import Expression, Formula
@@ -29,6 +29,7 @@ _MAP = Type("map", DYNAMIC)
 _STRINGS = Type("list", STRING)
 
 
+@checks_arguments
 class Fn:
     """A function that takes any number of arguments takes them as one list, as in CDKTF."""
 

@@ -13,7 +13,15 @@ from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 from cloudres_cdktf.values import tokens
 from cloudres_cdktf.values.capture import Problem, blaming, capture, capture_argument
 from cloudres_cdktf.values.collections import ListRef, MapRef
-from cloudres_cdktf.values.expressions import COUNT_INDEX, Expression, Formula, Symbolic, member_of, uses_of
+from cloudres_cdktf.values.expressions import (
+    COUNT_INDEX,
+    Expression,
+    Formula,
+    Fragment,
+    Symbolic,
+    member_of,
+    uses_of,
+)
 from cloudres_cdktf.values.flexible import Ref
 from cloudres_cdktf.values.loops import Comprehension, IteratorDynamic, Loop
 from cloudres_cdktf.values.numbers import NumberRef
@@ -152,9 +160,10 @@ class TerraformCount(core.TerraformCount):
         return NumberRef(COUNT_INDEX)
 
 
-def refuse_other_iterators(values: Mapping[str, Any], for_each: object) -> None:
+def refuse_other_iterators(values: Mapping[str, Any], meta_arguments: Mapping[str, Any]) -> None:
     """Every iterator reads as `each`, so another one would silently give this one's items."""
-    for name, value in values.items():
+    for_each = meta_arguments.get("for_each")
+    for name, value in [*values.items(), *meta_arguments.items()] if for_each is not None else ():
         if any(isinstance(use, Loop) and use.iterator not in (None, for_each) for use in uses_of(value)):
             raise Problem("this uses an iterator that is not the construct's for_each.", name)
 
@@ -183,5 +192,5 @@ def _is_code(expression: Any) -> bool:
 def _code(expression: Any) -> Any:
     if _is_code(expression):
         with blaming("for expression"):
-            return capture("${" + str.__str__(expression) + "}")
+            return Fragment(capture("${" + str.__str__(expression) + "}"))
     return capture_argument(expression, "for expression")

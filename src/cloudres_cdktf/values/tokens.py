@@ -20,7 +20,8 @@ TEMPLATE_START = re.compile(r"\$\{(?!TfToken\[)|%\{")
 MANGLED = re.compile(
     r"(?i:tftoken(?:\[|.{0,3}token.{0,3}\d))"
     r"|JHtUZlRva2Vu|R7VGZUb2tlbl|ke1RmVG9rZW5b"  # base64, at each of its three alignments
-    r"|-8\.\d{6,}e\+298|-8\d{298}(?!\d)"
+    r"|\b(?:N|EN|KEN|OKEN|TOKEN)\.\d+\]\}"  # its end, after a slice
+    r"|-8\.1(?:0\d*|1)?e\+298|-8\d{298}(?!\d)"
 )
 """What is left of a token after text was changed or encoded around it."""
 
@@ -35,7 +36,9 @@ _NUMBER_LIST_MARK = 0xFBFF
 
 def is_mangled(text: str) -> bool:
     # The substring tests are many times faster than the pattern, which matters for a whole configuration.
-    hinted = "tftoken" in text.lower() or any(hint in text for hint in ("JHtUZl", "R7VGZU", "ke1RmV", "-8"))
+    hinted = "tftoken" in text.lower() or any(
+        hint in text for hint in ("JHtUZl", "R7VGZU", "ke1RmV", "]}", "-8")
+    )
     return hinted and MANGLED.search(text) is not None
 
 

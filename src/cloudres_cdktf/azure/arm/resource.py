@@ -32,7 +32,7 @@ class ArmOutputs:
     _api: ClassVar[ResourceApi]
     _version: str
     _place: Callable[[], str]
-    _target: Callable[[str], Expression]
+    _read_target: Callable[[str], Expression]
 
     # Annotated, or pyright would prefer the type that azapi declares.
     identity: Output[ManagedServiceIdentityOutputReference] = one(
@@ -47,13 +47,13 @@ class ArmOutputs:
     @property
     def type(self) -> StringRef:
         """The ARM resource type, without the API version."""
-        return StringRef(Formula('split("@", {0})[0]', step(self._target("type"), ".type")))
+        return StringRef(Formula('split("@", {0})[0]', step(self._read_target("type"), ".type")))
 
     def _locate(self, name: str, path: str) -> Expression:
         with blaming(self._place):
             inputs.require_member(self._api, self._version, name)
         # Only `output` itself may cross to another stack: a longer path would be read there without `try`.
-        return step(Formula("{0}", step(self._target(name), ".output")), f".{name}")
+        return step(Formula("{0}", step(self._read_target(name), ".output")), f".{name}")
 
     def _exports(self) -> dict[str, str]:
         """Always the whole map, because changing it sends the resource to Azure again."""
@@ -210,8 +210,8 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
         if existing and self._group.differs_from(existing):
             raise Problem(f"the group differs, so {danger}. Set resource_group_id={existing.group_id!r}.")
 
-    def _rules(self) -> Sequence[Rule]:
-        return (*super()._rules(), self._later_changes)
+    def _provider_rules(self) -> Sequence[Rule]:
+        return (*super()._provider_rules(), self._later_changes)
 
     def _later_changes(self, values: Mapping[str, Any]) -> Iterator[str]:
         if problem := inputs.name_problem(self._api, self._version, values.get("name")):

@@ -50,6 +50,24 @@ function dropBinaryChecks(construct) {
   node._validations &&= node._validations.filter((validation) => !("versionCommand" in validation));
 }
 
+const isReference = (value) =>
+  typeof value === "string" ? value.includes("${") : Array.isArray(value) && core.Token.isUnresolved(value);
+
+const belowReferenceError = (element, where) =>
+  new Error(
+    `${element.node.path}: ${where}: an override cannot reach inside a reference. ` +
+      "Set the attribute to `reference | {...}` or Fn.merge, or reset it first.",
+  );
+
+/** The core would put the override in the reference's place, and lose the reference. */
+function refuseOverridesBelowReferences(element, values, overrides, prefix) {
+  for (const [key, override] of Object.entries(overrides)) {
+    if (override?.constructor !== Object || core.Token.isUnresolved(override) || !values[key]) continue;
+    if (isReference(values[key])) throw belowReferenceError(element, prefix + key);
+    refuseOverridesBelowReferences(element, values[key], override, `${prefix}${key}.`);
+  }
+}
+
 const owned = (Base, configure = (config) => config) =>
   class extends Base {
     constructor(scope, id, json) {
@@ -64,13 +82,23 @@ const owned = (Base, configure = (config) => config) =>
         this.node.addValidation({ validate: () => JSON.parse(python("validate", settings.serial)) });
       }
     }
+    overrideLogicalId(id) {
+      super.overrideLogicalId(id);
+      if (this._friendlyUniqueId === undefined || this._friendlyUniqueId === id) return;
+      core.Annotations.of(this).addWarning(
+        `override_logical_id came after the name ${this._friendlyUniqueId} was in use, so that name stays. ` +
+          "Call it right after making the construct.",
+      );
+    }
   };
 
 const described = (Base, configure) =>
   class extends owned(Base, configure) {
     synthesizeAttributes() {
       orderStacksInstead(this);
-      return attributesOf(this);
+      const attributes = attributesOf(this);
+      refuseOverridesBelowReferences(this, attributes, this.rawOverrides, "");
+      return attributes;
     }
     synthesizeHclAttributes() {
       orderStacksInstead(this);
@@ -226,6 +254,11 @@ const operations = {
     variable.addValidation({ condition, errorMessage });
   },
   override(element, overridePath, json) {
+    let earlier = element.rawOverrides;
+    for (const key of overridePath.split(".").slice(0, -1)) {
+      earlier = earlier?.[key];
+      if (isReference(earlier)) throw belowReferenceError(element, overridePath);
+    }
     element.addOverride(overridePath, json === undefined ? undefined : JSON.parse(json));
   },
   requireVersion,

@@ -39,6 +39,8 @@ function withSettledTree(root, action) {
   );
   if (stranger) throw mixedCoresError(stranger);
   if (constructs.some((construct) => core.Aspects.of(construct).all.length)) {
+    // As in CDKTF, names are fixed before aspects run; existing state depends on that.
+    constructs.filter(TerraformElement.isTerraformElement).forEach(addressOf);
     // Aspects also visit the default backend and the cross-stack plumbing.
     settle(() => invokeAspects(root));
   }
