@@ -113,8 +113,8 @@ def test_json_and_override_files_join_the_configuration(project):
 
 def test_paths_that_leave_the_folder_still_reach_their_files(project):
     files = {
-        "shared/banner.txt": "shared",
-        "modules/inner/main.tf": 'output "text" { value = file("${path.module}/../../shared/banner.txt") }',
+        "common/banner.txt": "common",
+        "modules/inner/main.tf": 'output "text" { value = file("${path.module}/../../common/banner.txt") }',
         "network/main.tf": 'output "cidr" { value = "10.0.0.0/8" }',
         "prod/modules/outer/main.tf": """
             module "inner" { source = "../../../modules/inner" }
@@ -131,8 +131,8 @@ def test_paths_that_leave_the_folder_still_reach_their_files(project):
               value = [
                 module.inner.text,
                 module.outer.text,
-                file("${path.module}/../shared/banner.txt"),
-                [for name in ["banner"] : filemd5("../shared/${name}.txt")],
+                file("${path.module}/../common/banner.txt"),
+                [for name in ["banner"] : filemd5("../common/${name}.txt")],
                 basename(abspath(path.root)),
                 abspath("x"),
                 basename(path.cwd),

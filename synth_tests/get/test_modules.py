@@ -343,7 +343,7 @@ def test_a_folder_that_terraform_would_take_for_an_address_is_refused(project, s
 @pytest.mark.parametrize(
     ("entry", "package"),
     [
-        ("../shared/my-greeter/", "my_greeter"),
+        ("../common/my-greeter/", "my_greeter"),
         ("terraform-aws-modules/vpc/aws@5.1.0", "vpc"),
         ("terraform-aws-modules/lambda/aws", "lambda_"),
         ("terraform-aws-modules/vpc/aws//modules/vpc-endpoints@~> 5.0", "vpc_endpoints"),

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -41,6 +42,8 @@ def isolate(scratch):
         inherited = name.startswith(("TF_", "CDKTF_", "CLOUDRES_", "SYNTH_HCL_", "TERRAFORM_"))
         if inherited and name not in ("CLOUDRES_CORE", "CLOUDRES_TEST_SCRATCH"):
             del os.environ[name]
+    # A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Without bytecode every app process would compile the core again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False

@@ -20,7 +20,7 @@ TEMPLATE_START = re.compile(r"\$\{(?!TfToken\[)|%\{")
 MANGLED = re.compile(
     r"(?i:tftoken(?:\[|.{0,3}token.{0,3}\d))"
     r"|JHtUZlRva2Vu|R7VGZUb2tlbl|ke1RmVG9rZW5b"  # base64, at each of its three alignments
-    r"|\b(?:N|EN|KEN|OKEN|TOKEN)\.\d+\]\}"  # its end, after a slice
+    r"|(?<![\[\w])(?:N|EN|KEN|OKEN|TOKEN)\.\d+\]\}"  # its end, after a slice
     r"|-8\.1(?:0\d*|1)?e\+298|-8\d{298}(?!\d)"
 )
 """What is left of a token after text was changed or encoded around it."""
