@@ -10,7 +10,7 @@ import sys
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.errors import NODE_MISSING, CloudresError
 
 __all__ = ["CORE_NAME", "core"]
 
@@ -45,7 +45,7 @@ def _start(name: str) -> ModuleType:
 CORE_NAME = _choose()
 
 if CORE_NAME not in sys.modules and shutil.which(os.environ.get("JSII_NODE", "node")) is None:
-    raise CloudresError("Node.js was not found: install Node.js 20 or newer and put `node` on the PATH.")
+    raise CloudresError(NODE_MISSING)
 
 if TYPE_CHECKING:
     import cdktf as core

@@ -1,5 +1,7 @@
 """Errors that a user can fix. The CLI prints them as one message, without a traceback."""
 
+NODE_MISSING = "Node.js was not found: install Node.js 20 or newer and put `node` on the PATH."
+
 
 class CloudresError(Exception):
     """Base of every error that names its own cause and fix."""

@@ -5,6 +5,7 @@ import signal
 import psutil
 import pytest
 
+from cloudres_cdktf.errors import NODE_MISSING
 from synth_tests.cli.projects import APP, read_until, start, wait_for
 from synth_tests.support.apps import cloudres, read_tree, stack_folder
 
@@ -145,3 +146,9 @@ def test_the_commands_load_neither_node_nor_the_terminal_library(project):
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded
     assert not loaded & {"jsii", "cdktf", "rich", "watchfiles", "tree_sitter"}
+
+
+def test_a_missing_node_is_one_sentence_whatever_the_app_imports_first(project):
+    (project.folder / "main.py").write_text("import constructs")
+    result = project.run("synth", env={"JSII_NODE": "no-such-node"}, check=False)
+    assert (result.returncode, result.stderr) == (1, f"Error: {NODE_MISSING}\n")

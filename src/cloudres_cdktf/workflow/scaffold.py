@@ -20,9 +20,7 @@ Tool = Literal["venv", "uv", "poetry"]
 _DISTRIBUTION = "cloudres-cdktf"
 
 _APP = """\
-from constructs import Construct
-
-from cloudres_cdktf import App, DataResource, TerraformOutput, TerraformStack
+from cloudres_cdktf import App, Construct, DataResource, TerraformOutput, TerraformStack
 
 
 class MainStack(TerraformStack):

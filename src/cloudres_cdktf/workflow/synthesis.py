@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from cloudres_cdktf import outdir
-from cloudres_cdktf.errors import SynthError
+from cloudres_cdktf.errors import NODE_MISSING, SynthError
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Interruption
 from cloudres_cdktf.workflow.stacks import Stack, read_stacks
@@ -66,6 +67,10 @@ def _run_app(command: str, project: Project, hcl: bool, app_output: IO[str] | No
         "SYNTH_HCL_OUTPUT": "false",
         "CLOUDRES_HCL_OUTPUT": "true" if hcl else "false",
     }
+    lacks_node = shutil.which(env.get("JSII_NODE", "node"), path=env["PATH"]) is None
+    if lacks_node:
+        # An app that imports `constructs` first would print a long traceback about it.
+        app_output = None
     process = subprocess.Popen(
         command,
         shell=True,
@@ -85,6 +90,8 @@ def _run_app(command: str, project: Project, hcl: bool, app_output: IO[str] | No
         printed = (process.communicate()[0] or b"").decode(errors="replace")
     if interruption.requested:
         raise KeyboardInterrupt
+    if lacks_node and process.returncode not in (0, _COMMAND_NOT_FOUND):
+        raise SynthError(NODE_MISSING)
     if process.returncode:
         hint = f' Check "app" in {project.file}.' if process.returncode == _COMMAND_NOT_FOUND else ""
         raise SynthError(f"`{command}` ended with status {process.returncode}.{hint}\n{printed}".rstrip())
