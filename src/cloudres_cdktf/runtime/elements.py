@@ -55,10 +55,6 @@ class _Element(Repeatable, Configured, UntypedAttributes):
         for name, value in extras.items():
             self._set_meta(name, value)
 
-    def _note_override(self, path: str, value: Any) -> None:
-        self._note_repeat_override(path, value)
-        Configured._note_override(self, path, value)
-
 
 class Resource(_Element, imports.GeneratesImports, core.TerraformResource, jsii_type="cloudres.Resource"):
     connection: Any = MetaArgument()

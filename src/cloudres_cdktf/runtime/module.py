@@ -23,7 +23,7 @@ from cloudres_cdktf.values.expressions import Expression, member_of, uses_of
 from cloudres_cdktf.values.flexible import TextRef
 from cloudres_cdktf.values.render import encode
 
-_META_KEYS = {"source", "version", "providers", "count", "for_each", "depends_on"}
+_META_KEYS = {"source", "version", "providers", "for_each", "depends_on"}
 
 
 def _check_providers(value: Any) -> list[Any]:
@@ -97,10 +97,6 @@ class Module(_Call, Configured, core.TerraformModule, jsii_type="cloudres.Module
     def _encoded_attributes(self) -> Any:
         return self._with_count(Configured._encoded_attributes(self))
 
-    def _note_override(self, path: str, value: Any) -> None:
-        Configured._note_override(self, path, value)
-        self._note_repeat_override(path, value)
-
 
 def output_property(name: str) -> property:
     return property(lambda self: TextRef(DYNAMIC, self._output_expression(name)))
@@ -163,7 +159,7 @@ class TerraformHclModule(_Call, core.TerraformHclModule, jsii_type="cloudres.Hcl
 
     def _store_input(self, name: str, value: Any) -> None:
         try:
-            if name in _META_KEYS - {"count"}:
+            if name in _META_KEYS:
                 raise Problem("this is a meta-argument, not an input. Give it as a keyword.")
             value = capture(value)
             if self in uses_of(value):
@@ -172,9 +168,6 @@ class TerraformHclModule(_Call, core.TerraformHclModule, jsii_type="cloudres.Hcl
             raise problem.under(f"variables.{name}") from None
         self._note_repeat_override(name, value)
         self._module_inputs[name] = value
-
-    def _note_override(self, path: str, value: Any) -> None:
-        self._note_repeat_override(path, value)
 
     def _encoded_attributes(self) -> Any:
         return self._with_count(

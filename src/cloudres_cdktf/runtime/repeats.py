@@ -70,6 +70,10 @@ class Repeatable(Registered):
         slot = vars(self).get("_slot")
         refuse_other_iterators(slot.read() if slot else {}, {**self._meta_arguments, name: value})
 
+    def _note_override(self, path: str, value: Any) -> None:
+        self._note_repeat_override(path, value)
+        super()._note_override(path, value)
+
     def _note_repeat_override(self, path: str, value: Any) -> None:
         self._require_whole("")
         if path in ("count", "for_each"):
