@@ -7,12 +7,12 @@ from importlib import import_module as _import_module
 
 _MODULES = {
     "errors": ("CloudresError", "InputError", "SynthError", "UnknownValueError"),
-    "language.aspects": ("Aspects",),
-    "language.backends": ("S3Backend",),
-    "language.blocks": ("TerraformCheck", "TerraformImport", "TerraformMoved", "TerraformRemoved"),
-    "language.builtin": ("DataConfig", "DataResource"),
-    "language.named_values": ("TerraformLocal", "TerraformOutput", "TerraformVariable"),
-    "language.other_references": (
+    "tree.aspects": ("Aspects",),
+    "tree.backends": ("S3Backend",),
+    "tree.blocks": ("TerraformCheck", "TerraformImport", "TerraformMoved", "TerraformRemoved"),
+    "tree.builtin": ("DataConfig", "DataResource"),
+    "tree.named_values": ("TerraformLocal", "TerraformOutput", "TerraformVariable"),
+    "tree.other_references": (
         "DataTerraformRemoteState",
         "DataTerraformRemoteStateAzurerm",
         "DataTerraformRemoteStateConsul",
@@ -27,11 +27,11 @@ _MODULES = {
         "Lazy",
         "TerraformSelf",
     ),
-    "language.source_folder": ("SourceFolder",),
-    "runtime.module": ("TerraformHclModule",),
-    "runtime.repeats": ("collect", "collect_by_key"),
-    "synth": ("App",),
-    "values": (
+    "tree.source_folder": ("SourceFolder",),
+    "tree.module": ("TerraformHclModule",),
+    "tree.repeats": ("collect", "collect_by_key"),
+    "tree.app": ("App",),
+    "expressions": (
         "AnyRef",
         "Dynamic",
         "ListRef",
@@ -43,15 +43,15 @@ _MODULES = {
         "dynamic_items",
         "literal",
     ),
-    "values.casts": ("Op", "Token", "expression"),
-    "values.functions": ("Fn",),
-    "values.iterators": ("TerraformCount", "TerraformIterator"),
+    "expressions.casts": ("Op", "Token", "expression"),
+    "expressions.functions": ("Fn",),
+    "expressions.iterators": ("TerraformCount", "TerraformIterator"),
 }
 _OWN = {name: module for module, names in _MODULES.items() for name in names}
 
 
 def _public_names() -> list[str]:
-    return sorted({*_OWN, "Construct", *_import_module(f"{__name__}.core").core.__all__})
+    return sorted({*_OWN, "Construct", *_import_module(f"{__name__}.hosts.core").core.__all__})
 
 
 def __getattr__(name: str) -> object:
@@ -62,7 +62,7 @@ def __getattr__(name: str) -> object:
     elif name == "Construct":
         home = _import_module("constructs")
     elif name[:1].isupper() or name == "testing_matchers":
-        home = _import_module(f"{__name__}.core").core
+        home = _import_module(f"{__name__}.hosts.core").core
     else:
         home = None
     if home is None or not hasattr(home, name):

@@ -161,64 +161,64 @@ from cloudres_cdktf.errors import CloudresError as CloudresError
 from cloudres_cdktf.errors import InputError as InputError
 from cloudres_cdktf.errors import SynthError as SynthError
 from cloudres_cdktf.errors import UnknownValueError as UnknownValueError
-from cloudres_cdktf.language.aspects import Aspects as Aspects
-from cloudres_cdktf.language.backends import S3Backend as S3Backend
-from cloudres_cdktf.language.blocks import TerraformCheck as TerraformCheck
-from cloudres_cdktf.language.blocks import TerraformImport as TerraformImport
-from cloudres_cdktf.language.blocks import TerraformMoved as TerraformMoved
-from cloudres_cdktf.language.blocks import TerraformRemoved as TerraformRemoved
-from cloudres_cdktf.language.builtin import DataConfig as DataConfig
-from cloudres_cdktf.language.builtin import DataResource as DataResource
-from cloudres_cdktf.language.named_values import TerraformLocal as TerraformLocal
-from cloudres_cdktf.language.named_values import TerraformOutput as TerraformOutput
-from cloudres_cdktf.language.named_values import TerraformVariable as TerraformVariable
-from cloudres_cdktf.language.other_references import DataTerraformRemoteState as DataTerraformRemoteState
-from cloudres_cdktf.language.other_references import (
+from cloudres_cdktf.expressions import AnyRef as AnyRef
+from cloudres_cdktf.expressions import Dynamic as Dynamic
+from cloudres_cdktf.expressions import ListRef as ListRef
+from cloudres_cdktf.expressions import MapRef as MapRef
+from cloudres_cdktf.expressions import NumberRef as NumberRef
+from cloudres_cdktf.expressions import Ref as Ref
+from cloudres_cdktf.expressions import StringRef as StringRef
+from cloudres_cdktf.expressions import dynamic as dynamic
+from cloudres_cdktf.expressions import dynamic_items as dynamic_items
+from cloudres_cdktf.expressions import literal as literal
+from cloudres_cdktf.expressions.casts import Op as Op
+from cloudres_cdktf.expressions.casts import Token as Token
+from cloudres_cdktf.expressions.casts import expression as expression
+from cloudres_cdktf.expressions.functions import Fn as Fn
+from cloudres_cdktf.expressions.iterators import TerraformCount as TerraformCount
+from cloudres_cdktf.expressions.iterators import TerraformIterator as TerraformIterator
+from cloudres_cdktf.tree.app import App as App
+from cloudres_cdktf.tree.aspects import Aspects as Aspects
+from cloudres_cdktf.tree.backends import S3Backend as S3Backend
+from cloudres_cdktf.tree.blocks import TerraformCheck as TerraformCheck
+from cloudres_cdktf.tree.blocks import TerraformImport as TerraformImport
+from cloudres_cdktf.tree.blocks import TerraformMoved as TerraformMoved
+from cloudres_cdktf.tree.blocks import TerraformRemoved as TerraformRemoved
+from cloudres_cdktf.tree.builtin import DataConfig as DataConfig
+from cloudres_cdktf.tree.builtin import DataResource as DataResource
+from cloudres_cdktf.tree.module import TerraformHclModule as TerraformHclModule
+from cloudres_cdktf.tree.named_values import TerraformLocal as TerraformLocal
+from cloudres_cdktf.tree.named_values import TerraformOutput as TerraformOutput
+from cloudres_cdktf.tree.named_values import TerraformVariable as TerraformVariable
+from cloudres_cdktf.tree.other_references import DataTerraformRemoteState as DataTerraformRemoteState
+from cloudres_cdktf.tree.other_references import (
     DataTerraformRemoteStateAzurerm as DataTerraformRemoteStateAzurerm,
 )
-from cloudres_cdktf.language.other_references import (
+from cloudres_cdktf.tree.other_references import (
     DataTerraformRemoteStateConsul as DataTerraformRemoteStateConsul,
 )
-from cloudres_cdktf.language.other_references import (
+from cloudres_cdktf.tree.other_references import (
     DataTerraformRemoteStateCos as DataTerraformRemoteStateCos,
 )
-from cloudres_cdktf.language.other_references import (
+from cloudres_cdktf.tree.other_references import (
     DataTerraformRemoteStateGcs as DataTerraformRemoteStateGcs,
 )
-from cloudres_cdktf.language.other_references import (
+from cloudres_cdktf.tree.other_references import (
     DataTerraformRemoteStateHttp as DataTerraformRemoteStateHttp,
 )
-from cloudres_cdktf.language.other_references import (
+from cloudres_cdktf.tree.other_references import (
     DataTerraformRemoteStateLocal as DataTerraformRemoteStateLocal,
 )
-from cloudres_cdktf.language.other_references import (
+from cloudres_cdktf.tree.other_references import (
     DataTerraformRemoteStateOss as DataTerraformRemoteStateOss,
 )
-from cloudres_cdktf.language.other_references import DataTerraformRemoteStatePg as DataTerraformRemoteStatePg
-from cloudres_cdktf.language.other_references import DataTerraformRemoteStateS3 as DataTerraformRemoteStateS3
-from cloudres_cdktf.language.other_references import (
+from cloudres_cdktf.tree.other_references import DataTerraformRemoteStatePg as DataTerraformRemoteStatePg
+from cloudres_cdktf.tree.other_references import DataTerraformRemoteStateS3 as DataTerraformRemoteStateS3
+from cloudres_cdktf.tree.other_references import (
     DataTerraformRemoteStateSwift as DataTerraformRemoteStateSwift,
 )
-from cloudres_cdktf.language.other_references import Lazy as Lazy
-from cloudres_cdktf.language.other_references import TerraformSelf as TerraformSelf
-from cloudres_cdktf.language.source_folder import SourceFolder as SourceFolder
-from cloudres_cdktf.runtime.module import TerraformHclModule as TerraformHclModule
-from cloudres_cdktf.runtime.repeats import collect as collect
-from cloudres_cdktf.runtime.repeats import collect_by_key as collect_by_key
-from cloudres_cdktf.synth import App as App
-from cloudres_cdktf.values import AnyRef as AnyRef
-from cloudres_cdktf.values import Dynamic as Dynamic
-from cloudres_cdktf.values import ListRef as ListRef
-from cloudres_cdktf.values import MapRef as MapRef
-from cloudres_cdktf.values import NumberRef as NumberRef
-from cloudres_cdktf.values import Ref as Ref
-from cloudres_cdktf.values import StringRef as StringRef
-from cloudres_cdktf.values import dynamic as dynamic
-from cloudres_cdktf.values import dynamic_items as dynamic_items
-from cloudres_cdktf.values import literal as literal
-from cloudres_cdktf.values.casts import Op as Op
-from cloudres_cdktf.values.casts import Token as Token
-from cloudres_cdktf.values.casts import expression as expression
-from cloudres_cdktf.values.functions import Fn as Fn
-from cloudres_cdktf.values.iterators import TerraformCount as TerraformCount
-from cloudres_cdktf.values.iterators import TerraformIterator as TerraformIterator
+from cloudres_cdktf.tree.other_references import Lazy as Lazy
+from cloudres_cdktf.tree.other_references import TerraformSelf as TerraformSelf
+from cloudres_cdktf.tree.repeats import collect as collect
+from cloudres_cdktf.tree.repeats import collect_by_key as collect_by_key
+from cloudres_cdktf.tree.source_folder import SourceFolder as SourceFolder

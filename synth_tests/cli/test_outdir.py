@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cloudres_cdktf import outdir
+from cloudres_cdktf.config import outdir
 from cloudres_cdktf.errors import SynthError
 from synth_tests.support.apps import read_tree
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cloudres_cdktf.rules import UNKNOWN, rules_for
+from cloudres_cdktf.bindings.rules import UNKNOWN, rules_for
 
 NBG = {"location": "nbg1"}
 CHECK = {"protocol": "tcp", "port": 80, "interval": 10, "timeout": 5, "retries": 3}

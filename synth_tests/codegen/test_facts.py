@@ -89,7 +89,8 @@ def test_a_mistaken_correction_is_named(store, correction, message):
 @pytest.mark.parametrize("name", generate_bindings.shipped_names())
 def test_shipped_bindings_are_what_make_bindings_writes(name):
     folder = generate_bindings.BINDINGS / name
-    committed = {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.py*")}
+    generated = (path for path in folder.glob("*.py*") if path.name != "_rules.py")
+    committed = {path.name: path.read_text(encoding="utf-8") for path in generated}
     fresh = generate_bindings.shipped_files(name)
     stale = [file for file in committed.keys() | fresh.keys() if committed.get(file) != fresh.get(file)]
     assert not stale, "run `make bindings`"

@@ -13,30 +13,30 @@ PACKAGE = ROOT / "src" / "cloudres_cdktf"
 
 # Each part imports only from the layers before its own.
 WITHOUT_NODE = [
-    {"errors", "files"},
-    {"schema", "hcl_source", "project", "outdir", "rules"},
+    {"errors", "files", "suggestions"},
+    {"schema", "project", "config"},
     {"codegen", "terraform"},
-    {"hcl", "fetch"},
+    {"hcl"},
+    {"fetch"},
     {"workflow"},
     {"adopt"},
     {"cli"},
 ]
 WITH_NODE = [
-    {"core"},
-    {"bridge"},
-    {"values"},
-    {"runtime"},
-    {"language", "providers", "synth"},
+    {"hosts"},
+    {"expressions"},
+    {"bindings", "tree", "runtime"},
+    {"providers"},
     {"azure", "testing"},
 ]
 # An app pays for what it imports on every synthesis, so it stops at this layer.
 FOR_APPS = set().union(*WITHOUT_NODE[:3], {"hcl"})
 # Plain data that `cloudres import` reads.
-NODE_FREE_MODULES = ["azure.importing"]
+NODE_FREE_MODULES = ["azure.importing", "bindings.rules"]
 
 LIBRARY_USERS = {
-    "cdktf": {"core"},
-    "cdktn": {"core"},
+    "cdktf": {"hosts"},
+    "cdktn": {"hosts"},
     "jsii": set().union(*WITH_NODE),
     "constructs": set().union(*WITH_NODE),
     "click": {"cli"},
@@ -77,7 +77,7 @@ def test_parts_import_only_from_earlier_layers(imports, layers, base):
     wrong = []
     for position, layer in enumerate(layers):
         for part in layer:
-            allowed = base.union({part}, *layers[:position], NODE_FREE_MODULES if part == "adopt" else ())
+            allowed = base.union(layer, *layers[:position], NODE_FREE_MODULES if part == "adopt" else ())
             prefixes = tuple(f"cloudres_cdktf.{name}." for name in allowed)
             own = (name for name in imports[part] if name.startswith("cloudres_cdktf"))
             wrong += [f"{part} imports {name}" for name in own if not f"{name}.".startswith(prefixes)]

@@ -3,7 +3,7 @@ import importlib
 import pytest
 
 from cloudres_cdktf import App, LocalBackend, TerraformOutput, TerraformStack
-from cloudres_cdktf.core import CORE_NAME
+from cloudres_cdktf.hosts.core import CORE_NAME
 from cloudres_cdktf.providers.google.clouddeploy_target import ClouddeployTarget
 from cloudres_cdktf.providers.google.provider import GoogleProvider
 from synth_tests.support.terraform import Terraform

@@ -15,13 +15,13 @@ from cloudres_cdktf import (
     dynamic,
     dynamic_items,
 )
-from cloudres_cdktf.core import core
+from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.google.clouddeploy_target import (
     ClouddeployTargetAssociatedEntities,
     ClouddeployTargetAssociatedEntitiesGkeClusters,
     ClouddeployTargetExecutionConfigs,
 )
-from cloudres_cdktf.synth import synthesize_stack
+from cloudres_cdktf.tree.stacks import synthesize_stack
 from synth_tests.support.standin import StandIn
 from synth_tests.support.tools import MIRROR
 

@@ -26,8 +26,8 @@ from cloudres_cdktf import (
     expression,
     literal,
 )
-from cloudres_cdktf.core import core
-from cloudres_cdktf.synth import resolve, synthesize_stack
+from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.tree.stacks import resolve, synthesize_stack
 
 VALUES = {
     "n": -7,

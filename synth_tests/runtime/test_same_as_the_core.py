@@ -5,8 +5,8 @@ import inspect
 import pytest
 
 import cloudres_cdktf as ours
-from cloudres_cdktf.core import core
-from cloudres_cdktf.synth import resolve
+from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.tree.stacks import resolve
 
 
 def members(*classes):

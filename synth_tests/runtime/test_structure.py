@@ -17,8 +17,8 @@ from cloudres_cdktf import (
     TerraformStack,
     TerraformVariable,
 )
-from cloudres_cdktf.core import CORE_NAME, core
-from cloudres_cdktf.synth import synthesize_stack
+from cloudres_cdktf.hosts.core import CORE_NAME, core
+from cloudres_cdktf.tree.stacks import synthesize_stack
 from synth_tests.support.apps import read_tree, run_app
 
 

@@ -22,8 +22,8 @@ from cloudres_cdktf.azure.arm.inputs import Inputs, unlisted, warn
 from cloudres_cdktf.azure.arm.outputs import ArmObject, list_of, number, one, string
 from cloudres_cdktf.azure.arm.resource import ArmLookup, ArmOutputs, ArmResource
 from cloudres_cdktf.azure.cloud_hsm_api import CLUSTERS
-from cloudres_cdktf.values import is_known
-from cloudres_cdktf.values.capture import Problem
+from cloudres_cdktf.expressions import is_known
+from cloudres_cdktf.expressions.capture import Problem
 
 if TYPE_CHECKING:
     from cloudres_cdktf.providers.azapi.resource import ResourceTimeouts, ResourceTimeoutsDict

@@ -11,7 +11,7 @@ import attrs
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.module_files import is_override
-from cloudres_cdktf.hcl_source import (
+from cloudres_cdktf.hcl.source import (
     NotConstantError,
     SourceError,
     constant,

@@ -1,1 +1,1 @@
-"""What generated bindings are made of. Bindings declare; these classes act."""
+"""The two modules that generated bindings import. Their paths are part of the stored format."""

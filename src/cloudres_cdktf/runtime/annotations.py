@@ -11,24 +11,24 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeAlias, Ty
 if TYPE_CHECKING:
     from constructs import Construct as Construct
 
-    from cloudres_cdktf.core import core
-    from cloudres_cdktf.runtime.blocks import ObjectList, ObjectMap, OutputReference
-    from cloudres_cdktf.runtime.elements import DataSource as DataSource
-    from cloudres_cdktf.runtime.elements import EphemeralResource as EphemeralResource
-    from cloudres_cdktf.runtime.elements import Resource as Resource
-    from cloudres_cdktf.runtime.maps import AnyMap as AnyMap
-    from cloudres_cdktf.runtime.maps import BooleanMap as BooleanMap
-    from cloudres_cdktf.runtime.maps import NumberMap as NumberMap
-    from cloudres_cdktf.runtime.maps import StringMap as StringMap
-    from cloudres_cdktf.runtime.module import Module as Module
-    from cloudres_cdktf.runtime.provider import Provider as Provider
-    from cloudres_cdktf.runtime.structs import Struct as Struct
-    from cloudres_cdktf.values import Dynamic
-    from cloudres_cdktf.values import ListRef as ListRef
-    from cloudres_cdktf.values import MapRef as MapRef
-    from cloudres_cdktf.values import NumberRef as NumberRef
-    from cloudres_cdktf.values import Ref as Ref
-    from cloudres_cdktf.values import StringRef as StringRef
+    from cloudres_cdktf.bindings.blocks import ObjectList, ObjectMap, OutputReference
+    from cloudres_cdktf.bindings.maps import AnyMap as AnyMap
+    from cloudres_cdktf.bindings.maps import BooleanMap as BooleanMap
+    from cloudres_cdktf.bindings.maps import NumberMap as NumberMap
+    from cloudres_cdktf.bindings.maps import StringMap as StringMap
+    from cloudres_cdktf.bindings.structs import Struct as Struct
+    from cloudres_cdktf.expressions import Dynamic
+    from cloudres_cdktf.expressions import ListRef as ListRef
+    from cloudres_cdktf.expressions import MapRef as MapRef
+    from cloudres_cdktf.expressions import NumberRef as NumberRef
+    from cloudres_cdktf.expressions import Ref as Ref
+    from cloudres_cdktf.expressions import StringRef as StringRef
+    from cloudres_cdktf.hosts.core import core
+    from cloudres_cdktf.tree.elements import DataSource as DataSource
+    from cloudres_cdktf.tree.elements import EphemeralResource as EphemeralResource
+    from cloudres_cdktf.tree.elements import Resource as Resource
+    from cloudres_cdktf.tree.module import Module as Module
+    from cloudres_cdktf.tree.provider import Provider as Provider
 
     Item = TypeVar("Item", covariant=True)
     Stored = TypeVar("Stored")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from cloudres_cdktf.runtime.shapes import Binding
+from cloudres_cdktf.bindings.shapes import Binding
 
 
 def bind(namespace: dict[str, Any], literal: Mapping[str, Any]) -> None:

@@ -6,11 +6,11 @@ import difflib
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-from cloudres_cdktf.core import core
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.synth import resolve, synthesize_stack
+from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.testing.expectations import Expectations, bare
 from cloudres_cdktf.testing.matching import Difference, differences
+from cloudres_cdktf.tree.stacks import resolve, synthesize_stack
 
 Target: TypeAlias = "str | type[core.TerraformElement] | core.TerraformElement"
 Elements: TypeAlias = dict[str, dict[str, Any]]

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
-from cloudres_cdktf.core import core
+from cloudres_cdktf.bindings.shapes import Binding, suggestion
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.runtime.shapes import Binding, suggestion
+from cloudres_cdktf.expressions.capture import is_sequence, lift
+from cloudres_cdktf.expressions.expressions import NESTING_LIMIT, Symbolic
+from cloudres_cdktf.expressions.fields import Structured
+from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import Type
-from cloudres_cdktf.synth import resolve
 from cloudres_cdktf.testing.matching import Containing, Exactly, Presence, child_path
-from cloudres_cdktf.values.capture import is_sequence, lift
-from cloudres_cdktf.values.expressions import NESTING_LIMIT, Symbolic
-from cloudres_cdktf.values.fields import Structured
+from cloudres_cdktf.tree.stacks import resolve
 
 ADDRESS_ARGUMENTS = ("depends_on", "lifecycle.replace_triggered_by")
 META_ARGUMENTS = (

@@ -103,7 +103,7 @@ def secret_values(options: Options, stack: Stack) -> list[Any]:
 
 
 def _read_var_file(file: Path) -> Mapping[str, Any]:
-    from cloudres_cdktf.hcl_source import (
+    from cloudres_cdktf.hcl.source import (
         NotConstantError,
         constant,
         parse_file,

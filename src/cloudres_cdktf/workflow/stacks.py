@@ -12,8 +12,8 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.config.outdir import MANIFEST
 from cloudres_cdktf.errors import CloudresError, SynthError
-from cloudres_cdktf.outdir import MANIFEST
 
 CROSS_STACK_OUTPUT = "cross-stack-output-"
 CROSS_STACK_INPUT = "cross-stack-reference-input-"

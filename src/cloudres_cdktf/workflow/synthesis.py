@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from cloudres_cdktf import outdir
+from cloudres_cdktf.config import outdir
 from cloudres_cdktf.errors import NODE_MISSING, SynthError
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Interruption

@@ -9,7 +9,7 @@ from typing import IO
 
 import attrs
 
-from cloudres_cdktf.outdir import configuration_files
+from cloudres_cdktf.config.outdir import configuration_files
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.workflow import graph, selection

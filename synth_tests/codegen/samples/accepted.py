@@ -15,6 +15,7 @@ from made_up.shapes.server_disk import ServerDisk, ServerDiskA
 from typing_extensions import assert_type
 
 from cloudres_cdktf import App, Fn, TerraformCount, TerraformIterator, TerraformStack, Token, dynamic
+from cloudres_cdktf.expressions import ListRef, NumberRef, Ref, StringRef
 from cloudres_cdktf.providers.google.clouddeploy_target import (
     ClouddeployTarget,
     ClouddeployTargetConfig,
@@ -23,7 +24,6 @@ from cloudres_cdktf.providers.google.clouddeploy_target import (
     ClouddeployTargetGke,
 )
 from cloudres_cdktf.providers.google.provider import GoogleProvider
-from cloudres_cdktf.values import ListRef, NumberRef, Ref, StringRef
 
 app = App()
 stack = TerraformStack(app, "main")

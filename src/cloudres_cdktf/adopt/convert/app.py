@@ -29,7 +29,7 @@ from cloudres_cdktf.adopt.convert.values import Value, api
 from cloudres_cdktf.adopt.convert.verbatim import references
 from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl_source import syntax
+from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.schema.model import DYNAMIC, STRING
 

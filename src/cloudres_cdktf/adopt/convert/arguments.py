@@ -14,7 +14,7 @@ from cloudres_cdktf.adopt.convert.elements import Element
 from cloudres_cdktf.adopt.convert.expressions import Translator
 from cloudres_cdktf.adopt.convert.values import Value, Want, api, python_number
 from cloudres_cdktf.adopt.convert.verbatim import code_text, references, traversal
-from cloudres_cdktf.hcl_source import SourceError, constant, syntax
+from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 Reader = Callable[[syntax.Node], py.Code]

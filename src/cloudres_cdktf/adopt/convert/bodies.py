@@ -13,7 +13,7 @@ from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.expressions import Translator
 from cloudres_cdktf.adopt.convert.values import Value, Want, api
 from cloudres_cdktf.adopt.convert.verbatim import iterator_of
-from cloudres_cdktf.hcl_source import SourceError, syntax
+from cloudres_cdktf.hcl.source import SourceError, syntax
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Body, Field, Type
 
 

@@ -14,8 +14,8 @@ from cloudres_cdktf.adopt.convert.overrides import apply_override, is_override
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.blocks import Lookup, instances
 from cloudres_cdktf.hcl.renderer import render_with
-from cloudres_cdktf.hcl_source import SourceError, parse, read_text
-from cloudres_cdktf.hcl_source.syntax import Block
+from cloudres_cdktf.hcl.source import SourceError, parse, read_text
+from cloudres_cdktf.hcl.source.syntax import Block
 
 STANDARD_INPUT = "<stdin>"
 

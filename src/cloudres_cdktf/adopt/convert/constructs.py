@@ -17,7 +17,7 @@ from cloudres_cdktf.adopt.convert.providers import BUILT_IN, Providers, provider
 from cloudres_cdktf.adopt.convert.scope import Scope
 from cloudres_cdktf.adopt.convert.values import NULL, api
 from cloudres_cdktf.adopt.convert.verbatim import code_of, traversal
-from cloudres_cdktf.hcl_source import SourceError, constant, syntax
+from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 
 _REPEATED = ("count", "for_each", "depends_on")
 _META = (*_REPEATED, "provider", "lifecycle")

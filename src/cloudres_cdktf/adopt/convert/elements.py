@@ -12,7 +12,7 @@ from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import Binding
 from cloudres_cdktf.adopt.convert.providers import TYPED, Providers, provider_address
 from cloudres_cdktf.adopt.convert.verbatim import references
-from cloudres_cdktf.hcl_source import SourceError, constant, syntax
+from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 
 Address = tuple[str, ...]
 

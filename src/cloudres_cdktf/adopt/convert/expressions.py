@@ -11,7 +11,7 @@ from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.scope import Scope, Step
 from cloudres_cdktf.adopt.convert.values import LISTS, NULL, Value, Want, api, python_number
 from cloudres_cdktf.adopt.convert.verbatim import Parts, code_of, joined
-from cloudres_cdktf.hcl_source import syntax
+from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body
 
 _ANYTHING = Want()

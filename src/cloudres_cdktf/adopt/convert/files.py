@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cloudres_cdktf.adopt.convert.verbatim import references, traversal
-from cloudres_cdktf.hcl_source import SourceError, parse_file, syntax
+from cloudres_cdktf.hcl.source import SourceError, parse_file, syntax
 
 _VARIABLE_FILES = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
 _READS_A_PATH = re.compile(r"file\w*|templatefile")

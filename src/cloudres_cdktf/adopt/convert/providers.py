@@ -15,7 +15,7 @@ from cloudres_cdktf.adopt.bindings import Binding, Bindings, Package
 from cloudres_cdktf.adopt.convert.verbatim import traversal
 from cloudres_cdktf.codegen import read_declaration
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl_source import SourceError, constant, syntax
+from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 from cloudres_cdktf.schema.model import Body, ElementKind
 from cloudres_cdktf.terraform.requirements import Requirement
 from cloudres_cdktf.terraform.schemas import load_schema, locked_versions

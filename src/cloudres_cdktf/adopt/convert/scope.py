@@ -10,7 +10,7 @@ from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.elements import Address, Element, address_in
 from cloudres_cdktf.adopt.convert.values import LISTS, STRINGS, Value
 from cloudres_cdktf.adopt.convert.verbatim import Parts, code_text, traversal
-from cloudres_cdktf.hcl_source import syntax
+from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Field, Type
 
 Step = str | Value

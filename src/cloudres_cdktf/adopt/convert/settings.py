@@ -9,7 +9,7 @@ from cloudres_cdktf.adopt.convert.arguments import bare, plain, refuse_others
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.providers import Providers
 from cloudres_cdktf.adopt.convert.values import api
-from cloudres_cdktf.hcl_source import SourceError, constant, syntax
+from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 
 STATE_FILE = "terraform.tfstate"
 WORKSPACES = "terraform.tfstate.d"

@@ -9,7 +9,7 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import Binding
-from cloudres_cdktf.hcl_source.constants import number_text
+from cloudres_cdktf.hcl.source.constants import number_text
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 STRINGS = Type("list", STRING)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.hcl.expressions import quote
-from cloudres_cdktf.hcl_source import syntax
-from cloudres_cdktf.hcl_source.source import Span
+from cloudres_cdktf.hcl.source import syntax
+from cloudres_cdktf.hcl.source.source import Span
 
 Parts = list[str | py.Code]
 Substitute = Callable[[syntax.Node], Parts | None]

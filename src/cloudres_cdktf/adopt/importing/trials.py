@@ -24,7 +24,7 @@ from cloudres_cdktf.adopt.importing.settings import (
     overlap,
     to_terraform,
 )
-from cloudres_cdktf.rules import UNKNOWN, rules_for
+from cloudres_cdktf.bindings.rules import UNKNOWN, rules_for
 from cloudres_cdktf.schema.model import Type
 from cloudres_cdktf.workflow.secrets import Secrets
 

@@ -14,14 +14,14 @@ from typing import Any
 from constructs import Construct
 
 from cloudres_cdktf.azure.arm.api import ResourceId, group_in
-from cloudres_cdktf.core import core
-from cloudres_cdktf.language.named_values import TerraformLocal
+from cloudres_cdktf.expressions import StringRef, is_known, tokens
+from cloudres_cdktf.expressions.capture import Problem
+from cloudres_cdktf.expressions.expressions import Attribute, by_token
+from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.data_azapi_client_config import DataAzapiClientConfig
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
-from cloudres_cdktf.synth import resolve
-from cloudres_cdktf.values import StringRef, is_known, tokens
-from cloudres_cdktf.values.capture import Problem
-from cloudres_cdktf.values.expressions import Attribute, by_token
+from cloudres_cdktf.tree.named_values import TerraformLocal
+from cloudres_cdktf.tree.stacks import resolve
 
 _GROUP_TYPE = "Microsoft.Resources/resourceGroups"
 _GROUP_API_VERSION = "2021-04-01"

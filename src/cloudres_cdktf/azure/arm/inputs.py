@@ -10,14 +10,14 @@ import attrs
 
 from cloudres_cdktf.azure.arm.api import ResourceApi
 from cloudres_cdktf.azure.arm.common import ManagedServiceIdentityType
-from cloudres_cdktf.runtime.checks import check_fields, is_null
-from cloudres_cdktf.runtime.shapes import Binding
+from cloudres_cdktf.bindings.checks import check_fields, is_null
+from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.expressions import derive, is_known
+from cloudres_cdktf.expressions.callers import caller
+from cloudres_cdktf.expressions.capture import Problem, lift
+from cloudres_cdktf.expressions.expressions import Symbolic
+from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.schema.model import STRING
-from cloudres_cdktf.values import derive, is_known
-from cloudres_cdktf.values.callers import caller
-from cloudres_cdktf.values.capture import Problem, lift
-from cloudres_cdktf.values.expressions import Symbolic
-from cloudres_cdktf.values.fields import Fields
 
 Rows = Sequence[tuple[Any, ...]]
 """Fields as generated bindings declare them; see docs/bindings-format.md."""

@@ -11,16 +11,16 @@ from typing import Any, Generic, Protocol, TypeVar, overload
 
 from typing_extensions import Never, Self
 
-from cloudres_cdktf.core import core
+from cloudres_cdktf.bindings.blocks import ObjectList, ObjectMap
+from cloudres_cdktf.bindings.holders import UntypedAttributes
+from cloudres_cdktf.bindings.maps import Addressable
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.runtime.blocks import ObjectList, ObjectMap
-from cloudres_cdktf.runtime.holders import UntypedAttributes
-from cloudres_cdktf.runtime.maps import Addressable
+from cloudres_cdktf.expressions import ListRef, NumberRef, StringRef
+from cloudres_cdktf.expressions.capture import blaming, capture
+from cloudres_cdktf.expressions.expressions import Expression, Formula, step
+from cloudres_cdktf.expressions.references import index_into
+from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import DYNAMIC, STRING, Type
-from cloudres_cdktf.values import ListRef, NumberRef, StringRef
-from cloudres_cdktf.values.capture import blaming, capture
-from cloudres_cdktf.values.expressions import Expression, Formula, step
-from cloudres_cdktf.values.references import index_into
 
 Read = TypeVar("Read", covariant=True)
 Item = TypeVar("Item", bound="ArmObject")

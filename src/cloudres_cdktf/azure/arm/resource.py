@@ -13,15 +13,15 @@ from cloudres_cdktf.azure.arm.api import HASH_LENGTH, ResourceApi, ResourceId
 from cloudres_cdktf.azure.arm.common import ManagedServiceIdentityOutputReference, SystemDataOutputReference
 from cloudres_cdktf.azure.arm.groups import Group
 from cloudres_cdktf.azure.arm.outputs import Output, one, outputs_of
-from cloudres_cdktf.core import core
+from cloudres_cdktf.bindings.rules import Rule
+from cloudres_cdktf.expressions import StringRef, derive, is_known
+from cloudres_cdktf.expressions.capture import Problem, blaming
+from cloudres_cdktf.expressions.expressions import Expression, Formula, step
+from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
 from cloudres_cdktf.providers.azapi.resource import Resource
-from cloudres_cdktf.rules import Rule
-from cloudres_cdktf.runtime.registry import place_of
 from cloudres_cdktf.schema.model import STRING
-from cloudres_cdktf.values import StringRef, derive, is_known
-from cloudres_cdktf.values.capture import Problem, blaming
-from cloudres_cdktf.values.expressions import Expression, Formula, step
+from cloudres_cdktf.tree.registry import place_of
 
 _VERSION_QUERY = "?api-version="
 

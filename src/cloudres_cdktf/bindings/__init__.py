@@ -1,0 +1,1 @@
+"""What generated modules are made of: structs, helpers and checks."""

@@ -1,0 +1,89 @@
+"""What the runtime knows of a generated module, worked out once and on first use."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
+from cloudres_cdktf.schema.model import Body
+
+_WORD_START = re.compile(r"(?:[_-]+|(?<=\d))([A-Za-z]|(?<=[_-])\d)")
+_UNTYPED_IN_CDKTF = {
+    *("aws_quicksight_analysis", "aws_quicksight_dashboard", "aws_quicksight_template"),
+    *("aws_wafv2_rule_group", "aws_wafv2_web_acl"),
+}
+
+
+class Shape:
+    """The keys that one block or object takes."""
+
+    def __init__(self, members: tuple[Member, ...]) -> None:
+        self.members = members
+        self.required = [member for member in members if member.field.required]
+        self.keys: dict[str, Member] = {}
+        # Later spellings win, so a derived name never hides a real one.
+        for member in members:
+            derived = (_camel(member.field.name), _camel(member.name.rstrip("_")), *member.spellings)
+            self.keys.update(dict.fromkeys(derived, member))
+        self.keys.update({member.field.name: member for member in members})
+        self.keys.update({member.name: member for member in members})
+        self.by_field = {member.field.name: member for member in members}
+
+
+class Binding:
+    def __init__(self, literal: Mapping[str, Any], module: str) -> None:
+        self.declaration = Declaration(literal)
+        self.module = module
+        self.was_untyped = self.declaration.kind == "module" or self.declaration.type in _UNTYPED_IN_CDKTF
+        """CDKTF took any value here, so programs rely on Terraform's conversions, such as 80 to "80"."""
+        self.classes: dict[str, type] = {}
+        self._shapes: dict[Body, Shape] = {}
+
+    def shape(self, body: Body) -> Shape:
+        shape = self._shapes.get(body)
+        if shape is None:
+            shape = self._shapes[body] = Shape(self.declaration.members(body))
+        return shape
+
+    def struct_class(self, body: Body) -> Any:
+        return self.named(self.declaration.struct_name(body))
+
+    def helper_class(self, body: Body, nesting: tuple[str, ...]) -> Any:
+        return self.named(self.declaration.helper_names[Helper(self.declaration.struct_name(body), nesting)])
+
+    def named(self, name: str) -> type:
+        if name not in self.classes:
+            from cloudres_cdktf.tree.classes import build
+
+            self.classes[name] = build(self, name)
+        return self.classes[name]
+
+    @cached_property
+    def helpers(self) -> dict[str, Helper]:
+        return {name: helper for helper, name in self.declaration.helper_names.items()}
+
+    @cached_property
+    def has_write_only(self) -> bool:
+        declaration = self.declaration
+        bodies = [declaration.body, *map(declaration.struct_body, declaration.struct_names)]
+        return any(field.write_only for body in bodies for field in body.fields.values())
+
+
+def suggestion(key: object, known: Iterable[str]) -> str:
+    names = list(known)
+    close = difflib.get_close_matches(str(key), names, n=1)
+    if close:
+        return f"Did you mean `{close[0]}`?"
+    return (
+        f"Expected one of {', '.join(names[:12])}{', ...' * (len(names) > 12)}."
+        if names
+        else "It takes none."
+    )
+
+
+def _camel(name: str) -> str:
+    return _WORD_START.sub(lambda match: match[1].upper(), name)

@@ -1,0 +1,1 @@
+"""Terraform JSON and the output folder, as synthesis writes them and the tools read them."""

@@ -1,0 +1,271 @@
+"""Checks and copies a value of no declared type, at the line that gave it."""
+
+from __future__ import annotations
+
+import enum
+import json
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
+from contextlib import contextmanager
+from typing import Any
+
+from cloudres_cdktf.errors import InputError
+from cloudres_cdktf.expressions import expressions, tokens, typed
+from cloudres_cdktf.expressions.callers import warn
+from cloudres_cdktf.expressions.expressions import (
+    NESTING_LIMIT,
+    NULL,
+    Foreign,
+    Formula,
+    Interpolation,
+    Misread,
+    Symbolic,
+    Text,
+    uses_of,
+)
+from cloudres_cdktf.expressions.fields import Fields, Structured
+from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
+
+_MEANT_AS_EXPRESSION = re.compile(r"\$\{\s*(var|local|module|data|each|count|path|terraform|self)\.")
+_OBJECT_REPR = re.compile(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
+_TEXTS = {start: Text(start) for start in ("${", "%{")}
+
+
+class Problem(Exception):
+    """A bad value. Each level that it passes through adds its step of the path.
+
+    Messages name types, never values, which may be secrets.
+    """
+
+    def __init__(self, message: str, path: str = "") -> None:
+        self.message = message
+        self.path = path
+
+    def under(self, step: str) -> Problem:
+        self.path = step + self.path
+        return self
+
+    def at(self, place: str) -> InputError:
+        path = self.path.removeprefix(".")
+        path = path if len(path) < 200 else f"{path[:80]}..."
+        return InputError(": ".join(part for part in (place, path, self.message) if part))
+
+
+@contextmanager
+def blaming(place: str | Callable[[], str], step: str = "") -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        raise problem.under(step).at(place if isinstance(place, str) else place()) from None
+
+
+def literal(text: str) -> str:
+    """Keeps `${` and `%{` in the text from starting Terraform expressions. References in it still work."""
+    if not isinstance(text, str):
+        raise InputError(f"literal: expected a string, got {type(text).__name__}.")
+    return tokens.TEMPLATE_START.sub(lambda match: _TEXTS[match[0]].token, text)
+
+
+def without_literals(text: str) -> str:
+    """Undoes `literal`, for the positions that Terraform never reads as templates."""
+
+    def restore(match: Any) -> str:
+        found = expressions.by_token.get(match[0])
+        return found.text if isinstance(found, Text) else match[0]
+
+    return tokens.STRING.sub(restore, text)
+
+
+def map_text(value: Any, change: Callable[[str], str]) -> Any:
+    """Applies `change` to every string and key of a captured value."""
+    if isinstance(value, str):
+        changed = change(str.__str__(value))
+        return value if str.__eq__(changed, value) else changed
+    if isinstance(value, Symbolic):
+        return value
+    if isinstance(value, list):
+        return [map_text(item, change) for item in value]
+    if isinstance(value, dict):
+        entries = value.completed() if isinstance(value, Fields) else value
+        return {map_text(key, change): map_text(item, change) for key, item in entries.items()}
+    return value
+
+
+def capture_argument(value: Any, place: str) -> Any:
+    """An argument of a function or an operator, where strings are text and not templates, as in CDKTF."""
+    with blaming(place):
+        return map_text(capture(value), _as_argument)
+
+
+def _as_argument(text: str) -> str:
+    if _MEANT_AS_EXPRESSION.search(text):
+        warn("`${...}` in a function's argument is plain text. Use expression() for HCL, or literal().")
+    return literal(text)
+
+
+def capture(value: Any, depth: int = 0) -> Any:
+    """A copy made of None, bool, int, float, str, list, dict, `Fields` and references."""
+    value = lift(value)
+    if isinstance(value, str):
+        formatted = expressions.by_token.get(str.__str__(value))
+        if isinstance(formatted, Interpolation):
+            # On its own, an interpolation would keep the number's type.
+            return typed.reference(STRING, Formula("tostring({0})", formatted))
+        return check_text(value)
+    if value is None or isinstance(value, Symbolic | bool):
+        return value
+    if isinstance(value, int | float):
+        return check_number(value)
+    if depth >= NESTING_LIMIT:
+        raise Problem(f"the value contains itself, or is nested more than {NESTING_LIMIT} levels deep.")
+    if isinstance(value, Structured):
+        return value._as_fields()
+    if isinstance(value, Fields):
+        return value
+    if isinstance(value, Mapping):
+        return copy_map(value, lambda item: capture(item, depth + 1))
+    if is_sequence(value):
+        return copy_list(value, lambda item: capture(item, depth + 1))
+    if isinstance(value, core.TerraformProvider):
+        return value.fqn
+    if isinstance(value, core.TerraformOutput):
+        raise Problem(
+            "Terraform cannot read an output in the stack that declares it. Pass the output's value."
+        )
+    if isinstance(value, core.TerraformElement):
+        return typed.reference(DYNAMIC, getattr(value, "_expression", None) or Foreign(value.fqn))
+    hint = " A set has no order; use sorted()." if isinstance(value, Set) else ""
+    raise Problem(f"Terraform has no value like a {type(value).__name__}.{hint}")
+
+
+def lift(value: Any) -> Any:
+    """Turns an enum into its value, and a list, map or object token from elsewhere into our reference."""
+    if isinstance(value, Symbolic):
+        if "_expression" in vars(value):
+            _refuse_misreads(value._expression.uses)
+        return value
+    if isinstance(value, enum.Enum):
+        return value.value
+    if isinstance(value, list | tuple) and len(value) == 1:
+        return _lift_list(value)
+    if isinstance(value, dict) and len(value) == 1:
+        (key,) = value
+        if isinstance(key, str) and (match := tokens.MAP.fullmatch(key)):
+            return typed.reference(Type("map", DYNAMIC), expression_for(tokens.string_token(match[1])))
+    elif hasattr(value, "__jsii_ref__") or hasattr(value, "__jsii_ifaces__"):
+        return value if isinstance(value, core.TerraformElement) else _lift_object(value)
+    return value
+
+
+def expression_for(token: str) -> expressions.Expression:
+    return expressions.by_token.get(token) or Foreign(token)
+
+
+def is_sequence(value: object) -> bool:
+    return isinstance(value, Sequence | MappingView) and not isinstance(value, str | bytes | bytearray)
+
+
+def copy_list(items: Any, copy: Callable[[Any], Any]) -> list[Any]:
+    result: list[Any] = []
+    try:
+        for item in items:
+            result.append(copy(item))
+    except Problem as problem:
+        raise problem.under(f"[{len(result)}]") from None
+    return result
+
+
+def copy_map(entries: Mapping[Any, Any], copy: Callable[[Any], Any]) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for given, item in entries.items():
+        key = given if type(given) is str else _key_text(given)
+        try:
+            if check_text(key) in result:
+                raise Problem("the key is given twice.")
+            result[key] = copy(item)
+        except Problem as problem:
+            raise problem.under(f"[{json.dumps(key)}]") from None
+    return result
+
+
+def check_text(text: str) -> str:
+    plain = str.__str__(text)
+    if not plain.isascii():
+        try:
+            plain.encode()
+        except UnicodeEncodeError:
+            raise Problem("the string holds a lone surrogate, which is not Unicode text.") from None
+    if len(plain) > 8 and tokens.is_mangled(plain):
+        _check_tokens(plain)
+    if " object at 0x" in plain and (shown := _OBJECT_REPR.search(plain)):
+        raise Problem(
+            f"the string holds Python's description of an object ({shown[1]}). Use an attribute of it."
+        )
+    return text if isinstance(text, Symbolic) else plain
+
+
+def check_number(number: float) -> float:
+    if isinstance(number, int):
+        if number.bit_length() <= 512:
+            return int(number)
+        raise Problem("Terraform rounds integers beyond 512 bits. Pass it as a string.")
+    if not math.isfinite(number):
+        raise Problem("Terraform has no NaN or infinity.")
+    if tokens.is_number_list_token(number):
+        raise Problem(
+            "a list reference was unpacked. Use `reference[0]`, or `reference + [...]` to add items."
+        )
+    if 1e290 < abs(number) < 1e306 and not tokens.is_number_token(number):
+        warn("This huge number looks like arithmetic on a prebuilt token. Wrap that in Token.as_number.")
+    return float(number)
+
+
+def _refuse_misreads(uses: frozenset[object]) -> None:
+    for use in uses:
+        if isinstance(use, Misread):
+            raise Problem(use.message)
+
+
+def _check_tokens(text: str) -> None:
+    _refuse_misreads(uses_of(text))
+    rest = tokens.STRING.sub("", text)
+    if tokens.LIST.search(rest):
+        raise Problem(
+            "a list reference was unpacked or used as text. Use `reference + [...]` to add items, "
+            "Fn.element to take one, Fn.join for text, or dynamic() to loop."
+        )
+    if tokens.MAP.search(rest):
+        raise Problem("a map reference was unpacked or used as text. Use Fn.merge or Fn.jsonencode.")
+    found = tokens.MANGLED.search(rest)
+    if found and not found[0].endswith("e+298"):
+        raise Problem(tokens.MANGLED_ADVICE)
+
+
+def _key_text(key: object) -> str:
+    key = key.value if isinstance(key, enum.Enum) else key
+    if isinstance(key, str):
+        return str.__str__(key)
+    if type(key) is int:
+        return str(key)
+    raise Problem(f"map keys are strings, got {type(key).__name__}.")
+
+
+def _lift_list(items: Sequence[Any]) -> Any:
+    only = items[0]
+    if type(only) is str and (match := tokens.LIST.fullmatch(only)):
+        return typed.reference(Type("list", DYNAMIC), expression_for(tokens.string_token(match[1])))
+    if type(only) is float and tokens.is_number_list_token(only):
+        return typed.reference(Type("list", NUMBER), expression_for(bridge.call("fromNumber", only)))
+    return items
+
+
+def _lift_object(value: Any) -> Any:
+    found = json.loads(bridge.call("identify", value))
+    if "content" in found:
+        return typed.core_dynamic(found["token"], found["source"], found["content"])
+    if "token" in found:
+        return typed.resolvable(DYNAMIC, NULL if found["isNull"] else expression_for(found["token"]))
+    return value

@@ -1,0 +1,178 @@
+"""`Token`, `Op` and `expression`: ways to say what a value is, and to combine values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cloudres_cdktf.errors import CloudresError, InputError
+from cloudres_cdktf.expressions import tokens
+from cloudres_cdktf.expressions.capture import blaming, capture, capture_argument, expression_for, lift
+from cloudres_cdktf.expressions.collections import ListRef, MapRef
+from cloudres_cdktf.expressions.expressions import NULL, Expression, Formula, Symbolic, Value, by_number
+from cloudres_cdktf.expressions.flexible import AnyRef, Ref, TextRef
+from cloudres_cdktf.expressions.numbers import NumberRef
+from cloudres_cdktf.expressions.references import is_known, type_of
+from cloudres_cdktf.expressions.strings import StringRef
+from cloudres_cdktf.hcl.expressions import inline_expression
+from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
+
+
+def expression(code: str) -> Any:
+    """A value from raw HCL, such as `expression("path.module")`. References inside it become code."""
+    if not isinstance(code, str):
+        raise InputError(f"expression: expected a string of HCL, got {type(code).__name__}.")
+    text = str.__str__(code)
+    # A comment or a heredoc on the last line would swallow the closing brace.
+    end = "\n}" if "\n" in text or "#" in text or "//" in text else "}"
+    try:
+        inline_expression("${" + tokens.STRING.sub("x", text) + end)
+    except CloudresError as error:
+        raise InputError(f"expression: {error}") from None
+    with blaming("expression"):
+        return AnyRef(DYNAMIC, Value(capture("${" + text + end)))
+
+
+def _expression_of(value: Any) -> Expression:
+    with blaming("Token"):
+        value = capture(value)
+    if isinstance(value, Symbolic):
+        return value._expression
+    if isinstance(value, str) and tokens.STRING.fullmatch(value):
+        return expression_for(value)
+    if isinstance(value, float) and tokens.is_number_token(value):
+        return by_number.get(value) or expression_for(bridge.call("fromNumber", value))
+    return Value(value)
+
+
+def _map(value: Any, element: Type) -> MapRef[Any, Any]:
+    return MapRef(Type("map", element), _expression_of(value))
+
+
+class Token(core.Token):
+    """Casts. They also give a prebuilt provider's plain tokens the behaviour of our references."""
+
+    @classmethod
+    def as_string(cls, value: Any, *, display_hint: str | None = None) -> str:
+        if type(value) is str and "TfToken" not in value:
+            return value
+        value = lift(value)
+        if type(value) is str:
+            return StringRef(_expression_of(value), value)
+        # CDKTF programs also cast lists and maps to strings, to get them past its type checks.
+        is_scalar = type_of(value).kind in ("string", "number", "bool")
+        return StringRef(_expression_of(value)) if is_scalar else TextRef(DYNAMIC, _expression_of(value))
+
+    @classmethod
+    def as_number(cls, value: Any) -> float:
+        return value if type(value) in (int, float) and is_known(value) else NumberRef(_expression_of(value))
+
+    @classmethod
+    def as_list(cls, value: Any, *, display_hint: str | None = None) -> list[str]:
+        value = lift(value)
+        if type(value) is list and all(isinstance(item, str) for item in value):
+            return value
+        kind = type_of(value).kind
+        return ListRef(Type("set" if kind == "set" else "list", DYNAMIC), _expression_of(value))
+
+    @classmethod
+    def as_number_list(cls, value: Any) -> list[float]:
+        value = lift(value)
+        if type(value) is list and all(isinstance(item, int | float) for item in value):
+            return value
+        return ListRef(Type("list", NUMBER), _expression_of(value))
+
+    @classmethod
+    def as_string_map(cls, value: Any, *, display_hint: str | None = None) -> MapRef[str, StringRef]:
+        return _map(value, STRING)
+
+    @classmethod
+    def as_number_map(cls, value: Any, *, display_hint: str | None = None) -> MapRef[float, NumberRef]:
+        return _map(value, NUMBER)
+
+    @classmethod
+    def as_boolean_map(cls, value: Any, *, display_hint: str | None = None) -> MapRef[bool, Ref]:
+        return _map(value, BOOL)
+
+    @classmethod
+    def as_any_map(cls, value: Any, *, display_hint: str | None = None) -> MapRef[Any, Any]:
+        return _map(value, DYNAMIC)
+
+    @classmethod
+    def as_any(cls, value: Any) -> Ref:
+        return Ref(DYNAMIC, NULL if value is None else _expression_of(value))
+
+    @classmethod
+    def null_value(cls) -> Any:
+        """Terraform's null, where None would mean unset."""
+        return Ref(DYNAMIC, NULL)
+
+
+def _apply(operator: str, *operands: Any) -> Formula:
+    template = f"({{0:p}} {operator} {{1:p}})" if len(operands) == 2 else f"{operator}{{0:p}}"
+    return Formula(template, *(capture_argument(operand, f"Op `{operator}`") for operand in operands))
+
+
+class Op(core.Op):
+    """Terraform's operators, with Terraform's meaning."""
+
+    @classmethod
+    def add(cls, left: Any, right: Any) -> NumberRef:
+        return NumberRef(_apply("+", left, right))
+
+    @classmethod
+    def sub(cls, left: Any, right: Any) -> NumberRef:
+        return NumberRef(_apply("-", left, right))
+
+    @classmethod
+    def mul(cls, left: Any, right: Any) -> NumberRef:
+        return NumberRef(_apply("*", left, right))
+
+    @classmethod
+    def div(cls, left: Any, right: Any) -> NumberRef:
+        return NumberRef(_apply("/", left, right))
+
+    @classmethod
+    def mod(cls, left: Any, right: Any) -> NumberRef:
+        return NumberRef(_apply("%", left, right))
+
+    @classmethod
+    def negate(cls, expression: Any) -> NumberRef:
+        return NumberRef(_apply("-", expression))
+
+    @classmethod
+    def eq(cls, left: Any, right: Any) -> Ref:
+        return Ref(BOOL, _apply("==", left, right))
+
+    @classmethod
+    def neq(cls, left: Any, right: Any) -> Ref:
+        return Ref(BOOL, _apply("!=", left, right))
+
+    @classmethod
+    def lt(cls, left: Any, right: Any) -> Ref:
+        return Ref(BOOL, _apply("<", left, right))
+
+    @classmethod
+    def lte(cls, left: Any, right: Any) -> Ref:
+        return Ref(BOOL, _apply("<=", left, right))
+
+    @classmethod
+    def gt(cls, left: Any, right: Any) -> Ref:
+        return Ref(BOOL, _apply(">", left, right))
+
+    @classmethod
+    def gte(cls, left: Any, right: Any) -> Ref:
+        return Ref(BOOL, _apply(">=", left, right))
+
+    @classmethod
+    def and_(cls, left: Any, right: Any) -> Ref:
+        return Ref(BOOL, _apply("&&", left, right))
+
+    @classmethod
+    def or_(cls, left: Any, right: Any) -> Ref:
+        return Ref(BOOL, _apply("||", left, right))
+
+    @classmethod
+    def not_(cls, expression: Any) -> Ref:
+        return Ref(BOOL, _apply("!", expression))

@@ -1,0 +1,196 @@
+"""CDKTF's iterators and counts, with references that know their type and loops that nest."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cloudres_cdktf.errors import InputError
+from cloudres_cdktf.expressions import tokens
+from cloudres_cdktf.expressions.capture import Problem, blaming, capture, capture_argument
+from cloudres_cdktf.expressions.collections import ListRef, MapRef
+from cloudres_cdktf.expressions.expressions import (
+    COUNT_INDEX,
+    Expression,
+    Formula,
+    Fragment,
+    Symbolic,
+    member_of,
+    uses_of,
+)
+from cloudres_cdktf.expressions.flexible import Ref
+from cloudres_cdktf.expressions.loops import Comprehension, IteratorDynamic, Loop
+from cloudres_cdktf.expressions.numbers import NumberRef
+from cloudres_cdktf.expressions.references import index_into, type_of
+from cloudres_cdktf.expressions.render import encode
+from cloudres_cdktf.expressions.strings import StringRef
+from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
+
+_ANY_LIST = Type("list", DYNAMIC)
+
+
+class TerraformIterator(core.TerraformIterator, jsii_type="cloudres.Iterator"):
+    """Feeds `for_each` and `dynamic` blocks. Make one with a `from_` method."""
+
+    def __init__(self, source: Any, items: Any, key: Any, value_type: Type) -> None:
+        self._loop = Loop(source, iterator=self, items=items)
+        self._key = key
+        self._value_type = value_type
+        parts = {"forEach": encode(source), "key": self._loop.key.token, "value": self._loop.value.token}
+        bridge.create(self, json.dumps(parts))
+
+    @classmethod
+    def from_list(cls, list: Sequence[Any] | core.IResolvable | str) -> TerraformIterator:  # type: ignore[override]
+        items = _collection(capture_argument(list, "from_list"), "from_list", ("list", "set", "tuple"))
+        element = _element_type(items)
+        return cls(Formula("toset({0})", items), None, element, element)
+
+    @classmethod
+    def from_map(cls, map: Mapping[str, Any] | core.IResolvable | str) -> TerraformIterator:  # type: ignore[override]
+        with blaming("from_map"):
+            entries = _collection(capture(map), "from_map", ("map", "object", "set"))
+        return cls(entries, None, None, _element_type(entries))
+
+    @classmethod
+    def from_complex_list(cls, list: Any, map_key_attribute_name: str) -> TerraformIterator:  # type: ignore[override]
+        items = _collection(
+            capture_argument(list, "from_complex_list"), "from_complex_list", ("list", "set", "tuple")
+        )
+        keying = Loop(items)
+        by_key = Comprehension(keying, keying.value, member_of(keying.value, map_key_attribute_name))
+        return cls(by_key, items, None, _element_type(items))
+
+    @classmethod
+    def from_resources(cls, resource: core.ITerraformResource) -> TerraformIterator:  # type: ignore[override]
+        if resource.for_each is None:
+            raise InputError("from_resources and from_data_sources need a construct that has for_each.")
+        return cls(capture(resource), None, STRING, DYNAMIC)
+
+    @classmethod
+    def from_data_sources(cls, resource: core.ITerraformResource) -> TerraformIterator:  # type: ignore[override]
+        return cls.from_resources(resource)
+
+    @property
+    def key(self) -> Any:
+        # As in CDKTF, only a map's key is a string token.
+        return StringRef(self._loop.key) if self._key is None else Ref(self._key, self._loop.key)
+
+    @property
+    def value(self) -> Any:
+        return Ref(self._value_type, self._loop.value)
+
+    def get_string(self, attribute: str) -> StringRef:
+        return StringRef(self._member(attribute))
+
+    def get_number(self, attribute: str) -> NumberRef:
+        return NumberRef(self._member(attribute))
+
+    def get_boolean(self, attribute: str) -> Ref:
+        return Ref(BOOL, self._member(attribute))
+
+    def get_any(self, attribute: str) -> Ref:
+        return Ref(DYNAMIC, self._member(attribute))
+
+    def get_list(self, attribute: str) -> ListRef[str, Any]:
+        return ListRef(_ANY_LIST, self._member(attribute))
+
+    def get_number_list(self, attribute: str) -> ListRef[float, NumberRef]:
+        return ListRef(Type("list", NUMBER), self._member(attribute))
+
+    def get_map(self, attribute: str) -> MapRef[Any, Any]:
+        return MapRef(Type("map", DYNAMIC), self._member(attribute))
+
+    def get_any_map(self, attribute: str) -> MapRef[Any, Any]:
+        return self.get_map(attribute)
+
+    def get_string_map(self, attribute: str) -> MapRef[str, StringRef]:
+        return MapRef(Type("map", STRING), self._member(attribute))
+
+    def get_number_map(self, attribute: str) -> MapRef[float, NumberRef]:
+        return MapRef(Type("map", NUMBER), self._member(attribute))
+
+    def get_boolean_map(self, attribute: str) -> MapRef[bool, Ref]:
+        return MapRef(Type("map", BOOL), self._member(attribute))
+
+    def dynamic(self, attributes: Any) -> IteratorDynamic:
+        """One block for each item, from a dict or a struct that uses this iterator's `key` and `value`."""
+        return IteratorDynamic(self._loop, attributes)
+
+    def keys(self) -> Ref:
+        return Ref(_ANY_LIST, Comprehension(self._loop, self._loop.key))
+
+    def values(self) -> Ref:
+        return Ref(_ANY_LIST, Comprehension(self._loop, self._loop.value))
+
+    def pluck_property(self, property: str) -> Ref:
+        return Ref(_ANY_LIST, Comprehension(self._loop, self._member(property)))
+
+    def for_expression_for_list(self, expression: Any) -> Ref:
+        """A string here is HCL, in which the item is `val` and its key `key`."""
+        return Ref(_ANY_LIST, Comprehension(self._loop, _code(expression), core_names=_is_code(expression)))
+
+    def for_expression_for_map(self, key_expression: Any, value_expression: Any) -> Ref:
+        core_names = _is_code(key_expression) or _is_code(value_expression)
+        entries = Comprehension(
+            self._loop, _code(value_expression), _code(key_expression), core_names=core_names
+        )
+        return Ref(Type("map", DYNAMIC), entries)
+
+    def _member(self, attribute: str) -> Expression:
+        if type(attribute) is str and "${" not in attribute:
+            return member_of(self._loop.value, attribute)
+        return index_into(DYNAMIC, self._loop.value, attribute)
+
+
+class TerraformCount(core.TerraformCount):
+    @classmethod
+    def of(cls, count: Any) -> TerraformCount:
+        instance = object.__new__(cls)
+        number = (
+            count if isinstance(count, int | float) else capture_argument(count, "count")._expression.number
+        )
+        vars(instance)["__jsii_ref__"] = vars(core.TerraformCount.of(number))["__jsii_ref__"]
+        return instance
+
+    @property
+    def index(self) -> NumberRef:
+        return NumberRef(COUNT_INDEX)
+
+
+def refuse_other_iterators(values: Mapping[str, Any], meta_arguments: Mapping[str, Any]) -> None:
+    """Every iterator reads as `each`, so another one would silently give this one's items."""
+    for_each = meta_arguments.get("for_each")
+    for name, value in [*values.items(), *meta_arguments.items()] if for_each is not None else ():
+        if any(isinstance(use, Loop) and use.iterator not in (None, for_each) for use in uses_of(value)):
+            raise Problem("this uses an iterator that is not the construct's for_each.", name)
+
+
+def for_each_of(iterator: core.TerraformIterator) -> Any:
+    if isinstance(iterator, TerraformIterator):
+        return iterator._loop.source
+    return capture(json.loads(bridge.call("forEachOf", iterator)))
+
+
+def _collection(value: Any, place: str, kinds: tuple[str, ...]) -> Any:
+    # CDKTF types many collections as strings, so only a literal can be judged.
+    if not isinstance(value, Symbolic | str) and type_of(value).kind not in kinds:
+        raise InputError(f"{place}: expected a {kinds[0]}, got {type(value).__name__}.")
+    return value
+
+
+def _element_type(collection: Any) -> Type:
+    return type_of(collection).element or DYNAMIC
+
+
+def _is_code(expression: Any) -> bool:
+    return isinstance(expression, str) and not tokens.STRING.fullmatch(expression)
+
+
+def _code(expression: Any) -> Any:
+    if _is_code(expression):
+        with blaming("for expression"):
+            return Fragment(capture("${" + str.__str__(expression) + "}"))
+    return capture_argument(expression, "for expression")

@@ -1,0 +1,1 @@
+"""What must differ between the cores: base classes, the tree and tokens."""

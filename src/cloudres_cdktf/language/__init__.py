@@ -1,1 +1,0 @@
-"""The constructs of Terraform's own language, which belong to no provider."""

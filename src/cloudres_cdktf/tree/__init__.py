@@ -1,0 +1,1 @@
+"""Constructs, stacks and elements, and their synthesis."""

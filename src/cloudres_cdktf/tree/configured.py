@@ -1,0 +1,194 @@
+"""The base of every generated construct: its constructor, its stored values and their checks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from constructs import Construct
+
+from cloudres_cdktf.bindings.checks import check_fields, is_null
+from cloudres_cdktf.bindings.holders import Holder
+from cloudres_cdktf.bindings.rules import UNKNOWN, Rule, rules_for
+from cloudres_cdktf.bindings.shapes import suggestion
+from cloudres_cdktf.bindings.slots import Slot
+from cloudres_cdktf.bindings.structs import Struct
+from cloudres_cdktf.errors import InputError
+from cloudres_cdktf.expressions.callers import warn_deprecated
+from cloudres_cdktf.expressions.capture import Problem, blaming
+from cloudres_cdktf.expressions.expressions import uses_of
+from cloudres_cdktf.expressions.fields import Fields
+from cloudres_cdktf.expressions.iterators import refuse_other_iterators
+from cloudres_cdktf.expressions.loops import Dynamic, Series
+from cloudres_cdktf.expressions.references import is_known
+from cloudres_cdktf.expressions.render import encode
+from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.schema.model import Type
+from cloudres_cdktf.tree.registry import Registered, check_position, place_of
+
+_WRITE_ONLY_SINCE = "1.11"
+
+
+class Configured(Holder, Registered):
+    _extra_keywords: ClassVar[tuple[str, ...]] = ()
+    _needs: ClassVar[str | None] = None
+    _edited = False
+    _noted_overrides: tuple[tuple[str, Any], ...] = ()
+
+    def __init__(self, /, *args: Any, **keywords: Any) -> None:
+        scope, id = self._take_position(args, keywords)
+        given = {name: keywords.pop(name) for name in self._extra_keywords if name in keywords}
+        try:
+            self._refuse_misspelt_keywords(keywords)
+            values = check_fields(self._binding, self._schema_body, keywords)
+            extras = self._check_extras({name: value for name, value in given.items() if value is not None})
+            refuse_other_iterators(values, extras)
+        except Problem as problem:
+            raise problem.at(place_of(self, scope, id)) from None
+        if self._schema_body.deprecated:
+            warn_deprecated(self._binding.declaration.type)
+        self._slot = Slot(Type("object", body=self._schema_body), values, self)
+        self._reference_cache = {}
+        self._create_in_core(scope, id, extras)
+        self._note_write_only(values)
+
+    def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _create_in_core(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _register_described(
+        self, scope: Construct, id: str, config: Mapping[str, Any], **settings: Any
+    ) -> None:
+        self._register_in_core(
+            scope,
+            id,
+            config,
+            described=True,
+            validated=bool(self._provider_rules()),
+            version=self._needs,
+            **settings,
+        )
+
+    def _take_position(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Construct, str]:
+        if len(args) == 3:
+            self._unpack_config(args[2], keywords)
+        elif len(args) > 3:
+            raise InputError(f"{type(self).__name__} takes a scope, an id, and then keywords.")
+        position = list(args[:2])
+        for name in ("scope", "id")[len(position) :]:
+            member = self._binding.shape(self._schema_body).keys.get(name)
+            position.append(keywords.pop(f"{name}_" if member and member.field.settable else name, None))
+        check_position(self, *position)
+        return position[0], position[1]
+
+    def _unpack_config(self, config: Any, keywords: dict[str, Any]) -> None:
+        if not (isinstance(config, Struct) and config._schema_body is self._schema_body):
+            expected = self._binding.declaration.config_name
+            raise InputError(
+                f"{type(self).__name__}: expected {expected} or keywords, got {type(config).__name__}."
+            )
+        for name, value in vars(config).items():
+            if value is not None:
+                keywords.setdefault(name, value)
+
+    def _refuse_misspelt_keywords(self, keywords: Mapping[str, Any]) -> None:
+        shape = self._binding.shape(self._schema_body)
+        for name in keywords.keys() - shape.keys.keys():
+            known = [
+                *(member.name for member in shape.members if member.field.settable),
+                *self._extra_keywords,
+            ]
+            raise Problem(f"unknown keyword. {suggestion(name, known)}", name)
+
+    def _accept(self, value: Any) -> None:
+        self._refuse_self_reference(value)
+        refuse_other_iterators({"": value}, vars(self).get("_meta_arguments", {}))
+        self._edited = True
+
+    def _refuse_self_reference(self, value: Any) -> None:
+        if self in uses_of(value):
+            raise Problem(
+                "a construct cannot refer to itself. To build on what was set, read the attribute's "
+                "`_input` property."
+            )
+
+    def _note_override(self, path: str, value: Any) -> None:
+        if not path.startswith(("provisioner", "connection")):
+            self._refuse_self_reference(value)
+        self._noted_overrides += ((path, value),)
+
+    def _note_write_only(self, values: Fields) -> None:
+        if self._binding.has_write_only and _sets_write_only(values):
+            bridge.call("requireVersion", self, _WRITE_ONLY_SINCE)
+
+    def _encoded_attributes(self) -> Any:
+        values = self._slot.read()
+        if self._edited:
+            with blaming(self._place):
+                _require_complete(values)
+            self._note_write_only(values)
+        return encode(values)
+
+    def _provider_rules(self) -> Sequence[Rule]:
+        declaration = self._binding.declaration
+        return rules_for(declaration.provider.get("source", ""), declaration.kind, declaration.type)
+
+    def _rule_problems(self) -> list[str]:
+        values = _as_known(self._slot.read())
+        for path, value in self._noted_overrides:
+            _override(values, path.split("."), _as_known(value))
+        return [problem for rule in self._provider_rules() for problem in rule(values)]
+
+
+def _require_complete(value: Any) -> None:
+    """Setting one field of a block that was not given makes the block, perhaps without what it requires."""
+    if type(value) is list:
+        for item in value:
+            _require_complete(item)
+    elif type(value) in (dict, Fields):
+        for name, field in value.body.fields.items() if type(value) is Fields else ():
+            if field.required and name not in value:
+                raise Problem("a value is required, since another field of this block is set.", f".{name}")
+        for name, item in value.items():
+            try:
+                _require_complete(item)
+            except Problem as problem:
+                raise problem.under(f".{name}") from None
+
+
+def _sets_write_only(value: Any) -> bool:
+    if isinstance(value, Dynamic | Series):
+        return _sets_write_only(value._content if isinstance(value, Dynamic) else value._parts)
+    if type(value) is Fields and any(value.body.fields[name].write_only for name in value):
+        return True
+    inner = value.values() if type(value) in (dict, Fields) else value if type(value) is list else ()
+    return any(map(_sets_write_only, inner))
+
+
+def _as_known(value: Any) -> Any:
+    if is_null(value):
+        return None
+    if type(value) is list:
+        return [_as_known(item) for item in value]
+    if type(value) in (dict, Fields):
+        return {_as_known(key): _as_known(item) for key, item in value.items()}
+    if not is_known(value):
+        return UNKNOWN
+    return value
+
+
+def _override(values: dict[Any, Any], path: list[str], value: Any) -> None:
+    key, *rest = path
+    if key == "dynamic":
+        values.update(dict.fromkeys(rest[:1] or (value if isinstance(value, dict) else ()), UNKNOWN))
+    elif rest or isinstance(value, dict):
+        inner = values.setdefault(key, {})
+        if not isinstance(inner, dict):
+            values[key] = UNKNOWN
+        for name, item in [(rest, value)] if rest else (([name], item) for name, item in value.items()):
+            if isinstance(inner, dict):
+                _override(inner, name, item)
+    else:
+        values[key] = values[key] + value if type(value) is type(values.get(key)) is list else value
