@@ -164,6 +164,15 @@ def test_one_file_of_several_does_not_take_over_their_state(project):
     assert "terraform.tfstate" not in convert(project, source / "a.tf")
 
 
+def test_a_tofu_file_counts_only_under_opentofu(project, binary, monkeypatch):
+    monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
+    files = {"a.tf": "locals { terraform = 1 }", "a.tofu": "locals { tofu = 1 }"}
+    result = invoke(write_files(project / "infra", files))
+
+    assert re.findall(r'TerraformLocal\(self, "(\w+)"', result.stdout) == [binary]
+    assert ("Left out a.tofu" in result.stderr) == (binary == "terraform")
+
+
 def test_a_provider_under_another_name_is_found_by_its_source(project):
     hcl = """
         terraform {

@@ -9,27 +9,17 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.config.module_files import is_override
+from cloudres_cdktf.config.type_constraints import parse_type, read_type
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.fetch.module_files import is_override
 from cloudres_cdktf.hcl.source import (
     NotConstantError,
     SourceError,
     constant,
-    parse_expression,
     parse_file,
     read_text,
-    syntax,
 )
-from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body, Field, Type
-
-_KEYWORD_TYPES = {
-    "string": STRING,
-    "number": NUMBER,
-    "bool": BOOL,
-    "any": DYNAMIC,
-    "list": Type("list", DYNAMIC),
-    "map": Type("map", DYNAMIC),
-}
+from cloudres_cdktf.schema.model import DYNAMIC, Body, Field
 
 _Settings = dict[str, Any]
 """A block's arguments: plain values, and a `Type` under `type`."""
@@ -76,7 +66,7 @@ def _native_blocks(file: Path) -> Iterator[tuple[str, str, _Settings]]:
         settings: _Settings = {}
         for name, attribute in block.attributes.items():
             if name == "type" and block.name == "variable":
-                settings[name] = _type(attribute.value)
+                settings[name] = read_type(attribute.value)
             elif name == "default":
                 settings[name] = None
             elif name in ("description", "sensitive", "deprecated"):
@@ -99,9 +89,7 @@ def _json_blocks(file: Path) -> Iterator[tuple[str, str, _Settings]]:
         for name, body in _pairs(blocks, file) if kind in ("variable", "output") else ():
             settings = dict(_pairs(body, file))
             if kind == "variable" and "type" in settings:
-                settings["type"] = _type(
-                    parse_expression(str(settings["type"]), f'{file}, variable "{name}"')
-                )
+                settings["type"] = parse_type(str(settings["type"]), f'{file}, variable "{name}"')
             yield kind, name, settings
 
 
@@ -111,32 +99,3 @@ def _pairs(value: Any, file: Path) -> list[tuple[str, Any]]:
     if not all(isinstance(item, tuple) for item in objects):
         raise CloudresError(f"{file} has {json.dumps(value)[:40]} where Terraform expects an object.")
     return [pair for item in objects for pair in item]
-
-
-def _type(node: syntax.Node) -> Type:
-    match node:
-        case syntax.Variable(name=name) if name in _KEYWORD_TYPES:
-            return _KEYWORD_TYPES[name]
-        case syntax.Parenthesized(operands=[inner]):
-            return _type(inner)
-        case syntax.Call(name="list" | "set" | "map" as kind, operands=[element]):
-            return Type(kind, _type(element))
-        case syntax.Call(name="tuple", operands=[syntax.Tuple(elements=items)]):
-            return Type("tuple", items=tuple(_type(item.value) for item in items))
-        case syntax.Call(name="object", operands=[syntax.Object(elements=members)]):
-            return Type("object", body=Body({field.name: field for field in map(_member, members)}))
-    raise SourceError(
-        node.span,
-        f"`{node.span.text}` is not a type. Write string, number, bool or any without quotes, "
-        "or list(...), set(...), map(...), tuple([...]) or object({...}).",
-    )
-
-
-def _member(member: syntax.Element) -> Field:
-    name = member.key.text if isinstance(member.key, syntax.Template) else None
-    if not name:
-        raise SourceError(member.span, "The keys of an object type must be plain names.")
-    match member.value:
-        case syntax.Call(name="optional", operands=[inner] | [inner, _]):
-            return Field(name, _type(inner), optional=True)
-    return Field(name, _type(member.value), required=True)

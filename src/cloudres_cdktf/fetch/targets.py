@@ -14,7 +14,7 @@ import attrs
 from cloudres_cdktf.codegen import ProviderBindings, generate_module
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output, packages
-from cloudres_cdktf.fetch.module_files import configuration_files, downloaded
+from cloudres_cdktf.fetch.modules import downloaded, required_files
 from cloudres_cdktf.fetch.records import Record, digest, package_folder
 from cloudres_cdktf.project import ModuleEntry, Project, ProviderEntry
 from cloudres_cdktf.schema.declaration import FORMAT
@@ -152,7 +152,7 @@ class ModuleTarget:
     def local_files(self) -> list[Path]:
         path = Path(self.entry.source)
         if self.entry.local or (path.is_absolute() and path.is_dir()):
-            return configuration_files(self.project_folder / path, self.entry.source)
+            return required_files(self.project_folder / path, self.entry.source)
         meant = self.entry.source.replace("\\", "/")
         if (self.project_folder / meant).is_dir():
             meant = meant if meant.startswith(("./", "../")) else f"./{meant}"
@@ -191,7 +191,7 @@ class ModuleTarget:
                 folder,
                 version,
             ):
-                return self._read(configuration_files(folder, self.entry.source), version)
+                return self._read(required_files(folder, self.entry.source), version)
         except FetchError as error:
             raise _while_keeping(error, kept) if kept else error from None
 

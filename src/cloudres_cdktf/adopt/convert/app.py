@@ -28,7 +28,9 @@ from cloudres_cdktf.adopt.convert.scope import Scope
 from cloudres_cdktf.adopt.convert.values import Value, api
 from cloudres_cdktf.adopt.convert.verbatim import references
 from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
+from cloudres_cdktf.config.module_files import configuration_files
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.fetch.modules import loaded_files
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.schema.model import DYNAMIC, STRING
@@ -134,7 +136,15 @@ class _App:
             yield f"These are used but not declared here, and were kept as they are: {listed}."
         yield from self._providers.mismatches()
         yield from self._files.notes
-        if self._origin.has_state and (lock := self._origin.folder / ".terraform.lock.hcl").exists():
+        folder = self._origin.folder
+        unread = set(configuration_files(folder)).difference(loaded_files(folder))
+        left_out = sorted(file.name for file in unread if ".tofu" in file.suffixes)
+        if self._origin.has_state and left_out:
+            yield (
+                f"Left out {', '.join(left_out)}, which only OpenTofu reads. If you deploy with OpenTofu, "
+                "convert again with TERRAFORM_BINARY_NAME=tofu."
+            )
+        if self._origin.has_state and (lock := folder / ".terraform.lock.hcl").exists():
             yield f"To keep the providers' versions, copy {lock} into the stack's folder after a synth."
 
     def _settings(self) -> Iterator[py.Statement]:

@@ -10,8 +10,10 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.adopt.convert.overrides import apply_override, is_override
+from cloudres_cdktf.adopt.convert.overrides import apply_override
+from cloudres_cdktf.config.module_files import is_override
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.fetch.modules import loaded_files
 from cloudres_cdktf.hcl.blocks import Lookup, instances
 from cloudres_cdktf.hcl.renderer import render_with
 from cloudres_cdktf.hcl.source import SourceError, parse, read_text
@@ -19,7 +21,6 @@ from cloudres_cdktf.hcl.source.syntax import Block
 
 STANDARD_INPUT = "<stdin>"
 
-_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 _TYPED = ("resource", "data", "ephemeral")
 
 
@@ -61,7 +62,7 @@ def read_documents(path: Path) -> list[Document]:
         raise CloudresError(
             f"{path} does not exist. Name a folder, a .tf or .tf.json file, or - for standard input."
         )
-    files = _configuration_files(path) if path.is_dir() else [path]
+    files = loaded_files(path) if path.is_dir() else [path]
     if not files:
         raise CloudresError(f"{path} has no .tf or .tf.json files. Folders inside it are not searched.")
     return [Document.of(str(file), read_text(file)) for file in files]
@@ -69,7 +70,7 @@ def read_documents(path: Path) -> list[Document]:
 
 def is_whole(path: Path) -> bool:
     """Whether this is all of a configuration. With the state of the whole, a part would destroy the rest."""
-    return path.is_dir() or _configuration_files(path.parent) == [path.parent / path.name]
+    return path.is_dir() or loaded_files(path.parent) == [path.parent / path.name]
 
 
 def top_level_blocks(files: Sequence[Block]) -> list[Block]:
@@ -77,7 +78,7 @@ def top_level_blocks(files: Sequence[Block]) -> list[Block]:
     blocks: list[Block] = []
     for overriding in (False, True):
         for file in files:
-            if (is_override(Path(file.span.source.name).name) and len(files) > 1) != overriding:
+            if (is_override(Path(file.span.source.name)) and len(files) > 1) != overriding:
                 continue
             for item in file.items:
                 if not isinstance(item, Block):
@@ -97,17 +98,6 @@ def _copy(block: Block) -> Block:
     return attrs.evolve(
         block, items=[_copy(item) if isinstance(item, Block) else item for item in block.items]
     )
-
-
-def _configuration_files(folder: Path) -> list[Path]:
-    names = {
-        file.name
-        for file in folder.iterdir()
-        if file.name.endswith(_SUFFIXES) and not file.name.startswith(".") and not file.is_dir()
-    }
-    # OpenTofu reads x.tofu in place of x.tf.
-    names -= {".tf".join(name.rsplit(".tofu", 1)) for name in names if name.endswith(_SUFFIXES[2:])}
-    return [folder / name for name in sorted(names)]
 
 
 def _typed_outlines(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

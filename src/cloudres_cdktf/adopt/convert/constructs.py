@@ -12,11 +12,11 @@ from cloudres_cdktf.adopt.convert.bodies import Bodies
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.elements import Element
 from cloudres_cdktf.adopt.convert.expressions import Translator
-from cloudres_cdktf.adopt.convert.files import is_local
 from cloudres_cdktf.adopt.convert.providers import BUILT_IN, Providers, provider_address, provider_reference
 from cloudres_cdktf.adopt.convert.scope import Scope
 from cloudres_cdktf.adopt.convert.values import NULL, api
 from cloudres_cdktf.adopt.convert.verbatim import code_of, traversal
+from cloudres_cdktf.config.module_files import is_local
 from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 
 _REPEATED = ("count", "for_each", "depends_on")

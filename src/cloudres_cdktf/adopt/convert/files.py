@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cloudres_cdktf.adopt.convert.verbatim import references, traversal
+from cloudres_cdktf.config.module_files import configuration_files, is_local, module_source
 from cloudres_cdktf.hcl.source import SourceError, parse_file, syntax
 
 _VARIABLE_FILES = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
@@ -25,10 +26,6 @@ _NAMES_A_PATH = re.compile(
 _COMMANDS = ("command", "program")
 _WRITERS = (("local_file",), ("local_sensitive_file",))
 _END_OF_PATH = re.compile(r"""[\s"';|&)<>]""")
-
-
-def is_local(source: str) -> bool:
-    return source.startswith(("./", "../", ".\\", "..\\"))
 
 
 class Files:
@@ -60,8 +57,10 @@ class Files:
         if path not in self._modules:
             self._modules[path] = False
             # What a module in JSON reaches is not known without its providers' schemas.
-            contained = not _leaves(path) and path != "." and not any(folder.glob("*.tf.json"))
-            for file in sorted(folder.glob("[!.]*.tf")):
+            files = configuration_files(folder)
+            native = [file for file in files if file.suffix != ".json"]
+            contained = not _leaves(path) and path != "." and native == files
+            for file in native:
                 for block in parse_file(file).items:
                     if isinstance(block, syntax.Block):
                         contained &= self._scan(block, path)
@@ -242,6 +241,5 @@ def _start_at_origin(node: syntax.Node) -> None:
 
 def _module_source(block: syntax.Block) -> str | None:
     """The source of a call of a local module."""
-    source = block.attributes.get("source") if block.name == "module" else None
-    text = source.value.text if source and isinstance(source.value, syntax.Template) else None
+    text = module_source(block)
     return text if text and is_local(text) else None

@@ -10,11 +10,6 @@ from cloudres_cdktf.hcl.source.syntax import Attribute, Block
 _MERGED_BLOCKS = ("lifecycle", "required_providers")
 
 
-def is_override(file_name: str) -> bool:
-    stem = file_name.removesuffix(".json").rpartition(".")[0]
-    return stem == "override" or stem.endswith("_override")
-
-
 def apply_override(blocks: list[Block], override: Block) -> None:
     originals = [block for block in blocks if _identity(block) == _identity(override)]
     if override.name == "locals":

@@ -7,40 +7,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from cloudres_cdktf.config.module_files import module_files
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform import Terraform, TerraformNotFoundError
 from cloudres_cdktf.terraform.scratch import scratch_configuration, without_secrets
 
-_CONFIGURATION = re.compile(r"(?P<stem>[^.].*)\.(?P<dialect>tf|tofu)(?P<json>\.json)?")
 _INSTALLED = re.compile(r"^- wanted in (.+)", re.MULTILINE)
 _DOWNLOADED_VERSION = re.compile(r"^Downloading \S+ (\d+\.\d+\S*) for wanted\.\.\.", re.MULTILINE)
 
 
-def configuration_files(folder: Path, source: str) -> list[Path]:
-    """The files that Terraform would load, in its order."""
+def loaded_files(folder: Path) -> list[Path]:
+    """The files of a module that the program in use, Terraform or OpenTofu, would load."""
+    return module_files(folder, opentofu=_uses_opentofu())
+
+
+def required_files(folder: Path, source: str) -> list[Path]:
     if not folder.is_dir():
         raise CloudresError(f"The module {without_secrets(source)} is not a folder: looked at {folder}.")
-    matches = [
-        match
-        for path in folder.iterdir()
-        if path.is_file() and (match := _CONFIGURATION.fullmatch(path.name))
-    ]
-    chosen = {match.group("stem", "json"): match.string for match in matches if match["dialect"] == "tf"}
-    opentofu = {match.group("stem", "json"): match.string for match in matches if match["dialect"] == "tofu"}
-    if opentofu and (not chosen or _uses_opentofu()):
-        chosen |= opentofu
-    if not chosen:
+    if not (files := loaded_files(folder)):
         raise CloudresError(
             f"The module {without_secrets(source)} has no .tf or .tf.json files. "
             "Its source must name the folder that holds them."
         )
-    return sorted(
-        (folder / name for name in chosen.values()), key=lambda file: (is_override(file), file.name)
-    )
-
-
-def is_override(file: Path) -> bool:
-    return bool(re.search(r"(^|_)override\.(tf|tofu)(\.json)?$", file.name))
+    return files
 
 
 @contextmanager
