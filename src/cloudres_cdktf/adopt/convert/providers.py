@@ -61,7 +61,7 @@ def provider_reference(node: syntax.Node) -> tuple[str, ...]:
 
 @cache
 def _terraform_data() -> Binding:
-    return Binding("cloudres_cdktf", read_declaration(Path(__file__).parents[2] / "language" / "builtin.py"))
+    return Binding("cloudres_cdktf", read_declaration(Path(__file__).parents[2] / "tree" / "builtin.py"))
 
 
 class Providers:
