@@ -14,9 +14,7 @@ PACKAGE = ROOT / "src" / "cloudres_cdktf"
 # Each part imports only from the layers before its own.
 WITHOUT_NODE = [
     {"errors", "files", "suggestions"},
-    {"schema", "project", "config"},
-    {"codegen", "terraform"},
-    {"hcl"},
+    {"schema", "project", "config", "codegen", "terraform", "hcl"},
     {"fetch"},
     {"workflow"},
     {"adopt"},
@@ -30,7 +28,7 @@ WITH_NODE = [
     {"azure", "testing"},
 ]
 # An app pays for what it imports on every synthesis, so it stops at this layer.
-FOR_APPS = set().union(*WITHOUT_NODE[:3], {"hcl"})
+FOR_APPS = set().union(*WITHOUT_NODE[:2])
 # Plain data that `cloudres import` reads.
 NODE_FREE_MODULES = ["azure.importing", "bindings.rules"]
 
