@@ -1,0 +1,173 @@
+"""Where a stack's state is, and what follows from that. It works on final Terraform JSON alone."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cloudres_cdktf.config.blocks import COMMENT, blocks, objects
+from cloudres_cdktf.config.state_names import DEFAULT_WORKSPACE, state_name
+from cloudres_cdktf.errors import SynthError
+
+SHARED_STATE = "allowSharedState"
+"""The context key that lists stacks which share a state on purpose. `true` stands for all."""
+
+COMPLETED_LATER = "CLOUDRES_PARTIAL_BACKENDS"
+"""Set for an app by a command that has `--backend-config`, and so judges the backends itself."""
+
+STATE_FILE = "terraform.tfstate"
+
+
+class StateLocation(NamedTuple):
+    backend: str
+    """The backend's type, or `cloud`."""
+    settings: Mapping[str, Any]
+    directory: Path
+    """Where Terraform runs, which is where relative paths start."""
+    workspace: str = DEFAULT_WORKSPACE
+
+    @classmethod
+    def of(
+        cls, configuration: Mapping[str, Any], directory: Path, workspace: str = DEFAULT_WORKSPACE
+    ) -> StateLocation:
+        backend, settings = declared_backend(configuration) or ("local", {})
+        return cls(backend, settings, directory, workspace)
+
+    @property
+    def name(self) -> str | None:
+        """Equal for two locations that are one state. None while the settings are partial."""
+        if self.backend != "local":
+            return state_name(self.backend, self.settings, self.workspace)
+        return None if "${" in str(self.file) else os.path.normcase(os.path.realpath(self.file))
+
+    @property
+    def file(self) -> Path:
+        """Of the local backend."""
+        if self.workspace != DEFAULT_WORKSPACE:
+            return self.workspaces_folder / self.workspace / STATE_FILE
+        return self.directory / str(self.settings.get("path") or STATE_FILE)
+
+    @property
+    def workspaces_folder(self) -> Path:
+        """Of the local backend. Commands put it beside the state file, and so outside the output folder."""
+        beside = f"{self.settings.get('path') or STATE_FILE}.d"
+        return self.directory / str(self.settings.get("workspace_dir") or beside)
+
+    @property
+    def has_workspaces(self) -> bool:
+        """Whether the selected workspace has any say in which state is meant."""
+        named = any(item.get("name") for item in objects(self.settings.get("workspaces")))
+        return self.backend not in ("http", "artifactory", "etcd") and not named
+
+    def in_workspace(self, workspace: str) -> StateLocation:
+        return self._replace(workspace=workspace)
+
+    def same_states(self, other: StateLocation) -> bool:
+        """Whether both lead to the same state in every workspace, as when only credentials differ."""
+        pairs = [(self.in_workspace(name).name, other.in_workspace(name).name) for name in ("default", "any")]
+        return self.backend == other.backend and all(a == b for a, b in pairs) and pairs[1][0] is not None
+
+
+def declared_backend(configuration: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
+    """The type and the settings of the `backend` or `cloud` block."""
+    for block in blocks(configuration, "terraform"):
+        declared = [("cloud", block.body.get("cloud"))]
+        declared += [pair for item in objects(block.body.get("backend")) for pair in item.items()]
+        for backend, bodies in declared:
+            for body in objects(bodies) if backend != COMMENT else ():
+                return backend, {k: v for k, v in body.items() if k != COMMENT and v is not None}
+    return None
+
+
+def default_backend(stack_id: str, folder: Path | str | None = None) -> dict[str, Any]:
+    """The settings of the `local` backend of a stack that declares none, or one without a path.
+
+    The state lies in `folder`, by default the current one. These are CDKTF's settings to the letter, since
+    any other would make Terraform ask for a migration. Commands add `workspace_dir` when they run `init`.
+    """
+    return {"path": os.path.join(folder or os.getcwd(), f"terraform.{stack_id}.tfstate")}
+
+
+def remote_state(producer_configuration: Mapping[str, Any], producer_directory: Path | str) -> dict[str, Any]:
+    """The body of the `terraform_remote_state` data source by which another stack reads this one.
+
+    Of the configuration, only the final `terraform` section is read. Of the directory, such as
+    `stacks/NAME`, only the last part is: the reader's folder lies beside it.
+    """
+    return reading(StateLocation.of(producer_configuration, Path(producer_directory)))
+
+
+def reading(location: StateLocation) -> dict[str, Any]:
+    """`remote_state` for a location that may have been completed since synthesis."""
+    backend, config = location.backend, dict(location.settings)
+    if backend == "local":
+        config.setdefault("path", STATE_FILE)
+        for key in config.keys() & {"path", "workspace_dir"}:
+            config[key] = _from_sibling(str(config[key]), location.directory.name)
+    if "workspaces" in config:
+        # A block in the backend, and an object in the data source.
+        config["workspaces"] = {k: v for item in objects(config["workspaces"]) for k, v in item.items()}
+    if backend == "cloud":
+        if location.has_workspaces:
+            raise SynthError(
+                f"Other stacks read {location.directory.name}, so its cloud backend must name one workspace. "
+                "Use NamedCloudWorkspace in place of TaggedCloudWorkspaces."
+            )
+        backend, config["workspaces"] = "remote", {"name": config["workspaces"]["name"]}
+    workspace = {"workspace": "${terraform.workspace}"} if location.has_workspaces else {}
+    return {"backend": backend, "config": config, **workspace}
+
+
+def _from_sibling(path: str, folder: str) -> str:
+    if os.path.isabs(path) or path.startswith("${"):
+        return path
+    moved = posixpath.normpath(f"../{folder}/{path}")
+    return path if moved == posixpath.normpath(path) else moved
+
+
+def refuse_shared_state(
+    configurations: Mapping[str, Mapping[str, Any]], outdir: Path | str, context: Mapping[str, Any]
+) -> None:
+    """Raise `SynthError` if two stacks would keep their state in one place.
+
+    `configurations` is by stack name, and only each `terraform` section is read. `outdir` is the real output
+    folder, not a staging one. Of the app's `context`, only the key `SHARED_STATE` is read.
+    """
+    if os.environ.get(COMPLETED_LATER) or "-backend-config" in os.environ.get("TF_CLI_ARGS_init", ""):  # noqa: SIM112
+        return
+    workspace = os.environ.get("TF_WORKSPACE") or DEFAULT_WORKSPACE
+    names = {
+        stack: StateLocation.of(configuration, Path(outdir, "stacks", stack), workspace).name
+        for stack, configuration in configurations.items()
+    }
+    refuse_shared_names(names, context)
+
+
+def refuse_shared_names(names: Mapping[str, str | None], context: Mapping[str, Any]) -> None:
+    """`names` has each stack's `StateLocation.name`."""
+    users: dict[str, list[str]] = {}
+    for stack, name in names.items():
+        if name is not None:
+            users.setdefault(name, []).append(stack)
+    for name, (first, *others) in users.items():
+        for other in others:
+            if not may_share(first, other, context):
+                raise SynthError(sharing_advice(first, other, name))
+
+
+def may_share(first: str, second: str, context: Mapping[str, Any]) -> bool:
+    allowed = context.get(SHARED_STATE) or []
+    if not isinstance(allowed, bool | list | tuple):
+        raise SynthError(f'"{SHARED_STATE}" in the context must be true or a list of stack names.')
+    return allowed if isinstance(allowed, bool) else first in allowed and second in allowed
+
+
+def sharing_advice(first: str, second: str, name: str | None) -> str:
+    return (
+        f"The stacks {first} and {second} both keep their state in {name}, so deploying one would delete "
+        "the other's resources. Give each backend its own path, key or schema. If they share it on purpose, "
+        f'add "{SHARED_STATE}": ["{first}", "{second}"] to "context" in cdktf.json.'
+    )
