@@ -1,0 +1,117 @@
+"""Files that a stack reaches by relative paths, such as templates, local modules and variable files."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from cloudres_cdktf.errors import InputError
+from cloudres_cdktf.expressions import StringRef, derive, literal
+from cloudres_cdktf.hosts import host
+from cloudres_cdktf.schema.model import STRING
+from cloudres_cdktf.tree.places import place_of
+
+# At the top of the stack's folder these belong to the synthesis or to Terraform.
+_RESERVED = re.compile(
+    r"[^/]*\.(tf|tofu)(\.json)?|[^/]*\.tfstate.*|\.terraform.*|plan|(locations|configuration|metadata)\.json"
+)
+_NEVER_SEARCHED = (".git", ".terraform", "__pycache__")
+
+
+class SourceFolder(host.Construct):
+    """Copies files from `path` into the stack's folder at each synthesis, under the same relative paths.
+
+    `include` has paths of files and folders, in which `*` matches any text, `/` too. `written` has those of
+    files that Terraform writes, which are copied only while the stack's folder lacks them.
+    """
+
+    def __init__(
+        self,
+        scope: host.Construct,
+        id: str,
+        *,
+        path: str | os.PathLike[str],
+        include: Sequence[str] = (),
+        written: Sequence[str] = (),
+    ) -> None:
+        place = place_of(scope)
+        where = f"{place.path}/{id}"
+        self._path = Path(path).resolve()
+        if not self._path.is_dir():
+            raise InputError(f"{where}: path: {self._path} is not a folder.")
+        self._include = _checked(include, f"{where}: include")
+        self._written = _checked(written, f"{where}: written")
+        self._outdir = Path(place.app.outdir).resolve()
+        self._published = self._outdir / "stacks" / place.stack.node.id
+        self._stale: set[str] = set()
+        super().__init__(scope, id)
+
+    @property
+    def origin(self) -> StringRef:
+        """The absolute path of the folder, for what is used where it is."""
+        origin: StringRef = derive(STRING, "{0}", literal(self._path.as_posix()))
+        return origin
+
+    def path_to(self, path: str) -> str:
+        """A path in the folder as Terraform reaches it from the stack's, which suits a module's source."""
+        relative = Path(os.path.relpath(self._path / path, self._published)).as_posix()
+        return relative if relative.startswith("../") else f"./{relative}"
+
+    def _write_files(self, stack_folder: Path) -> None:
+        written = set(self._matches(self._written))
+        copied = set(self._matches(self._include)) - written
+        for name in copied | {name for name in written if not (self._published / name).exists()}:
+            (stack_folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (stack_folder / name).unlink(missing_ok=True)
+            shutil.copy2(self._path / name, stack_folder / name)
+        record = self._published / f".copied-{self.node.addr[-8:]}.json"
+        earlier = json.loads(record.read_bytes()) if record.exists() else []
+        self._stale = set(earlier) - copied - written
+        stack_folder.mkdir(parents=True, exist_ok=True)
+        (stack_folder / record.name).write_text(json.dumps(sorted(copied)), encoding="utf-8")
+
+    def _stale_files(self) -> list[Path]:
+        """What the synthesis removes once it can no longer fail.
+
+        A copy that outlived its original would go on being read, as a module's file or a variable's value.
+        """
+        return [self._published / name for name in self._stale]
+
+    def _matches(self, patterns: Iterable[str]) -> Iterator[str]:
+        for pattern in patterns:
+            fixed = re.split(r"[*?\[]", pattern)[0]
+            start = self._path / (pattern if fixed == pattern else fixed.rpartition("/")[0])
+            for file in self._files(start):
+                name = file.relative_to(self._path).as_posix()
+                if (
+                    fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}/*")
+                ) and not _RESERVED.fullmatch(name):
+                    yield name
+
+    def _files(self, start: Path) -> Iterator[Path]:
+        if start.is_file():
+            yield start
+        for parent, folders, files in os.walk(start, followlinks=True):
+            here = Path(parent)
+            folders[:] = [name for name in folders if self._is_searched(here / name)]
+            yield from (here / name for name in files if (here / name).is_file())
+
+    def _is_searched(self, folder: Path) -> bool:
+        real = folder.resolve()
+        leads_back = folder.parent.resolve().is_relative_to(real)
+        is_environment = (folder / "pyvenv.cfg").exists()
+        return not (folder.name in _NEVER_SEARCHED or real == self._outdir or leads_back or is_environment)
+
+
+def _checked(patterns: Sequence[str], where: str) -> list[str]:
+    if isinstance(patterns, str) or not all(isinstance(pattern, str) for pattern in patterns):
+        raise InputError(f"{where}: expected a list of strings.")
+    for pattern in patterns:
+        if Path(pattern).is_absolute() or ".." in Path(pattern).parts:
+            raise InputError(f"{where}: {pattern} is outside the folder. Use path_to or origin.")
+    return [Path(pattern).as_posix() for pattern in patterns]
