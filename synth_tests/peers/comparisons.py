@@ -1,0 +1,28 @@
+"""Running the scenarios once for each package and core."""
+
+import sys
+from pathlib import Path
+
+from synth_tests.peers import run_scenarios
+from synth_tests.support.apps import read_tree
+from synth_tests.support.bindings import once
+from synth_tests.support.processes import run
+
+
+def on_stock_cdktf():
+    return once(
+        "scenarios-stock", lambda folder: run([sys.executable, run_scenarios.__file__, "cdktf"], cwd=folder)
+    )
+
+
+def on_core(core):
+    command = [sys.executable, run_scenarios.__file__, "cloudres_cdktf", on_stock_cdktf() / "settings.json"]
+    return once(f"scenarios-{core}", lambda folder: run(command, cwd=folder, env={"CLOUDRES_CORE": core}))
+
+
+def written(project: Path, name):
+    """The files of one program's run, with the project's own folder called PROJECT."""
+    files = read_tree(project / name)
+    assert "error.txt" not in files, files["error.txt"].decode()
+    assert files, f"{name} wrote nothing"
+    return {path: content.replace(bytes(project.resolve()), b"PROJECT") for path, content in files.items()}
