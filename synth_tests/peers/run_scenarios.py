@@ -1,7 +1,7 @@
 """Runs every scenario in this process: `python run_scenarios.py PACKAGE [SETTINGS]`.
 
-A scenario is a public function in `scenarios/`, written for `cdktf`. It fills the app that it is given, and may
-return what it observed. Its output lands in the working directory, under `MODULE.FUNCTION/`.
+A scenario is a public function in `scenarios/`, written for `cdktf`. It fills the app that it is given, and
+may return what it observed. Its output lands in the working directory, under `MODULE.FUNCTION/`.
 """
 
 import ast

@@ -11,7 +11,6 @@ import pytest
 from synth_tests.peers.comparisons import on_core, on_stock_cdktf, written
 from synth_tests.peers.run_scenarios import scenario_names
 
-
 FAR = "cross-stack-reference-input-other.outputs.cross-stack-output-terraform_datafarid"
 # Where CDKTF is wrong: the end of a value's path, and what we write there. None is no value.
 CORRECTED = {
