@@ -38,6 +38,7 @@ def main() -> int:
     results = []
     with tempfile.TemporaryDirectory(prefix="cloudres-bench-") as folder:
         isolate(Path(folder))
+        os.environ["CLOUDRES_CORE"] = "cdktf"
         # Installers compile the dependencies and the peers, but not an editable package.
         compileall.compile_dir(harness.ROOT / "src", quiet=1)
         print(describe_machine())

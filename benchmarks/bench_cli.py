@@ -27,21 +27,23 @@ def comparisons(scratch: Path) -> Iterator[harness.Comparison]:
     (scratch / "cdktf.json").write_text(json.dumps({"app": f"{shlex.quote(str(harness.PYTHON))} main.py"}))
     configuration = scratch / "cdktf.out" / "stacks" / "bench" / "main.tf.json"
 
-    def contender(name: str, *command: str | Path) -> harness.Contender:
+    def contender(name: str, core: str, *command: str | Path) -> harness.Contender:
         return harness.Contender(
             name,
             command,
             scratch,
+            env={"CLOUDRES_CORE": core},
             before=lambda: configuration.exists() and configuration.write_text("{}"),
             check=lambda: json.loads(configuration.read_bytes())["resource"],
         )
 
-    yield harness.Comparison(
-        "`cloudres synth` beside the bare app, 1 resource",
-        [
-            contender("cloudres synth", harness.CLOUDRES, "synth"),
-            contender("python main.py", harness.PYTHON, "main.py"),
-        ],
-        runs=11,
-        time_target=1.3,
-    )
+    for core, runs, target in (("cdktf", 7, 1.3), ("python", 15, 2)):
+        yield harness.Comparison(
+            f"`cloudres synth` beside the bare app, 1 resource on the {core} core",
+            [
+                contender("cloudres synth", core, harness.CLOUDRES, "synth"),
+                contender("python main.py", core, harness.PYTHON, "main.py"),
+            ],
+            runs=runs,
+            time_target=target,
+        )

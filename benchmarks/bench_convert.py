@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import CLOUDRES, PYTHON, Comparison, Contender
+from benchmarks.harness import APPS, CLOUDRES, PYTHON, Comparison, Contender
 
-CHAIN = Path(__file__).with_name("apps") / "chain.py"
+CHAIN = APPS / "chain.py"
 TARGETS = 125
 
 HEAD = """\

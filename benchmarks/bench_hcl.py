@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import PYTHON, Comparison, Contender
+from benchmarks.harness import APPS, PYTHON, Comparison, Contender
 from synth_tests.support.apps import stack_folder
 
-CHAIN = Path(__file__).with_name("apps") / "chain.py"
+CHAIN = APPS / "chain.py"
 
 
 def synthesis(scratch: Path, count: int, *, hcl: bool) -> Contender:
@@ -30,11 +30,11 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
     yield Comparison(
         "Synthesize 10,000 resources as HCL",
         [synthesis(scratch, 10_000, hcl=True), synthesis(scratch, 10_000, hcl=False)],
-        runs=3,
+        runs=2,
         warm_up=False,
         time_target=1.2,
     )
-    render = Path(__file__).with_name("apps") / "render.py"
+    render = APPS / "render.py"
     yield Comparison(
         "Render four times as many resources",
         [

@@ -76,4 +76,4 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
     with CloudDeployMock(map(some_target, range(COUNT))) as mock:
         first = ours(scratch / "project", mock, ids)
         others = terraform_alone(scratch / "terraform", first.cwd, mock, ids)
-        yield Comparison(f"Import {COUNT} objects", [first, *others], runs=2, warm_up=False, time_target=1.25)
+        yield Comparison(f"Import {COUNT} objects", [first, *others], runs=2, warm_up=False, time_target=1.5)

@@ -1,55 +1,78 @@
-"""Synthesis of a chain of Cloud Deploy targets, beside the fastest peer and the core with no bindings."""
+"""Synthesis of a chain of Cloud Deploy targets on each core, beside the fastest peer and two floors."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import PEER_PYTHON, PYTHON, Comparison, Contender
+from benchmarks.harness import APPS, PEER_PYTHON, PYTHON, Comparison, Contender, Target
 from synth_tests.support.apps import read_stacks
 
-APPS = Path(__file__).with_name("apps")
+Ceilings = tuple[float, float | None]
+"""On time and on memory, as ratios over the peer."""
 
 
 def targets(project: Path) -> dict[str, Any]:
     return read_stacks(project)["chain"]["resource"]["google_clouddeploy_target"]
 
 
-def comparison(scratch: Path, count: int, **settings: Any) -> Comparison:
-    ours, peer, floor = folders = [scratch / f"{name}-{count}" for name in ("ours", "peer", "floor")]
-    for folder in folders:
-        folder.mkdir()
+def project(scratch: Path, name: str, count: int) -> Path:
+    folder = scratch / f"{name}-{count}"
+    folder.mkdir(exist_ok=True)
+    return folder
 
-    def peer_wrote_the_same() -> None:
-        assert targets(ours) == targets(peer), "the two bindings wrote different resources"
 
-    def floor_wrote_all() -> None:
-        assert len(targets(floor)) == len(targets(ours)) == count
+def ours(scratch: Path, core: str, count: int) -> Contender:
+    folder = project(scratch, core, count)
 
-    chain = APPS / "chain.py"
-    contenders = [
-        Contender(
-            "cloudres-cdktf",
-            [PYTHON, chain, "cloudres_cdktf", "cloudres_cdktf.providers.google", str(count)],
-            ours,
-        ),
-        Contender(
-            "cdktn 0.24, prebuilt google",
-            [PEER_PYTHON, chain, "cdktn", "cdktn_provider_google", str(count)],
-            peer,
-            env={"CDKTF_OUTDIR": "cdktf.out"},
-            check=peer_wrote_the_same,
-        ),
-        Contender(
-            "cdktf alone, no attributes",
-            [PYTHON, APPS / "core_alone.py", str(count)],
-            floor,
-            check=floor_wrote_all,
-        ),
-    ]
-    return Comparison(f"Synthesize {count:,} resource{'s' * (count > 1)}", contenders, **settings)
+    def wrote_all() -> None:
+        assert len(targets(folder)) == count
+
+    command = [PYTHON, APPS / "chain.py", "cloudres_cdktf", "cloudres_cdktf.providers.google", str(count)]
+    return Contender(f"{core} core, {count:,}", command, folder, env={"CLOUDRES_CORE": core}, check=wrote_all)
+
+
+def beside_the_peer(
+    scratch: Path, count: int, *, cdktf: Ceilings, python: Ceilings, **settings: Any
+) -> Comparison:
+    on_cdktf, on_python = ours(scratch, "cdktf", count), ours(scratch, "python", count)
+
+    def writing_the_same(name: str, command: list[str | Path]) -> Contender:
+        folder = project(scratch, name.split()[0], count)
+
+        def check() -> None:
+            same = targets(folder) == targets(on_cdktf.cwd) == targets(on_python.cwd)
+            assert same, f"{name} and our cores wrote different resources"
+
+        return Contender(name, [*command, str(count)], folder, env={"CDKTF_OUTDIR": "cdktf.out"}, check=check)
+
+    peer = writing_the_same(
+        "cdktn 0.24, prebuilt google", [PEER_PYTHON, APPS / "chain.py", "cdktn", "cdktn_provider_google"]
+    )
+    floor = writing_the_same("dicts and json.dumps", [PYTHON, APPS / "plain_dicts.py"])
+    bare_folder = project(scratch, "bare", count)
+
+    def bare_wrote_all() -> None:
+        assert len(targets(bare_folder)) == count
+
+    bare_command = [PYTHON, APPS / "core_alone.py", str(count)]
+    bare = Contender("cdktf alone, no attributes", bare_command, bare_folder, check=bare_wrote_all, runs=1)
+    return Comparison(
+        f"Synthesize {count:,} resource{'s' * (count > 1)}",
+        [on_cdktf, on_python, peer, bare, floor],
+        targets=[Target(on_cdktf, peer, *cdktf), Target(on_python, peer, *python), Target(on_python, floor)],
+        **settings,
+    )
 
 
 def comparisons(scratch: Path) -> Iterator[Comparison]:
-    yield comparison(scratch, 1, runs=5, time_target=0.22)
-    yield comparison(scratch, 1_000, runs=3, time_target=0.45, memory_target=0.25)
-    yield comparison(scratch, 10_000, runs=2, warm_up=False, time_target=0.8)
+    yield beside_the_peer(scratch, 1, cdktf=(0.22, 0.21), python=(0.03, None), runs=5)
+    yield beside_the_peer(scratch, 1_000, cdktf=(0.30, 0.23), python=(0.05, 0.06), runs=3, warm_up=False)
+    yield beside_the_peer(scratch, 10_000, cdktf=(0.35, 0.33), python=(0.08, None), runs=2, warm_up=False)
+    yield Comparison(
+        "Ten times as many resources on the python core",
+        [ours(scratch, "python", 100_000), ours(scratch, "python", 10_000)],
+        runs=2,
+        warm_up=False,
+        time_target=11,
+        memory_target=10,
+    )

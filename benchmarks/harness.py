@@ -17,6 +17,7 @@ import attrs
 import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
+APPS = ROOT / "benchmarks" / "apps"
 TOOLS = ROOT / ".tools"
 PYTHON = Path(sys.executable)
 CLOUDRES = PYTHON.with_name("cloudres")
@@ -24,8 +25,8 @@ PEER_PYTHON = TOOLS / "cdktn" / "bin" / "python"
 """Has cdktn and its prebuilt google provider."""
 CDKTN_CLI = TOOLS / "cdktn-cli" / "node_modules" / ".bin" / "cdktn"
 
-SAMPLE_SECONDS = 0.02
-SAMPLES_BETWEEN_SCANS = 5
+SAMPLE_SECONDS = 0.01
+SAMPLES_BETWEEN_SCANS = 10
 
 
 @attrs.frozen
@@ -44,6 +45,16 @@ class Contender:
 
 
 @attrs.frozen
+class Target:
+    """Ceilings on one contender's ratios over another. A ratio with no ceiling is only shown."""
+
+    ours: Contender
+    beside: Contender
+    time: float | None = None
+    memory: float | None = None
+
+
+@attrs.frozen
 class Comparison:
     """The first contender is ours. Ratios are ours over each other one, and targets are over the second."""
 
@@ -55,12 +66,23 @@ class Comparison:
     memory_target: float | None = None
     memory_limit: int | None = None
     """A ceiling on our peak memory, in bytes."""
+    targets: Sequence[Target] = ()
+    """For other pairs than the first two."""
+
+    def all_targets(self) -> list[Target]:
+        if self.time_target is None and self.memory_target is None:
+            return list(self.targets)
+        ours, beside = self.contenders[:2]
+        return [Target(ours, beside, self.time_target, self.memory_target), *self.targets]
 
 
 @attrs.frozen
 class Sample:
     seconds: float
     peak_bytes: int
+
+    def over(self, other: Sample) -> tuple[float, float]:
+        return self.seconds / other.seconds, self.peak_bytes / max(other.peak_bytes, 1)
 
 
 def watch_memory(root: psutil.Process, finished: threading.Event, totals: list[int]) -> None:
@@ -128,11 +150,18 @@ def median(samples: Sequence[Sample]) -> Sample:
     )
 
 
+def judge(what: str, found: float, target: float | None, unit: str = "x") -> bool:
+    met = target is None or found <= target
+    verdict = "" if target is None else f", target {target:g}{unit}: {'met' if met else 'MISSED'}"
+    print(f"- {what}: {found:.3f}{unit}{verdict}")
+    return met
+
+
 def report(comparison: Comparison, samples: Sequence[Sequence[Sample]]) -> bool:
     """Print a Markdown table, and say whether every target was met."""
     medians = [median(own) for own in samples]
     ours = medians[0]
-    ratios = [(ours.seconds / other.seconds, ours.peak_bytes / max(other.peak_bytes, 1)) for other in medians]
+    ratios = [ours.over(other) for other in medians]
     print(f"\n### {comparison.title}\n")
     print("| | Runs | Median | Range | Peak memory | Our time | Our memory |\n|---|---|---|---|---|---|---|")
     for contender, own, middle, ratio in zip(comparison.contenders, samples, medians, ratios, strict=True):
@@ -142,22 +171,16 @@ def report(comparison: Comparison, samples: Sequence[Sequence[Sample]]) -> bool:
             f"| {contender.name} | {len(own)} | {middle.seconds:.2f} s | {min(times):.2f}-{max(times):.2f} s "
             f"| {middle.peak_bytes / 1e6:.0f} MB | {shares} |"
         )
-    time_ratio, memory_ratio = ratios[1] if len(ratios) > 1 else ratios[0]
-    targets = [
-        ("Time", time_ratio, comparison.time_target, "x"),
-        ("Memory", memory_ratio, comparison.memory_target, "x"),
-        (
-            "Peak memory",
-            ours.peak_bytes / 1e9,
-            comparison.memory_limit and comparison.memory_limit / 1e9,
-            " GB",
-        ),
-    ]
-    met = True
-    for what, found, target, unit in targets:
-        if target is not None:
-            met &= found <= target
-            verdict = "met" if found <= target else "MISSED"
-            print(f"\n{what}: {found:.3f}{unit}, target {target:g}{unit}: {verdict}")
+    by_name = {
+        contender.name: middle for contender, middle in zip(comparison.contenders, medians, strict=True)
+    }
+    verdicts = []
+    for target in comparison.all_targets():
+        print(f"\n{target.ours.name}, over {target.beside.name}:")
+        time_ratio, memory_ratio = by_name[target.ours.name].over(by_name[target.beside.name])
+        verdicts += [judge("Time", time_ratio, target.time), judge("Memory", memory_ratio, target.memory)]
+    if comparison.memory_limit:
+        print()
+        verdicts.append(judge("Peak memory", ours.peak_bytes / 1e9, comparison.memory_limit / 1e9, " GB"))
     sys.stdout.flush()
-    return met
+    return all(verdicts)

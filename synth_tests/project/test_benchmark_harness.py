@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from benchmarks.harness import Comparison, Contender, Sample, measure, report, run_once
+from benchmarks.harness import Comparison, Contender, Sample, Target, measure, report, run_once
 
 
 def python(name, code, folder, **options):
@@ -38,6 +38,14 @@ def test_ratios_of_medians_are_held_against_the_targets(tmp_path, capsys, memory
     assert met is (verdict == "met")
     assert "Time: 0.250x, target 0.3x: met" in printed
     assert f"Memory: 0.500x, target {memory_target}x: {verdict}" in printed
+
+
+def test_any_pair_of_contenders_can_have_a_target(tmp_path, capsys):
+    slow, fast, peer = contenders = [python(name, "", tmp_path) for name in ("slow", "fast", "peer")]
+    samples = [[Sample(4, 1)], [Sample(1, 1)], [Sample(10, 1)]]
+    assert report(Comparison("pairs", contenders, targets=[Target(fast, peer, time=0.1)]), samples)
+    assert "fast, over peer:\n- Time: 0.100x, target 0.1x: met" in capsys.readouterr().out
+    assert not report(Comparison("pairs", contenders, targets=[Target(slow, peer, time=0.1)]), samples)
 
 
 def test_a_memory_limit_needs_no_peer(tmp_path):
