@@ -109,7 +109,7 @@ def create_project(directory: Path, *, tool: Tool | None = None, providers: Sequ
             "codeMakerOutput": "imports",
             "terraformProviders": list(providers),
             "terraformModules": [],
-            "context": {},
+            "context": {"canonicalAssetHashes": True},
         },
     )
     dependencies_file, dependencies = _dependencies(directory, tool)
