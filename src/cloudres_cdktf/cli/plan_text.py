@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
+from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
 from cloudres_cdktf.workflow import Change, Hidden, Plan, ValueChange
-from cloudres_cdktf.workflow.stacks import CROSS_STACK_OUTPUT
 
 # What loses data comes last, where the eye lands, and in capitals, which survive a log without colour.
 _ACTIONS = {
@@ -46,14 +46,20 @@ def lines(plan: Plan) -> Iterator[str]:
 
 
 def in_order(plan: Plan) -> list[Change]:
-    order = list(_ACTIONS)
-    return sorted(
-        plan.changes, key=lambda change: (order.index(change.action), change.path or change.address)
-    )
+    return sorted(plan.changes, key=lambda change: (_rank(change.action), change.path or change.address))
+
+
+def _rank(action: str) -> tuple[int, str]:
+    return list(_ACTIONS).index(action) if action in _ACTIONS else len(_ACTIONS), action
+
+
+def _style(action: str) -> tuple[str, str, str]:
+    """An action that we do not know may lose data too."""
+    return _ACTIONS.get(action, ("?", action.upper(), "red"))
 
 
 def headline(change: Change) -> str:
-    symbol, word, color = _ACTIONS[change.action]
+    symbol, word, color = _style(change.action)
     forcing = ", ".join(value.name for value in change.values if value.forces_replacement)
     notes = [
         forcing and f"because of {forcing}",
@@ -73,7 +79,7 @@ def tally(plan: Plan) -> str:
     if plan.refresh_only and counts:
         return f"record what changed in {_counted(counts.total(), 'object')}; nothing is touched"
     counts["import"] = sum(change.import_id is not None for change in plan.changes)
-    parts = [f"{counts[action]} to {word}" for action, (_, word, _) in _ACTIONS.items() if counts[action]]
+    parts = [f"{counts[action]} to {_style(action)[1]}" for action in sorted(+counts, key=_rank)]
     return ", ".join(parts) or (
         f"{_counted(len(plan.outputs), 'output')} to change" if plan.outputs else "no changes"
     )

@@ -8,10 +8,18 @@ from collections.abc import Iterator
 import click
 
 from cloudres_cdktf.cli import plan_text
+from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
 from cloudres_cdktf.workflow import Hidden, Report, StackResult
-from cloudres_cdktf.workflow.stacks import CROSS_STACK_OUTPUT
 
-_DONE = {"create": "created", "update": "updated", "delete": "deleted"}
+_DONE = {
+    "import": "imported",
+    "move": "moved",
+    "create": "created",
+    "update": "updated",
+    "invoke": "invoked",
+    "forget": "forgotten",
+    "delete": "deleted",
+}
 _PHRASES = {
     "unchanged": "no changes",
     "untargeted": "holds no target",
@@ -41,8 +49,12 @@ def output_lines(report: Report) -> Iterator[str]:
 
 def _outcome(result: StackResult) -> str:
     plan = result.plan
-    counts = Counter(step.action for step in result.completed)
-    done = ", ".join(f"{counts[action]} {word}" for action, word in _DONE.items() if counts[action])
+    counts = Counter(
+        _DONE.get(step.action, step.action) for step in result.completed if step.action != "read"
+    )
+    done = ", ".join(
+        f"{counts[word]} {word}" for word in dict.fromkeys([*_DONE.values(), *counts]) if counts[word]
+    )
     match result.status:
         case "planned" if plan:
             return plan_text.tally(plan)
@@ -68,8 +80,8 @@ def _details(result: StackResult) -> Iterator[str]:
             yield f"To write the imported objects as Python, run `cloudres import {plan.stack} --out FILE`."
     if result.status in ("failed", "interrupted"):
         for step in result.completed:
-            if step.action in _DONE:
-                yield f"{_DONE[step.action]:<10} {step.path or step.address}"
+            if step.action != "read":
+                yield f"{_DONE.get(step.action, step.action):<10} {step.path or step.address}"
         yield from (f"unfinished {step.path or step.address}" for step in result.unfinished)
         for problem in result.problems:
             if problem.severity == "error":

@@ -2,7 +2,8 @@
 
 from cloudres_cdktf.terraform.diagnostics import Diagnostic
 from cloudres_cdktf.terraform.interruption import Interruption
-from cloudres_cdktf.terraform.runner import Message, Result, Terraform, TerraformError, TerraformNotFoundError
+from cloudres_cdktf.terraform.messages import Message
+from cloudres_cdktf.terraform.runner import Result, Terraform, TerraformError, TerraformNotFoundError
 
 __all__ = [
     "Diagnostic",

@@ -14,11 +14,11 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.terraform.cache_sharing import sharing_cache
+from cloudres_cdktf.terraform.cli_arguments import fitted_to
 from cloudres_cdktf.terraform.diagnostics import Diagnostic
 from cloudres_cdktf.terraform.interruption import Interruption
-
-Message = Mapping[str, Any]
-"""One line of `-json` output. A line that is not JSON has the type `text`."""
+from cloudres_cdktf.terraform.messages import Message, parse_message
 
 _QUIET = {"TF_IN_AUTOMATION": "1", "CHECKPOINT_DISABLE": "1"}
 
@@ -44,20 +44,20 @@ class Result:
     stdout: str = attrs.field(repr=False)
     stderr: str = attrs.field(repr=False)
 
-    def json(self) -> Any:
+    def json(self, parse_float: Callable[[str], Any] = float) -> Any:
         """The output of a command that prints one document, such as `show -json`."""
         try:
-            return json.loads(self.stdout)
+            return json.loads(self.stdout, parse_float=parse_float)
         except ValueError:
             raise CloudresError(f"`{self.command}` did not print JSON.\n{self.stderr}".rstrip()) from None
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
         """From a stream of messages or from `validate -json`. A failure always gives an error."""
-        documents = [_message(line) for line in self.stdout.split("\n") if '"diagnostic"' in line]
+        documents = [parse_message(line) for line in self.stdout.split("\n") if '"diagnostic"' in line]
         found = [document["diagnostic"] for document in documents if document.get("type") == "diagnostic"]
         if not found and '"diagnostics"' in self.stdout:
-            found = _message(self.stdout).get("diagnostics") or []
+            found = parse_message(self.stdout).get("diagnostics") or []
         diagnostics = [Diagnostic.from_json(diagnostic) for diagnostic in found]
         # A provider's crash, for one, is told on standard error alone.
         if self.returncode and (self.stderr.strip() or not any(each.is_error for each in diagnostics)):
@@ -114,12 +114,19 @@ class Terraform:
         """
         if check and self.interruption.requested:
             raise KeyboardInterrupt
-        with self.interruption.catching_signals(), tempfile.TemporaryFile() as stderr:
+        subcommand = next((argument for argument in arguments if not argument.startswith("-")), "")
+        env = {**_QUIET, **os.environ, **self.env, **(env or {}), "TF_INPUT": "0"}
+        env |= fitted_to(subcommand, env, opentofu="tofu" in self.name)
+        with (
+            self.interruption.catching_signals(),
+            sharing_cache(subcommand, env, self.interruption) as cache_settings,
+            tempfile.TemporaryFile() as stderr,
+        ):
             try:
                 process = subprocess.Popen(
                     [self.binary, *arguments],
                     cwd=cwd,
-                    env={**_QUIET, **os.environ, **self.env, **(env or {}), "TF_INPUT": "0"},
+                    env=env | cache_settings,
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.PIPE,
                     stderr=stderr,
@@ -132,7 +139,7 @@ class Terraform:
             with self.interruption.covering(process):
                 stdout = self._read(process, on_message)
             stderr.seek(0)
-            command = f"{self.name} {arguments[0]}"
+            command = f"{self.name} {subcommand}"
             result = Result(command, process.returncode, stdout, stderr.read().decode(errors="replace"))
         if check and self.interruption.requested:
             raise KeyboardInterrupt
@@ -150,18 +157,10 @@ class Terraform:
                 for line in process.stdout:
                     lines.append(line.decode(errors="replace"))
                     if line.strip():
-                        on_message(_message(lines[-1]))
+                        on_message(parse_message(lines[-1]))
             except BaseException:
                 # A closed pipe would kill Terraform before it has saved its state.
                 self.interruption.request()
                 process.stdout.read()
                 raise
         return "".join(lines)
-
-
-def _message(line: str) -> Message:
-    try:
-        message = json.loads(line)
-    except ValueError:
-        message = None
-    return message if isinstance(message, dict) else {"type": "text", "@message": line.rstrip()}

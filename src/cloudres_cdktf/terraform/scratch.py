@@ -13,6 +13,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.terraform.cache_sharing import KEEP_CACHED
 from cloudres_cdktf.terraform.plugin_cache import default_plugin_cache
 from cloudres_cdktf.terraform.runner import Terraform
 
@@ -46,7 +47,7 @@ class Scratch:
             "TF_DATA_DIR": str(self.folder / ".terraform"),
             "TF_WORKSPACE": "default",
             # With no lock file, Terraform would pass over the plugin cache. This one is thrown away.
-            "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "true",
+            **KEEP_CACHED,
         }
         command = [f"-chdir={self.folder}", *arguments, "-no-color"]
         result = self.terraform.run(command, cwd=self.cwd, env=env, check=False)

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import os
+import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from cloudres_cdktf.config.links import NULL_FLAG
+from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform import Message
+from cloudres_cdktf.terraform.messages import Lookup, Remark, StateDump, Work, news
 from cloudres_cdktf.workflow.options import apply_arguments, passed_on
-from cloudres_cdktf.workflow.results import Output, Step
+from cloudres_cdktf.workflow.results import Output, Plan, Problem, Step
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import (
     Stack,
@@ -23,6 +29,7 @@ _WORDS = {
     "update": ("Updating", "Updated"),
     "delete": ("Deleting", "Deleted"),
     "read": ("Reading", "Read"),
+    "invoke": ("Invoking", "Invoked"),
 }
 
 
@@ -35,7 +42,7 @@ class Apply:
         self.completed: list[Step] = []
         self.unfinished: list[Step] = []
 
-    def run(self, plan_file: Path) -> None:
+    def run(self, plan_file: Path, plan: Plan) -> None:
         runner = self._runner
         arguments = runner.early_arguments
         if variables(runner.stack, "ephemeral"):  # These are not saved in the plan.
@@ -47,36 +54,73 @@ class Apply:
             runner.run(command, on_message=self._follow)
         finally:
             self._protect_state()
+        self.completed += _changes_to_state(plan)
 
     def _follow(self, message: Message) -> None:
-        kind, hook = message.get("type"), message.get("hook", {})
-        if kind == "text":
-            self._runner.progress(self._runner.secrets.mask(message["@message"]))
-        if kind not in ("apply_start", "apply_progress", "apply_complete", "provision_progress"):
-            return
-        self._protect_state()
-        address = hook["resource"]["addr"]
-        step = Step(hook.get("action", ""), address, instance_path(self._runner.stack, address))
-        doing, done = _WORDS.get(step.action, ("Changing", "Changed"))
-        name, seconds = step.path or address, hook.get("elapsed_seconds", 0)
-        if kind == "apply_start":
+        runner = self._runner
+        match news(message):
+            case Work() as work:
+                self._protect_state()
+                self._note(work)
+            case Lookup(address=address):
+                runner.progress(f"Reading {address}", transient=True)
+            case Remark(text=text, address=address):
+                self._protect_state()
+                source = f"{instance_path(runner.stack, address) or address}: " if address else ""
+                runner.progress(source + runner.secrets.mask(text))
+            case StateDump(text=text):
+                # Not through `report`, whose masking would spoil a state that has to be printed.
+                runner.problems.append(_rescued(runner.stack, text))
+                runner.emit(runner.problems[-1])
+
+    def _note(self, work: Work) -> None:
+        step = Step(work.action, work.address, instance_path(self._runner.stack, work.address))
+        doing, done = _WORDS.get(step.action, (f"Running {step.action} on", f"Finished {step.action} on"))
+        name = step.path or step.address
+        if work.phase == "start":
             self.unfinished.append(step)
             self._runner.progress(f"{doing} {name}")
-        elif kind == "apply_progress":
-            self._runner.progress(f"Still {doing.lower()} {name} ({seconds:.0f} s)")
-        elif kind == "apply_complete":
+        elif work.phase == "progress":
+            self._runner.progress(f"Still {doing.lower()} {name} ({work.seconds:.0f} s)")
+        else:
             with suppress(ValueError):
                 self.unfinished.remove(step)
-            self.completed.append(step)
-            self._runner.progress(f"{done} {name} ({seconds:.0f} s)")
-        else:
-            self._runner.progress(f"{name}: {self._runner.secrets.mask(hook['output'])}")
+            # The stream has a word of its own for forgetting, in the releases that tell of it at all.
+            if step.action not in ("forget", "remove"):
+                self.completed.append(step)
+            took = "" if step.action == "invoke" else f" ({work.seconds:.0f} s)"
+            self._runner.progress(f"{done} {name}{took}")
 
     def _protect_state(self) -> None:
         """Terraform creates it readable by all. A umask would also change the files that resources write."""
         for file in self._new_state_files:
             with suppress(FileNotFoundError):
                 file.chmod(0o600)
+
+
+def _changes_to_state(plan: Plan) -> Iterator[Step]:
+    """These touch no object, so the stream does not tell of them."""
+    for change in plan.changes:
+        done = {"import": change.import_id, "move": change.moved_from, "forget": change.action == "forget"}
+        yield from (Step(action, change.address, change.path) for action, did in done.items() if did)
+
+
+def _rescued(stack: Stack, state: str) -> Problem:
+    """A state holds secrets, so it is printed only if no disk takes it."""
+    summary = "The state could not be saved, and must be restored before the next deploy"
+    push = f"cloudres terraform {stack.name} -- state push"
+    name = f"cloudres-{stack.directory.name}-{os.urandom(4).hex()}.tfstate"
+    for folder in (Path.home, tempfile.gettempdir):
+        with suppress(OSError, RuntimeError):
+            file = Path(folder(), name)
+            replace_text(file, state, secret=True)
+            detail = f"Its only copy is {file}. Once the backend can be written again, run `{push} {file}`."
+            return Problem(stack.name, "error", summary, detail)
+    detail = (
+        "No file could be written, so the JSON below is its only copy. It may hold secrets. Save it, "
+        f"and once the backend can be written again, run `{push} FILE`.\n\n{state}"
+    )
+    return Problem(stack.name, "error", summary, detail)
 
 
 def _local_state_files(stack: Stack) -> list[Path]:
@@ -92,4 +136,5 @@ def read_outputs(runner: StackRunner, arguments: tuple[str, ...] = ()) -> dict[s
     return {
         name: Output(output["value"], output["sensitive"], paths.get(name, (stack.name, name)))
         for name, output in printed.items()
+        if not name.endswith(NULL_FLAG)
     }

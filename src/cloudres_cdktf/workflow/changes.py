@@ -10,9 +10,11 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.workflow.results import Action, Change, Hidden, Plan, ValueChange
+from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT, NULL_FLAG
+from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan
+from cloudres_cdktf.workflow.results import Change, Hidden, Plan, ValueChange
 from cloudres_cdktf.workflow.secrets import Secrets, marked, strings
-from cloudres_cdktf.workflow.stacks import CROSS_STACK_OUTPUT, Stack, instance_path, variables
+from cloudres_cdktf.workflow.stacks import Stack, instance_path, variables
 
 _REASONS = {
     "replace_because_tainted": "its creation did not finish",
@@ -30,24 +32,27 @@ _PLAIN_KEY = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _Path = tuple[str | int, ...]
 
 
-def read_plan(document: Mapping[str, Any], stack: Stack, secrets: Secrets, *, refresh_only: bool) -> Plan:
-    resources = document.get("resource_drift" if refresh_only else "resource_changes") or ()
-    outputs = document.get("output_changes") or {}
-    for name in variables(stack, "sensitive"):
-        secrets.add(document.get("variables", {}).get(name, {}).get("value"))
-    secrets.add_from_state(document.get("prior_state", {}).get("values", {}).get("root_module", {}))
-    for resource in resources:
-        secrets.add(_marked_values(resource["change"]))
+def read_plan(shown: ShownPlan, stack: Stack, secrets: Secrets, *, refresh_only: bool) -> Plan:
+    objects = shown.drift if refresh_only else shown.changes
+    secrets.add([shown.variables.get(name) for name in variables(stack, "sensitive")])
+    secrets.add_from_state(shown.prior.resources)
+    for each in objects:
+        secrets.add(_marked_values(each.change))
 
-    drifted = {resource["address"] for resource in document.get("resource_drift") or ()}
-    changes = [_change(resource, stack, secrets, resource["address"] in drifted) for resource in resources]
-    changes += [Change("invoke", action["address"]) for action in document.get("action_invocations") or ()]
-    output_changes = [
-        _output_change(name, change, secrets)
-        for name, change in outputs.items()
-        if change["actions"] != ["no-op"]
+    drifted = {each.address for each in shown.drift}
+    changes = [
+        change for each in objects for change in _changes(each, stack, secrets, each.address in drifted)
     ]
-    return Plan(stack.name, tuple(filter(None, changes)), tuple(output_changes), refresh_only=refresh_only)
+    changes += [Change("invoke", address, instance_path(stack, address)) for address in shown.invocations]
+    outputs = {}
+    for name, change in shown.outputs.items():
+        # A flag that changes alone stands for a null that the state does not hold yet.
+        flagged = name.removesuffix(NULL_FLAG)
+        if flagged == name or flagged not in shown.outputs:
+            outputs[flagged] = (
+                _output_change(name, change, secrets) if flagged == name else ValueChange(flagged, None, None)
+            )
+    return Plan(stack.name, tuple(changes), tuple(outputs.values()), refresh_only=refresh_only)
 
 
 def _marked_values(change: Mapping[str, Any]) -> list[Any]:
@@ -58,30 +63,37 @@ def _marked_values(change: Mapping[str, Any]) -> list[Any]:
     ]
 
 
-def _change(resource: Mapping[str, Any], stack: Stack, secrets: Secrets, drifted: bool) -> Change | None:
-    change, address = resource["change"], resource["address"]
-    actions, importing = change["actions"], change.get("importing")
-    action: Action = "replace" if len(actions) > 1 else actions[0]
-    if actions == ["no-op"]:
-        if importing is None and "previous_address" not in resource:
-            return None
+def _changes(planned: ObjectChange, stack: Stack, secrets: Secrets, drifted: bool) -> Iterator[Change]:
+    actions, importing = planned.actions, planned.change.get("importing")
+    if actions == ("no-op",) and importing is None and planned.previous_address is None:
+        return
+    # `lifecycle { destroy = false }` makes a replacement that leaves the old object standing.
+    keeps_old = sorted(actions) == ["create", "forget"]
+    replaces = "delete" in actions and len(actions) > 1
+    if actions == ("no-op",):
         action = "move" if importing is None else "import"
+    else:
+        action = "create" if keeps_old else "replace" if replaces else "+".join(actions)
     reasons = [
-        _REASONS.get(resource.get("action_reason", "")),
+        _REASONS.get(planned.reason or ""),
         "changed outside Terraform" if drifted else None,
-        "the new one is created first" if actions == ["create", "delete"] else None,
-        "left over from an earlier replacement" if "deposed" in resource else None,
+        "the new one is created first" if actions == ("create", "delete") else None,
+        f"planned as {'+'.join(actions)}" if replaces and sorted(actions) != ["create", "delete"] else None,
+        "left over from an earlier replacement" if planned.deposed else None,
+        "it is not destroyed" if action == "forget" else None,
     ]
-    values = () if action in ("forget", "read") else tuple(_Comparison(change, secrets).values())
-    return Change(
+    path = instance_path(stack, planned.address)
+    yield Change(
         action,
-        address,
-        instance_path(stack, address),
-        values,
+        planned.address,
+        path,
+        () if action in ("forget", "read") else tuple(_Comparison(planned.change, secrets).values()),
         reason="; ".join(filter(None, reasons)) or None,
         import_id=None if importing is None else secrets.mask(importing.get("id") or "its identity"),
-        moved_from=resource.get("previous_address"),
+        moved_from=planned.previous_address,
     )
+    if keeps_old:
+        yield Change("forget", planned.address, path, reason="the old object is not destroyed")
 
 
 def _output_change(name: str, change: Mapping[str, Any], secrets: Secrets) -> ValueChange:

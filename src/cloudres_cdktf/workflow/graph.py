@@ -8,12 +8,10 @@ from typing import Any, Literal
 
 import attrs
 
+from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, CROSS_STACK_REFERENCE
 from cloudres_cdktf.hcl.templates import code_spans
 from cloudres_cdktf.workflow.secrets import strings
 from cloudres_cdktf.workflow.stacks import (
-    CROSS_STACK_INPUT,
-    CROSS_STACK_OUTPUT,
-    CROSS_STACK_REFERENCE,
     Stack,
     WorkflowError,
     elements,

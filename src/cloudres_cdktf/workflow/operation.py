@@ -8,8 +8,10 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
+from cloudres_cdktf.config.links import NULL_FLAG
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform import Diagnostic, Terraform
+from cloudres_cdktf.terraform.plans import ShownState
 from cloudres_cdktf.workflow import planning, selection
 from cloudres_cdktf.workflow.applying import Apply, read_outputs
 from cloudres_cdktf.workflow.options import Options
@@ -142,7 +144,7 @@ class Operation:
                 return self._result(runner, "interrupted" if self._interruption.requested else "declined")
             # Even an empty plan is applied: the state also records `depends_on` and what a refresh found.
             self._applies[name] = Apply(runner)
-            self._applies[name].run(file)
+            self._applies[name].run(file, plan)
         self._stored_outputs.pop(name, None)
         status: Status = "unchanged" if not plan.has_changes else "destroyed" if destroy else "applied"
         return self._result(runner, status, with_outputs=not destroy)
@@ -174,12 +176,12 @@ class Operation:
                 if result is None or result.returncode:
                     self._stored_outputs[name] = None
                     return None
-                state = result.json().get("values", {})
-                outputs = state.get("outputs", {})
-                runner.secrets.add_from_state(state.get("root_module", {}))
+                state = ShownState.from_json(result.json())
+                outputs = state.outputs
+                runner.secrets.add_from_state(state.resources)
                 sensitive = variables(runner.stack, "sensitive")
                 for output, body in members(runner.stack.configuration.get("output")):
                     if sensitive.intersection(re.findall(r"\bvar\.([\w-]+)", json.dumps(body))):
-                        runner.secrets.add(outputs.get(output, {}).get("value"))
-                self._stored_outputs[name] = set(outputs)
+                        runner.secrets.add(outputs.get(output))
+                self._stored_outputs[name] = {output.removesuffix(NULL_FLAG) for output in outputs}
             return self._stored_outputs[name]

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 import attrs
 
 from cloudres_cdktf.terraform import Diagnostic, Message, Result
+from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
+from cloudres_cdktf.terraform.messages import Intent, Lookup, Remark, Work, news
+from cloudres_cdktf.terraform.plans import ShownPlan
 from cloudres_cdktf.workflow.changes import read_plan
 from cloudres_cdktf.workflow.options import parallelism_arguments
 from cloudres_cdktf.workflow.preview import preview
@@ -103,30 +108,47 @@ def _excused(diagnostic: Diagnostic) -> Diagnostic:
 
 
 def _plan(runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path) -> Result:
-    def show(message: Message) -> None:
-        # Only the address: the id may be a secret that we learn of once the plan is read.
-        if message.get("type") in ("refresh_start", "apply_start"):
-            runner.progress(f"Reading {message['hook']['resource']['addr']}", transient=True)
-
-    options = runner.options
     runner.progress("Planning")
+    mode = ["-refresh-only"] if runner.options.refresh_only else []
+    return run_plan(runner, stack, [*mode, *arguments], file)[0]
+
+
+def run_plan(
+    runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path
+) -> tuple[Result, dict[str, str]]:
+    """Also gives each address's action. Diagnostics are left to the caller. `stack` may be a copy."""
+    actions = {}
+
+    def follow(message: Message) -> None:
+        match news(message):
+            case Lookup(address=address) | Work(address=address):
+                runner.progress(f"Reading {address}", transient=True)
+            case Intent(action=action, address=address):
+                actions[address] = action
+            case Remark(text=text):
+                runner.progress(runner.secrets.mask(text))
+
+    refuse_other_plans(os.environ, applying=None, may_destroy=True)
     command = [
         *("plan", "-json", f"-out={file}"),
-        *(["-refresh-only"] if options.refresh_only else []),
-        *parallelism_arguments(options),
+        *parallelism_arguments(runner.options),
         *runner.variable_arguments,
         *arguments,
-        *options.terraform_arguments,
+        *runner.options.terraform_arguments,
     ]
-    return runner.run(command, on_message=show, check=False, stack=stack)
+    return runner.run(command, on_message=follow, check=False, stack=stack), actions
+
+
+def show_plan(
+    runner: StackRunner, stack: Stack, file: Path, parse_float: Callable[[str], Any] = float
+) -> ShownPlan:
+    shown = runner.run(["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack)
+    return ShownPlan.from_json(shown.json(parse_float))
 
 
 def _read(runner: StackRunner, stack: Stack, file: Path) -> Plan:
-    shown = runner.run(["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack)
-    document = shown.json()
-    for resource in (
-        document.get("prior_state", {}).get("values", {}).get("root_module", {}).get("resources", ())
-    ):
+    shown = show_plan(runner, stack, file)
+    for resource in shown.prior.resources:
         if resource["name"] in runner.secret_data_sources:
             runner.secrets.add(resource["values"].get("outputs"))
-    return read_plan(document, stack, runner.secrets, refresh_only=runner.options.refresh_only)
+    return read_plan(shown, stack, runner.secrets, refresh_only=runner.options.refresh_only)

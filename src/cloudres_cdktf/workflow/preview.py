@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import re
+import shutil
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -12,7 +12,8 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.workflow.stacks import CROSS_STACK_REFERENCE, Stack, StackInput, objects
+from cloudres_cdktf.config.links import CROSS_STACK_REFERENCE, with_references_replaced
+from cloudres_cdktf.workflow.stacks import Stack, StackInput, objects
 
 # timestamp() is unknown until apply, and jsondecode() of an unknown could be of any type.
 _UNKNOWN = "jsondecode(timestamp())"
@@ -25,11 +26,8 @@ def preview(
     """The copy lies beside the stack and links to its files, so that relative paths lead to the same."""
     pending = {(each.data_source, each.output) for each in unknown}
 
-    def replace(reference: re.Match[str]) -> str:
-        return _UNKNOWN if reference.groups() in pending else reference[0]
-
-    text = CROSS_STACK_REFERENCE.sub(replace, json.dumps(stack.configuration))
-    configuration = json.loads(text)
+    configuration = with_references_replaced(stack.configuration, pending, _UNKNOWN)
+    text = json.dumps(configuration)
     # The other stack may have no state to read yet.
     unread = {each.data_source for each in unknown} - {
         name for name, _ in CROSS_STACK_REFERENCE.findall(text)
@@ -50,7 +48,14 @@ def preview(
     with tempfile.TemporaryDirectory(prefix=".preview-", dir=stack.directory.parent) as folder:
         for entry in stack.directory.iterdir():
             if entry != stack.configuration_file:
-                Path(folder, entry.name).symlink_to(entry)
+                _link(entry, Path(folder, entry.name))
         file = Path(folder, "preview.tf.json")
         file.write_text(json.dumps(configuration, indent=2), encoding="utf-8")
         yield attrs.evolve(stack, directory=Path(folder), configuration_file=file)
+
+
+def _link(original: Path, link: Path) -> None:
+    try:
+        link.symlink_to(original, target_is_directory=original.is_dir())
+    except OSError:  # On Windows a link takes a privilege.
+        (shutil.copytree if original.is_dir() else shutil.copy2)(original, link)

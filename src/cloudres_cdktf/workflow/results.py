@@ -84,7 +84,8 @@ class ValueChange:
 
 @attrs.frozen
 class Change:
-    action: Action
+    action: Action | str
+    """An action that only a newer Terraform knows is given in its words."""
     address: str
     path: str | None = None
     """The construct path. A resource that has left the app has none."""
@@ -112,7 +113,7 @@ class Plan:
 
 @attrs.frozen
 class Step:
-    """One thing that Terraform did to an object. A replacement is two."""
+    """One thing that Terraform did to an object. A replacement is two, and so is a move with an update."""
 
     action: str
     address: str

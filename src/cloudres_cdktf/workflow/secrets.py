@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from cloudres_cdktf.workflow.results import Hidden
@@ -32,12 +32,9 @@ class Secrets:
                 self._known.add(spelling)
                 self._lengths.setdefault(spelling[:SHORTEST], set()).add(len(spelling))
 
-    def add_from_state(self, module: Mapping[str, Any]) -> None:
-        """`module` is a `root_module` of `show -json`."""
-        for resource in module.get("resources", ()):
+    def add_from_state(self, resources: Iterable[Mapping[str, Any]]) -> None:
+        for resource in resources:
             self.add(list(marked(resource.get("values"), resource.get("sensitive_values"))))
-        for child in module.get("child_modules", ()):
-            self.add_from_state(child)
 
     def mask(self, text: str) -> str:
         pieces, copied = [], 0

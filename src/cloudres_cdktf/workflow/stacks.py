@@ -12,14 +12,9 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_REFERENCE
 from cloudres_cdktf.config.outdir import MANIFEST
 from cloudres_cdktf.errors import CloudresError, SynthError
-
-CROSS_STACK_OUTPUT = "cross-stack-output-"
-CROSS_STACK_INPUT = "cross-stack-reference-input-"
-CROSS_STACK_REFERENCE = re.compile(
-    rf"data\.terraform_remote_state\.({CROSS_STACK_INPUT}[\w-]+)\.outputs\.({CROSS_STACK_OUTPUT}[\w-]*)"
-)
 
 TYPED_SECTIONS = {"resource": "", "data": "data.", "ephemeral": "ephemeral."}
 NAMED_SECTIONS = {

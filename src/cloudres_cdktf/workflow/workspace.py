@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ import attrs
 from cloudres_cdktf.config.outdir import configuration_files
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Terraform
+from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.workflow import graph, selection
 from cloudres_cdktf.workflow.operation import Operation
 from cloudres_cdktf.workflow.options import Options, check, flag_name
@@ -110,6 +112,7 @@ class Workspace:
             raise WorkflowError(
                 "-destroy cannot be passed to Terraform: `cloudres destroy` keeps the right order."
             )
+        refuse_other_plans(os.environ, applying="destroy" if destroy else "apply", may_destroy=destroy)
         everything, chosen, operation = self._prepare(patterns, options)
         before = selection.prerequisites(everything, reverse=destroy)
         if not options.ignore_missing_dependencies:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import attrs
 
 from cloudres_cdktf.adopt.importing.wanted import Wanted
-from cloudres_cdktf.terraform import Diagnostic, Message
+from cloudres_cdktf.terraform import Diagnostic
+from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.workflow.locating import locate
-from cloudres_cdktf.workflow.options import parallelism_arguments
-from cloudres_cdktf.workflow.planning import private_plan_file
+from cloudres_cdktf.workflow.planning import private_plan_file, run_plan, show_plan
 from cloudres_cdktf.workflow.preview import preview
 from cloudres_cdktf.workflow.results import Problem
 from cloudres_cdktf.workflow.stack_runner import StackRunner
@@ -78,52 +78,32 @@ class Planner:
         added = {name: _joined(self._base.get(name), new) for name, new in sections.items()}
         self.copy.configuration_file.write_text(json.dumps({**self._base, **added}, indent=1), "utf-8")
         self.copy = attrs.evolve(self.copy)  # Without what it has cached of the file.
-        runner, actions = self.runner, {}
-
-        def follow(message: Message) -> None:
-            # Only the address: the id may be a secret.
-            if message.get("type") == "refresh_start":
-                runner.progress(f"Reading {message['hook']['resource']['addr']}", transient=True)
-            elif message.get("type") == "planned_change":
-                actions[message["change"]["resource"]["addr"]] = message["change"]["action"]
-
         with private_plan_file() as file:
-            command = [
-                *("plan", "-json", "-lock=false", "-refresh=false", f"-out={file}"),
+            arguments = [
+                *("-lock=false", "-refresh=false"),
                 *([f"-generate-config-out={file.with_name(GENERATED)}"] if generate else []),
                 *(f"-target={each.address}" for each in wanted if self._targeted),
-                *parallelism_arguments(runner.options),
-                *runner.variable_arguments,
-                *runner.options.terraform_arguments,
             ]
-            result = runner.run(command, on_message=follow, check=False, stack=self.copy)
+            result, actions = run_plan(self.runner, self.copy, arguments, file)
             errors = [diagnostic for diagnostic in result.diagnostics if diagnostic.is_error]
             only_imports = all(actions.get(each.address) == "import" for each in wanted)
             if not file.exists() or (only_imports and not generate):
                 return Planned(errors, file.exists())
-            return self._shown(file, wanted, errors)
-
-    def _shown(self, file: Path, wanted: Collection[Wanted], errors: Sequence[Diagnostic]) -> Planned:
-        runner = self.runner
-        shown = runner.run(
-            ["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=self.copy
-        )
-        document = json.loads(shown.stdout, parse_float=_exact_number)
-        root = document.get("prior_state", {}).get("values", {}).get("root_module", {})
+            shown = show_plan(self.runner, self.copy, file, _exact_number)
         # Which values of the wanted objects are secret takes their schema to tell.
-        addresses = {each.address for each in wanted}
-        others = [each for each in _resources(root) if each["address"] not in addresses]
-        runner.secrets.add_from_state({"resources": others})
+        addresses, resources = {each.address for each in wanted}, shown.prior.resources
+        self.runner.secrets.add_from_state(each for each in resources if each["address"] not in addresses)
         return Planned(
             errors,
             True,
-            {each["address"]: each["change"] for each in document.get("resource_changes") or ()},
-            {each["address"]: each for each in _resources(root) if each["mode"] == "managed"},
+            {each.address: each.change for each in shown.changes},
+            {each["address"]: each for each in resources if each["mode"] == "managed"},
         )
 
 
 @contextmanager
 def planner_for(runner: StackRunner) -> Iterator[Planner]:
+    refuse_other_plans(os.environ, applying=None, may_destroy=False)
     runner.init()
     with preview(runner.stack, (), imports_without_resource(runner.stack)) as copy:
         yield Planner(runner, copy)
@@ -137,12 +117,6 @@ def _joined(old: Any, new: Any) -> Any:
     # One object, as the core writes it, so that an error's place leads to its attribute.
     joined = dict(members(old))
     return joined | {name: _joined(joined.get(name), value) for name, value in new.items()}
-
-
-def _resources(module: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-    yield from module.get("resources", ())
-    for child in module.get("child_modules", ()):
-        yield from _resources(child)
 
 
 def _exact_number(text: str) -> float | Decimal:
