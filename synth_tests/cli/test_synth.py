@@ -145,7 +145,7 @@ def test_the_commands_load_neither_node_nor_the_terminal_library(project):
     imports = project.stack("a").run("synth", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"jsii", "cdktf", "rich", "watchfiles", "tree_sitter"}
+    assert not loaded & {"jsii", "cdktf", "rich", "watchfiles"}
 
 
 def test_a_missing_node_is_one_sentence_whatever_the_app_imports_first(project):

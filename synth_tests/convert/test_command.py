@@ -221,6 +221,8 @@ def test_notes_name_what_is_left_to_check():
         ('locals {\n  password = "hunter2\n}', "main.tf:2: Syntax error"),
         ("locals {\n  a = 1 b = 2\n}", "main.tf:2: Syntax error"),
         ('locals {\n  a = "C:\\users"\n}', "main.tf:2: "),
+        ('locals {\n  a = 1\n\noutput "b" {}', "main.tf:1: Syntax error at column 1: expected a `}`"),
+        ("locals {\n  a = <<E\nhunter2\n}", "main.tf:2: Syntax error at column 7: expected a line that ends"),
         ("locals {\n  a = 1\n  a = 2\n}", "main.tf:3: `a` is set twice"),
         ("locals { a = " + "[" * 5000 + "]" * 5000 + " }", "main.tf:1: This is nested more than 80 levels"),
         ("locals { a = 1.0e999999999 }", "main.tf:1: This number has more than"),

@@ -115,3 +115,19 @@ def test_random_expressions_keep_their_values(project, seed):
     assert len(assert_same_plan(project, source)["outputs"]) == 400
     if seed > 1:
         assert_lints_and_types(project, "main.py")
+
+
+def test_rare_but_valid_syntax_keeps_its_value(project):
+    values = [
+        "1.e2 - 2 - 3 * 4 % 5",
+        "1 < 2 == true || false && false",
+        "false ? 1 : true ? 2 : 3",
+        "{ a = 1\n -1 = 2\n [3][0] = 4\n null = 5 }",
+        '"a\0b"',
+        "<<É\nÉa\n a É\nÉ\n",
+        "<<E\n$ \n${~ 1}\nE\n",
+        "[{ a = [1] }].*.a.0",
+    ]
+    outputs = "".join(f'output "o{n}" {{\n value = [{value}]\n}}\n' for n, value in enumerate(values))
+
+    assert_same_plan(project, write_files(project / "infra", {"main.tf": outputs.encode()}))

@@ -54,6 +54,11 @@ def test_values_become_one_line_expressions(value, expression):
     assert inline_expression(value) == expression
 
 
+def test_a_long_chain_is_not_deep_nesting():
+    chain = "a" + ".b[0]" * 3000 + " + 1" * 3000
+    assert inline_expression(f"${{{chain}}}") == chain
+
+
 def test_quote_makes_everything_text():
     assert quote('C:\\new "${a}" %{b}\r\n\0é') == r'"C:\\new \"$${a}\" %%{b}\r\n\u0000é"'
 

@@ -114,4 +114,4 @@ def test_an_app_loads_one_module_for_a_resource_and_none_of_the_tools():
         "cloudres_cdktf.providers.google",
         "cloudres_cdktf.providers.google.clouddeploy_target",
     }
-    assert not loaded & {"click", "rich", "tree_sitter", "cloudres_cdktf.codegen", "cloudres_cdktf.terraform"}
+    assert not loaded & {"click", "rich", "cloudres_cdktf.codegen", "cloudres_cdktf.terraform"}

@@ -11,7 +11,7 @@ import click
 from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.convert import STANDARD_INPUT, Document, Origin, convert, is_whole, read_documents
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source.parser import MAX_BYTES, decode
+from cloudres_cdktf.hcl.source.reading import MAX_BYTES, decode
 from cloudres_cdktf.project import Project
 
 _STACK_NAME = re.compile(r"\w[\w-]*", re.ASCII)

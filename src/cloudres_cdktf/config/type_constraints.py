@@ -41,11 +41,11 @@ def read_type(node: syntax.Node) -> Type:
             return _KEYWORD_TYPES[name]
         case syntax.Parenthesized(operands=[inner]):
             return read_type(inner)
-        case syntax.Call(name="list" | "set" | "map" as kind, operands=[element]):
+        case syntax.FunctionCall(name="list" | "set" | "map" as kind, operands=[element]):
             return Type(kind, read_type(element))
-        case syntax.Call(name="tuple", operands=[syntax.Tuple(elements=items)]):
+        case syntax.FunctionCall(name="tuple", operands=[syntax.Tuple(elements=items)]):
             return Type("tuple", items=tuple(read_type(item.value) for item in items))
-        case syntax.Call(name="object", operands=[syntax.Object(elements=members)]):
+        case syntax.FunctionCall(name="object", operands=[syntax.Object(elements=members)]):
             return Type("object", body=Body({field.name: field for field in map(_member, members)}))
     raise SourceError(
         node.span,
@@ -54,12 +54,12 @@ def read_type(node: syntax.Node) -> Type:
     )
 
 
-def _member(member: syntax.Element) -> Field:
+def _member(member: syntax.Entry) -> Field:
     name = member.key.text if isinstance(member.key, syntax.Template) else None
     if not name:
         raise SourceError(member.span, "The keys of an object type must be plain names.")
     match member.value:
-        case syntax.Call(name="optional", operands=[inner] | [inner, _]):
+        case syntax.FunctionCall(name="optional", operands=[inner] | [inner, _]):
             return Field(name, read_type(inner), optional=True)
     return Field(name, read_type(member.value), required=True)
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.parser import Code, key_text, object_of, parse_template, tuple_of
+from cloudres_cdktf.hcl.printer import Printed, key_text, object_of, print_template, tuple_of
 from cloudres_cdktf.hcl.strings import quote
 
 __all__ = ["TOO_DEEP", "inline_expression", "quote", "simple_expression", "value_code"]
@@ -41,19 +41,19 @@ def simple_expression(value: object) -> str | None:
     return _scalar(value) if type(value) in (bool, int) else None
 
 
-def value_code(value: object, *, templates: bool = True) -> Code:
+def value_code(value: object, *, templates: bool = True) -> Printed:
     """Without `templates`, strings and keys are plain text, as where Terraform takes only constants."""
     if isinstance(value, str):
         if templates and ("${" in value or "%{" in value or value.startswith("\ufeff")):
             simple = _SIMPLE.fullmatch(value)
-            return Code(simple[1]) if simple and simple[1] else parse_template(value)
-        return Code(quote(value), "string", (), (value,))
+            return Printed(simple[1]) if simple and simple[1] else print_template(value)
+        return Printed(quote(value), "string", (), (value,))
     if isinstance(value, (dict, Mapping)):
         keys = [_key(key, templates) for key in value]
         return object_of(keys, [value_code(item, templates=templates) for item in value.values()])
     if isinstance(value, (list, tuple)):
         return tuple_of([value_code(item, templates=templates) for item in value])
-    return Code(_scalar(value))
+    return Printed(_scalar(value))
 
 
 @functools.lru_cache(maxsize=4096)

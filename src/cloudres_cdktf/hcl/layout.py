@@ -6,14 +6,14 @@ import functools
 import itertools
 from collections.abc import Mapping
 
-from cloudres_cdktf.hcl.parser import Code
+from cloudres_cdktf.hcl.printer import Printed
 from cloudres_cdktf.hcl.strings import has_known_width, heredoc
 
 INDENT = "  "
 _LINE_LENGTH = 100
 
 
-def lay_out(code: Code, indent: str, taken: int, *, functions: bool) -> str:
+def lay_out(code: Printed, indent: str, taken: int, *, functions: bool) -> str:
     """The right side of an assignment whose name takes `taken` columns. `functions` permits `chomp`."""
     if code.kind == "string":
         return _text(code, indent, functions) if "\\n" in code.text else code.text
@@ -48,7 +48,7 @@ def _has_sure_column(name: str) -> bool:
     return has_known_width(name) and not ("=" in name and ("(" in name or "{" in name))
 
 
-def _text(code: Code, indent: str, functions: bool) -> str:
+def _text(code: Printed, indent: str, functions: bool) -> str:
     template = code.strings
     if sum(text.count("\n") for text in template) < 2:
         return code.text
@@ -60,13 +60,13 @@ def _text(code: Code, indent: str, functions: bool) -> str:
     return code.text
 
 
-def _fitted(code: Code, indent: str, taken: int, functions: bool) -> str:
+def _fitted(code: Printed, indent: str, taken: int, functions: bool) -> str:
     if len(indent) + taken + len(code.text) <= _LINE_LENGTH:
         return code.text
     return _broken(code, indent, functions)
 
 
-def _broken(code: Code, indent: str, functions: bool) -> str:
+def _broken(code: Printed, indent: str, functions: bool) -> str:
     if not code.items:
         return code.text
     inner = indent + INDENT

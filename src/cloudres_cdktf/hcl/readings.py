@@ -10,13 +10,20 @@ from typing import Any
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.expressions import value_code
 from cloudres_cdktf.hcl.language import Reading
-from cloudres_cdktf.hcl.parser import Code, key_text, object_of, parse_expression, parse_template, tuple_of
+from cloudres_cdktf.hcl.printer import (
+    Printed,
+    key_text,
+    object_of,
+    print_expression,
+    print_template,
+    tuple_of,
+)
 from cloudres_cdktf.hcl.templates import code_spans
 
 _KNOWN_EARLY = re.compile(r"\b(?:var|local|path|terraform|tofu)\.")
 
 
-def read(value: Any, reading: Reading) -> Code:
+def read(value: Any, reading: Reading) -> Printed:
     match reading:
         case Reading.TEMPLATE:
             return value_code(value)
@@ -28,7 +35,7 @@ def read(value: Any, reading: Reading) -> Code:
             return _each_string(value, _reference, lambda key: _reference(key).text)
         case Reading.TYPE:
             code = read(value, Reading.REFERENCE)
-            return Code(f"{code.text}(any)") if code.text in ("list", "map", "set") else code
+            return Printed(f"{code.text}(any)") if code.text in ("list", "map", "set") else code
         case Reading.REQUIREMENT:
             if not isinstance(value, Mapping):
                 return _constant(value)
@@ -39,23 +46,25 @@ def read(value: Any, reading: Reading) -> Code:
             return object_of([key_text(_constant(key)) for key in value], items)
 
 
-def _constant(value: Any) -> Code:
+def _constant(value: Any) -> Printed:
     return value_code(value, templates=False)
 
 
-def _early(text: str) -> Code:
+def _early(text: str) -> Printed:
     """A reference is kept, which suits OpenTofu and which Terraform refuses aloud. Anything else is text."""
     if any(_KNOWN_EARLY.search(text, start, end) for start, end in code_spans(text)):
         with suppress(CloudresError):
-            return parse_template(text)
+            return print_template(text)
     return _constant(text)
 
 
-def _reference(text: str) -> Code:
-    return parse_template(text) if text.startswith("${") else parse_expression(text)
+def _reference(text: str) -> Printed:
+    return print_template(text) if text.startswith("${") else print_expression(text)
 
 
-def _each_string(value: Any, read_string: Callable[[str], Code], read_key: Callable[[str], str]) -> Code:
+def _each_string(
+    value: Any, read_string: Callable[[str], Printed], read_key: Callable[[str], str]
+) -> Printed:
     if isinstance(value, str):
         return read_string(value)
     if isinstance(value, Mapping):

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
-_OPENER = r"\$\$\{|%%\{|(?P<open>[$%]\{~?)"
-_IN_TEXT = re.compile(_OPENER)
-_IN_QUOTES = re.compile(rf'{_OPENER}|\\.|(?P<close>")')
-_IN_CODE = re.compile(r'[{"]|~?\}|<<-?(?P<marker>[^\W\d][\w-]*)\r?\n|(?:#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
-_MISREAD = re.compile(r"\A\ufeff|(?<!\$)\$*\r(?!\n)")
+from cloudres_cdktf.hcl.source.scanner import regions
+
+_LONE_RETURN = re.compile(r"(?<!\$)\$*\r(?!\n)")
 
 
 def code_spans(template: str) -> list[tuple[int, int]]:
@@ -20,7 +17,7 @@ def code_spans(template: str) -> list[tuple[int, int]]:
     """
     if "{" not in template:
         return []
-    return [(start, end) for start, end, _ in _code(template) if start < end]
+    return [(start, end) for region, start, end in regions(template, is_template=True) if region == "code"]
 
 
 def protect(template: str) -> str:
@@ -32,41 +29,13 @@ def protect(template: str) -> str:
         return template
 
     def interpolate(match: re.Match[str]) -> str:
-        return '${"' + match[0].replace("\r", r"\r").replace("\ufeff", r"\ufeff") + '"}'
+        return '${"' + match[0].replace("\r", r"\r") + '"}'
 
     pieces = []
-    position = 0
-    in_text = True
-    for start, end, outermost in _code(template):
-        between = template[position:start]
-        pieces += [_MISREAD.sub(interpolate, between) if in_text else between, template[start:end]]
-        position, in_text = end, outermost
-    rest = template[position:]
-    return "".join(pieces) + (_MISREAD.sub(interpolate, rest) if in_text else rest)
-
-
-def _code(template: str) -> Iterator[tuple[int, int, bool]]:
-    """Each range of code, and whether the template's own text follows it."""
-    modes = [_IN_TEXT]
-    start = position = 0
-    while match := modes[-1].search(template, position):
-        position = match.end()
-        if modes[-1] is not _IN_CODE:
-            if match.lastgroup == "open":
-                modes.append(_IN_CODE)
-            elif match.lastgroup == "close":
-                modes.pop()
-            start = position
-            continue
-        if match[0] == "{":
-            modes.append(_IN_CODE)
-        elif match[0] in ("}", "~}"):
-            modes.pop()
-        elif match[0] == '"':
-            modes.append(_IN_QUOTES)
-        elif match["marker"]:
-            modes.append(re.compile(rf"{_OPENER}|(?P<close>^[ \t]*{match['marker']}[ \t]*\r?$)", re.M))
-        if modes[-1] is not _IN_CODE:
-            yield start, match.start(), len(modes) == 1
-    if modes[-1] is _IN_CODE:
-        yield start, len(template), False
+    depth = 0
+    for region, start, end in regions(template, is_template=True):
+        depth += (region == "open") - (region == "close")
+        piece = template[start:end]
+        pieces.append(_LONE_RETURN.sub(interpolate, piece) if region == "text" and not depth else piece)
+    text = "".join(pieces)
+    return r'${"\ufeff"}' + text[1:] if text.startswith("\ufeff") else text

@@ -11,7 +11,7 @@ from typing import Any
 
 from cloudres_cdktf.hcl.blocks import instances
 from cloudres_cdktf.hcl.expressions import quote, value_code
-from cloudres_cdktf.hcl.parser import Code, parse_expression
+from cloudres_cdktf.hcl.printer import Printed, print_expression
 from cloudres_cdktf.schema.model import Body
 
 __all__ = ["describe"]
@@ -48,7 +48,7 @@ def _dynamic(body: Body | None, block: Mapping[str, Any]) -> dict[str, _Descript
         name: _expression(value_code(block[name])) for name in ("for_each", "labels") if name in block
     }
     if "iterator" in block:
-        described["iterator"] = _expression(parse_expression(block["iterator"]))
+        described["iterator"] = _expression(print_expression(block["iterator"]))
     described["content"] = _blocks(
         *(describe(body, content) for _, content in instances(block["content"], 0))
     )
@@ -59,7 +59,7 @@ def _blocks(*blocks: dict[str, _Description]) -> _Description:
     return {"value": list(blocks), "isBlock": True, "type": "list", "storageClassType": "struct"}
 
 
-def _expression(code: Code) -> _Description:
+def _expression(code: Printed) -> _Description:
     text = code.text
     # The writer puts quotes around any text that holds `${`.
     if "${" in text:

@@ -29,7 +29,7 @@ def refuse_others(block: syntax.Block, arguments: Collection[str], blocks: Colle
             raise SourceError(item.span, f"Cannot convert the {what} `{item.name}` of `{block.name}`.")
 
 
-def required(block: syntax.Block, name: str) -> syntax.Attribute:
+def required(block: syntax.Block, name: str) -> syntax.Argument:
     if name not in block.attributes:
         raise SourceError(block.span, f"`{name}` is required in this `{block.name}` block.")
     return block.attributes[name]
@@ -156,7 +156,7 @@ class Arguments:
 
     def _repeat(
         self,
-        attribute: syntax.Attribute,
+        attribute: syntax.Argument,
         wish: str,
         inline: py.Code,
         named: py.Code,
@@ -174,7 +174,7 @@ class Arguments:
 
     def _iterator(self, node: syntax.Node) -> py.Code:
         if (
-            isinstance(node, syntax.Call)
+            isinstance(node, syntax.FunctionCall)
             and node.name == "toset"
             and len(node.operands) == 1
             and not node.expands
@@ -204,7 +204,7 @@ def only(block: syntax.Block, name: str) -> syntax.Block | None:
     return found[0] if found else None
 
 
-def _elements(node: syntax.Node) -> list[syntax.Element]:
+def _elements(node: syntax.Node) -> list[syntax.Entry]:
     if not isinstance(node, syntax.Tuple):
         raise SourceError(node.span, "This must be a list of addresses, written out in `[ ]`.")
     return node.elements

@@ -26,7 +26,7 @@ class Bodies:
     def keywords(self, block: syntax.Block, body: Body, meta: Collection[str] = ()) -> dict[str, py.Code]:
         """The keywords for all of a block's items but those named in `meta`."""
         members = self.binding.members(body)
-        groups: dict[str, list[syntax.Attribute | syntax.Block]] = {}
+        groups: dict[str, list[syntax.Argument | syntax.Block]] = {}
         for item in block.items:
             if item.name not in meta:
                 groups.setdefault(_field_name(item), []).append(item)
@@ -49,10 +49,10 @@ class Bodies:
             item.span, f"{declaration.type} has no argument `{name}` here, in {release}. {hint}"
         )
 
-    def _field(self, field: Field, items: Sequence[syntax.Attribute | syntax.Block]) -> py.Code:
+    def _field(self, field: Field, items: Sequence[syntax.Argument | syntax.Block]) -> py.Code:
         first = items[0]
         blocks = [item for item in items if isinstance(item, syntax.Block)]
-        if isinstance(first, syntax.Attribute) and not blocks and not field.block:
+        if isinstance(first, syntax.Argument) and not blocks and not field.block:
             want = Want(field.type, self.binding)
             return commented(first, self.translator.field_code(first.value, want, required=field.required))
         body = field.type.innermost_body
@@ -131,7 +131,7 @@ class Bodies:
         return py.Call(api("dynamic"), [items.code, py.Lambda([value], content)])
 
 
-def _field_name(item: syntax.Attribute | syntax.Block) -> str:
+def _field_name(item: syntax.Argument | syntax.Block) -> str:
     if isinstance(item, syntax.Block) and item.name == "dynamic":
         if len(item.labels) != 1:
             raise SourceError(

@@ -63,4 +63,4 @@ def lines_of(comment: Span) -> list[str]:
 
 
 def _breaks_line(first: Span, second: Span) -> bool:
-    return b"\n" in first.source.data[first.end : second.start]
+    return "\n" in first.source.text[first.end : second.start]

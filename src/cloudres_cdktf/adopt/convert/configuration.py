@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -95,9 +96,7 @@ def top_level_blocks(files: Sequence[Block]) -> list[Block]:
 
 def _copy(block: Block) -> Block:
     """Overrides change the copy, so that a file can be read again."""
-    return attrs.evolve(
-        block, items=[_copy(item) if isinstance(item, Block) else item for item in block.items]
-    )
+    return replace(block, items=[_copy(item) if isinstance(item, Block) else item for item in block.items])
 
 
 def _typed_outlines(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

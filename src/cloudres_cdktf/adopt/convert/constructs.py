@@ -67,7 +67,7 @@ class Constructs:
         return api("TerraformVariable")
 
     def _locals(self, given: Arguments) -> py.Code:
-        assert isinstance(given.element.item, syntax.Attribute)
+        assert isinstance(given.element.item, syntax.Argument)
         value = given.translator.value(given.element.item.value)
         self.scope.local_types[given.element.name] = value.type
         given.keywords["expression"] = _or_null(value.code)
@@ -178,7 +178,7 @@ class Constructs:
         given.depends_on()
         return api("TerraformHclModule")
 
-    def _pass_providers(self, given: Arguments, attribute: syntax.Attribute) -> None:
+    def _pass_providers(self, given: Arguments, attribute: syntax.Argument) -> None:
         if not isinstance(attribute.value, syntax.Object):
             raise SourceError(attribute.span, "`providers` must be a map, written out in `{ }`.")
         pairs = [

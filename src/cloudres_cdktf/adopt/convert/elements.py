@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import attrs
 
@@ -33,7 +34,7 @@ class Element:
     """The name of its block."""
     address: Address
     """As a reference spells it."""
-    item: syntax.Block | syntax.Attribute
+    item: syntax.Block | syntax.Argument
     binding: Binding | None = None
     check: Element | None = None
     """Of a scoped data source."""
@@ -119,7 +120,7 @@ def _needs(element: Element) -> Iterator[Address]:
     if element.kind in TYPED:
         yield ("provider", *provider_address(element.block))
     for node in element.item.walk():
-        if isinstance(node, syntax.Call) and node.name.startswith("provider::"):
+        if isinstance(node, syntax.FunctionCall) and node.name.startswith("provider::"):
             yield ("provider", node.name.split("::")[1])
     for names in references(element.item):
         yield address_in(names)
@@ -157,15 +158,15 @@ def _elements(blocks: Sequence[syntax.Block], providers: Providers) -> Iterator[
 
 def _locals(block: syntax.Block) -> Iterator[Element]:
     for item in block.items:
-        if not isinstance(item, syntax.Attribute):
+        if not isinstance(item, syntax.Argument):
             raise SourceError(item.span, f"`{item.name}` needs an `=`, since `locals` holds no blocks.")
         # The comments around the block go with its first and last values.
         extent = item.extent
         if extent.source is block.extent.source:
             start = block.extent.start if item is block.items[0] else extent.start
             end = block.extent.end if item is block.items[-1] else extent.end
-            extent = attrs.evolve(extent, start=start, end=end)
-        yield Element("locals", ("local", item.name), attrs.evolve(item, extent=extent))
+            extent = extent._replace(start=start, end=end)
+        yield Element("locals", ("local", item.name), replace(item, extent=extent))
 
 
 def _implied_providers(
@@ -175,7 +176,7 @@ def _implied_providers(
     for name, usage in providers.usages.items():
         user = users.get((name,)) or usage.caller
         if user and usage.package and ("provider", name) not in declared:
-            place = attrs.evolve(user.span, end=user.span.start)
+            place = user.span._replace(end=user.span.start)
             block = syntax.Block(place, place, "provider", (name,), [])
             yield ("provider", name), Element("provider", ("provider", name), block, usage.package.provider)
 

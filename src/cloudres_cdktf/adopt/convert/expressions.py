@@ -47,7 +47,7 @@ class Translator:
                 return Value(py.Constant(None)) if want.binding or want.type == DYNAMIC else None
             case syntax.Literal(value=Decimal() | bool() as value) | syntax.Template(text=str(value)):
                 return self._constant(value, want)
-            case syntax.Operation(operator="-", operands=[syntax.Literal(value=Decimal() as number)]):
+            case syntax.OperatorCall(operator="-", operands=[syntax.Literal(value=Decimal() as number)]):
                 return self._constant(number.copy_negate(), want)
             case syntax.Template():
                 return self._template(node, want)
@@ -57,9 +57,9 @@ class Translator:
                 return self._object(node, want)
             case syntax.GetAttribute() | syntax.Index():
                 return self._reference(node)
-            case syntax.Call(expands=False):
+            case syntax.FunctionCall(expands=False):
                 return self._provider_call(node) if "::" in node.name else self._call(node)
-            case syntax.Operation():
+            case syntax.OperatorCall():
                 return self._operation(node)
             case syntax.Conditional():
                 operands = [self.code(operand, _ARGUMENT) for operand in node.operands]
@@ -131,7 +131,7 @@ class Translator:
         # Only a collection of strings, numbers or booleans is declared to hold None.
         return self.kept(node).code if code == py.Constant(None) and want.type not in _SCALARS else code
 
-    def _struct(self, given: dict[str, syntax.Element], body: Body, want: Want) -> Value | None:
+    def _struct(self, given: dict[str, syntax.Entry], body: Body, want: Want) -> Value | None:
         if not want.binding:
             return None
         members = {
@@ -169,7 +169,7 @@ class Translator:
             node = node.operands[0]
         return self.scope.resolve(node.name, steps[::-1]) if isinstance(node, syntax.Variable) else None
 
-    def _call(self, node: syntax.Call) -> Value | None:
+    def _call(self, node: syntax.FunctionCall) -> Value | None:
         signature = functions.FUNCTIONS.get(node.name)
         if not signature:
             return None
@@ -187,7 +187,7 @@ class Translator:
         function = api("Fn", functions.PYTHON_NAMES.get(node.name, node.name))
         return Value(py.Call(function, arguments), signature.returns, True)
 
-    def _provider_call(self, node: syntax.Call) -> Value | None:
+    def _provider_call(self, node: syntax.FunctionCall) -> Value | None:
         *prefix, name = node.name.split("::")
         provider = self.scope.elements.get(tuple(prefix))
         if not (provider and provider.defined and provider.binding):
@@ -201,7 +201,7 @@ class Translator:
                 return Value(py.Call(method, arguments), function.returns, True)
         return None
 
-    def _operation(self, node: syntax.Operation) -> Value | None:
+    def _operation(self, node: syntax.OperatorCall) -> Value | None:
         operands = [self.value(operand, _ARGUMENT) for operand in node.operands]
         codes = [operand.code for operand in operands]
         constants = [isinstance(code, py.Constant) for code in codes]

@@ -78,7 +78,7 @@ class Files:
         filename = block.attributes.get("filename")
         writes = block.name == "resource" and block.labels[:1] in _WRITERS
         written = set(filename.walk()) if writes and filename else set()
-        calls = [node for node in block.walk() if isinstance(node, syntax.Call) and node.operands]
+        calls = [node for node in block.walk() if isinstance(node, syntax.FunctionCall) and node.operands]
         read = {
             node for call in calls if _READS_A_PATH.fullmatch(call.name) for node in call.operands[0].walk()
         }
@@ -115,13 +115,13 @@ class Files:
         source = block.attributes.get("source") if block.name == "module" else None
         for node in block.walk():
             found: Iterable[tuple[syntax.Node, str]] = ()
-            if isinstance(node, syntax.Call) and _READS_A_PATH.fullmatch(node.name) and node.operands:
+            if isinstance(node, syntax.FunctionCall) and _READS_A_PATH.fullmatch(node.name) and node.operands:
                 found = self._read_paths(node, base)
-            elif isinstance(node, syntax.Call) and node.name == "abspath":
+            elif isinstance(node, syntax.FunctionCall) and node.name == "abspath":
                 seen.update(node.walk())
-            elif isinstance(node, syntax.Attribute) and node is not source:
+            elif isinstance(node, syntax.Argument) and node is not source:
                 found = self._named_paths(node, block)
-            elif isinstance(node, syntax.Element) and isinstance(node.key, syntax.Template):
+            elif isinstance(node, syntax.Entry) and isinstance(node.key, syntax.Template):
                 found = self._existing(node.value) if _NAMES_A_PATH.search(node.key.text or "") else ()
             elif isinstance(node, syntax.Template):
                 found = self._interpolated_paths(node, base)
@@ -131,7 +131,7 @@ class Files:
             seen.update(reaching for reaching, _ in fresh)
             yield from fresh
 
-    def _read_paths(self, call: syntax.Call, base: str) -> Iterator[tuple[syntax.Node, str]]:
+    def _read_paths(self, call: syntax.FunctionCall, base: str) -> Iterator[tuple[syntax.Node, str]]:
         path, *rest = call.operands
         if call.name == "fileset" and rest and (root := _root(path, base)) is not None:
             parts = rest[0].parts if isinstance(rest[0], syntax.Template) else rest
@@ -151,7 +151,7 @@ class Files:
                 yield part, whole if self._exists(whole) else word
 
     def _named_paths(
-        self, attribute: syntax.Attribute, block: syntax.Block
+        self, attribute: syntax.Argument, block: syntax.Block
     ) -> Iterator[tuple[syntax.Node, str]]:
         """Strings that are likely to be paths, since nothing marks them as such."""
         name = block.labels[0] if block.name == "variable" and attribute.name == "default" else attribute.name

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from cloudres_cdktf.hcl.source import SourceError
-from cloudres_cdktf.hcl.source.syntax import Attribute, Block
+from cloudres_cdktf.hcl.source.syntax import Argument, Block
 
 _MERGED_BLOCKS = ("lifecycle", "required_providers")
 
@@ -36,14 +36,14 @@ def _identity(block: Block) -> tuple[str, ...]:
     return (block.name, *block.labels, alias.value.span.text if alias else "")
 
 
-def _slot(item: Attribute | Block) -> str:
+def _slot(item: Argument | Block) -> str:
     """Items of one slot replace each other."""
     if isinstance(item, Block) and item.name == "dynamic" and item.labels:
         return item.labels[0]
     return "backend" if isinstance(item, Block) and item.name == "cloud" else item.name
 
 
-def _remove(block: Block, replacements: Iterable[Attribute | Block]) -> None:
+def _remove(block: Block, replacements: Iterable[Argument | Block]) -> None:
     for item in replacements:
         if isinstance(item, Block) and item.name in _MERGED_BLOCKS:
             for inner in block.blocks(item.name):
@@ -52,7 +52,7 @@ def _remove(block: Block, replacements: Iterable[Attribute | Block]) -> None:
             block.items = [kept for kept in block.items if _slot(kept) != _slot(item)]
 
 
-def _merge(block: Block, replacements: list[Attribute | Block]) -> None:
+def _merge(block: Block, replacements: list[Argument | Block]) -> None:
     _remove(block, replacements)
     for item in replacements:
         if isinstance(item, Block) and item.name in _MERGED_BLOCKS and block.blocks(item.name):

@@ -71,8 +71,8 @@ class Providers:
         """What the project has no bindings for yet."""
         for block in blocks:
             self._read(block)
-            for call in block.walk() if b"::" in block.span.source.data else ():
-                if isinstance(call, syntax.Call) and call.name.startswith("provider::"):
+            for call in block.walk() if "::" in block.span.source.text else ():
+                if isinstance(call, syntax.FunctionCall) and call.name.startswith("provider::"):
                     self._usage(call.name.split("::")[1]).caller = call
         if (built_in := self.usages.pop(BUILT_IN, None)) and built_in.caller:
             self.usages[BUILT_IN] = Usage(BUILT_IN, "terraform.io/builtin/terraform")
@@ -134,7 +134,7 @@ class Providers:
             for data in block.blocks("data"):
                 self._read(data)
 
-    def _require(self, attribute: syntax.Attribute) -> None:
+    def _require(self, attribute: syntax.Argument) -> None:
         usage, entry = self._usage(attribute.name), attribute.value
         if not isinstance(entry, syntax.Object):
             usage.constraints.append(str(constant(entry)))

@@ -43,8 +43,8 @@ def iterator_of(dynamic: syntax.Block) -> str:
 
 def code_of(node: syntax.Node, substitute: Substitute = lambda _: None) -> Parts:
     """The node's source without comments and heredocs, and moved to the left margin."""
-    data, start = node.span.source.data, node.span.start
-    line = data[data.rfind(b"\n", 0, start) + 1 : start]
+    text, start = node.span.source.text, node.span.start
+    line = text[text.rfind("\n", 0, start) + 1 : start]
     margin = re.compile(f"\n[ \t]{{0,{len(line) - len(line.lstrip())}}}")
     parts = joined(_code(node, substitute, frozenset()))
     return [margin.sub("\n", _LINE_BREAK.sub("\n", p)) if isinstance(p, str) else p for p in parts]
@@ -81,7 +81,7 @@ def _scoped_children(
         yield child, scopes[-1]
         if isinstance(child, syntax.Directive) and child.variables:
             scopes.append(scopes[-1] | set(child.variables))
-        elif isinstance(child, syntax.Directive) and child.span.text.strip() == "endfor":
+        elif isinstance(child, syntax.Directive) and child.span.text == "endfor":
             scopes.pop()
 
 
@@ -89,7 +89,7 @@ def _code(node: syntax.Node, substitute: Substitute, bound: frozenset[str]) -> I
     names = traversal(node)
     if names and names[0] not in bound and (replacement := substitute(node)) is not None:
         yield from replacement
-    elif isinstance(node, syntax.Template) and node.span.text.lstrip().startswith(('"', "<<")):
+    elif isinstance(node, syntax.Template) and node.span.text.startswith(('"', "<<")):
         yield from _quoted(node, substitute, bound)
     else:
         position = node.span.start

@@ -1,7 +1,7 @@
-"""Reads HCL source into a small syntax tree."""
+"""The one reader of HCL: files, expressions and the templates of Terraform JSON, as a small syntax tree."""
 
 from cloudres_cdktf.hcl.source.constants import NotConstantError, constant
-from cloudres_cdktf.hcl.source.parser import parse, parse_expression, parse_file, read_text
+from cloudres_cdktf.hcl.source.reading import parse, parse_expression, parse_file, parse_template, read_text
 from cloudres_cdktf.hcl.source.source import SourceError
 
 __all__ = [
@@ -11,5 +11,6 @@ __all__ = [
     "parse",
     "parse_expression",
     "parse_file",
+    "parse_template",
     "read_text",
 ]

@@ -25,9 +25,9 @@ def constant(node: syntax.Node) -> Any:
             return text
         case syntax.Parenthesized(operands=[inner]):
             return constant(inner)
-        case syntax.Operation(operator="-", operands=[syntax.Literal(value=Decimal() as number)]):
+        case syntax.OperatorCall(operator="-", operands=[syntax.Literal(value=Decimal() as number)]):
             return number.copy_negate()
-        case syntax.Operation(operator=operator, operands=[left, right]) if operator in _ARITHMETIC:
+        case syntax.OperatorCall(operator=operator, operands=[left, right]) if operator in _ARITHMETIC:
             # Terraform's numbers are binary, so only whole ones are sure to come out the same.
             first, second = constant(left), constant(right)
             if (

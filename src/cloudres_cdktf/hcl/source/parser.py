@@ -1,337 +1,283 @@
-"""Builds the syntax tree from tree-sitter's, and corrects where that grammar differs from HCL."""
+"""Parses HCL's bodies, expressions and templates into the syntax tree."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
-from functools import cache
-from pathlib import Path
 
-import tree_sitter
-import tree_sitter_hcl
-from tree_sitter import Node as Raw
-
-from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.source import syntax
-from cloudres_cdktf.hcl.source.source import Source, SourceError, Span
-from cloudres_cdktf.hcl.source.text import Code, assemble
+from cloudres_cdktf.hcl.source.scanner import SPACES
+from cloudres_cdktf.hcl.source.source import SourceError, Span
+from cloudres_cdktf.hcl.source.syntax import Node
+from cloudres_cdktf.hcl.source.text import dedent, joined, unescaped, unquoted_pieces, unscanned
+from cloudres_cdktf.hcl.source.tokens import Tokens
 
-MAX_DEPTH = 80
-MAX_BYTES = 16 * 2**20
-MAX_EXPONENT = 1000
-
-_WHOLE_WITH_EXPONENT = re.compile(rb"(?<![\w.])\d+[eE][+-]?\d+")
-_NAME_BEFORE_COMPUTED_KEY = re.compile(rb"([=:][ \t]*[A-Za-z_][\w-]*[ \t\r]*)\n(?=\s*\()")
-_WRAPPERS = {"operation", "literal_value", "collection_value", "template_expr", "for_expr"}
-_ITEMS = {"body", "block", "attribute"}
-_STEPS = {"get_attr", "index", "splat"}
-_MARKERS = {
-    "template_if_intro",
-    "template_else_intro",
-    "template_if_end",
-    "template_for_start",
-    "template_for_end",
-}
 _KEYWORDS = {"true": True, "false": False, "null": None}
+_PRECEDENCE = {
+    operator: level
+    for level, operators in enumerate(["||", "&&", "== !=", "< <= > >=", "+ -", "* / %"], 1)
+    for operator in operators.split()
+}
+_CLOSES = {("if", "endif"), ("else", "endif"), ("for", "endfor")}
 
 
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1), str(path))
-    except OSError as error:
-        raise CloudresError(f"Cannot read {path}: {error.strerror}.") from error
+class Parser(Tokens):
+    """Each method starts at its first token. In a body or an object, `by_line` lets a newline end an item."""
 
-
-def decode(data: bytes, name: str) -> str:
-    """Keeps line endings, since Terraform keeps them in heredocs."""
-    if len(data) > MAX_BYTES:
-        raise CloudresError(f"{name} is larger than {MAX_BYTES >> 20} MB. Split it into several files.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise CloudresError(
-            f"{name} is not UTF-8 text, which Terraform requires. Save it as UTF-8."
-        ) from error
-
-
-def parse_file(path: Path) -> syntax.Block:
-    return parse(read_text(path), str(path))
-
-
-def parse(text: str, name: str, *, numbered: bool = True) -> syntax.Block:
-    """Gives the file as a nameless block. A `SourceError` names the file and line."""
-    source = Source(name, f"{text}\n".encode(), numbered)
-    if "\r" in text and "\n" not in text:
-        raise CloudresError(f"{name} ends its lines with CR alone, which HCL does not take. Save it with LF.")
-    root = _parser().parse(source.data).root_node
-    if root.has_error:
-        root = _parser().parse(_masked(source.data)).root_node
-    if root.has_error:
-        raise _syntax_error(source, root)
-    if b"#" in source.data or b"/" in source.data:
-        found = tree_sitter.QueryCursor(_comment_query()).captures(root).get("comment", [])
-        source.comments = sorted(
-            (Span(source, c.start_byte, c.end_byte) for c in found), key=lambda c: c.start
-        )
-    whole = Span(source, 0, len(source.data))
-    if any(child.type == "object" for child in root.children):
-        raise SourceError(whole, "This is not HCL. A file of JSON needs a name that ends in .tf.json.")
-    return syntax.Block(whole, whole, "", (), _Builder(source).body(root, whole))
-
-
-def parse_expression(code: str, name: str) -> syntax.Node:
-    return parse(f"value = (\n{code}\n)", name, numbered=False).attributes["value"].value.children[0]
-
-
-@cache
-def _language() -> tree_sitter.Language:
-    return tree_sitter.Language(tree_sitter_hcl.language())
-
-
-def _parser() -> tree_sitter.Parser:
-    return tree_sitter.Parser(_language())
-
-
-@cache
-def _comment_query() -> tree_sitter.Query:
-    return tree_sitter.Query(_language(), "(comment) @comment")
-
-
-def _masked(data: bytes) -> bytes:
-    """Hides two valid forms that the grammar refuses. Offsets stay, and text is read from the original."""
-    data = _WHOLE_WITH_EXPONENT.sub(lambda match: b"1" * len(match[0]), data)
-    return _NAME_BEFORE_COMPUTED_KEY.sub(rb"\1,", data)
-
-
-def _syntax_error(source: Source, root: Raw) -> SourceError:
-    node = root
-    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
-        node = broken
-    # An error node starts with what the parser had accepted: whole items, and the heads of open blocks.
-    suspect = None
-    for child in node.children:
-        if child.type == "block_start" or (child.type in _ITEMS and not child.has_error):
-            suspect = None
-        elif child.type != "comment":
-            suspect = suspect or child
-            if child.type not in ("identifier", "string_lit"):
-                break
-    at = min((suspect or node).start_byte, len(source.data.rstrip()))
-    line = Span(source, source.data.rfind(b"\n", 0, at) + 1, source.data.find(b"\n", at)).text
-    shown = re.split("(?<==)", line.strip())[0][:60]  # The value may be a secret.
-    missing = f" `{node.type}` is missing." if node.is_missing and node.type in ("}", "]", ")") else ""
-    return SourceError(Span(source, at, at), f"Syntax error at or after `{shown}`.{missing}")
-
-
-def _significant(raw: Raw) -> list[Raw]:
-    return [child for child in raw.children if child.type != "comment"]
-
-
-def _of_type(raw: Raw, type_: str) -> list[Raw]:
-    return [child for child in raw.children if child.type == type_]
-
-
-class _Builder:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._depth = 0
-
-    def body(self, parent: Raw, inside: Span) -> list[syntax.Attribute | syntax.Block]:
-        members = [member for body in _of_type(parent, "body") for member in _significant(body)]
-        items: list[syntax.Attribute | syntax.Block] = []
+    def body(self) -> list[syntax.Argument | syntax.Block]:
+        items: list[syntax.Argument | syntax.Block] = []
         names: set[str] = set()
-        for member, extent in zip(members, self._extents(members, inside), strict=True):
-            span = self._span(member)
-            if items and b"\n" not in self._source.data[items[-1].span.end : span.start]:
-                raise SourceError(span, "Syntax error: each argument and block needs a line of its own.")
-            head, *rest = _significant(member)
-            name = self._span(head).text
-            if member.type == "block":
-                items.append(self._block(member, extent, name, rest))
-            elif name in names:
+        while self.kind != "end" and self.token != "}":
+            if items and not self.after_newline:
+                self.fail("a new line, since each argument and block needs its own")
+            start, name = self.start, self.name()
+            if not self.accept("="):
+                items.append(self._block(start, name))
+                continue
+            value = self.expression(by_line=True)
+            span = self.since(start)
+            if name in names:
                 raise SourceError(span, f"`{name}` is set twice in this block.")
-            else:
-                names.add(name)
-                items.append(syntax.Attribute(span, extent, name, self._term(rest[1:])))
+            names.add(name)
+            items.append(syntax.Argument(span, span, name, value))
         return items
 
-    def _block(self, raw: Raw, extent: Span, name: str, rest: Sequence[Raw]) -> syntax.Block:
-        labels = tuple(
-            self._span(label).text if label.type == "identifier" else self._template(label).text or ""
-            for label in rest
-            if label.type in ("identifier", "string_lit")
-        )
-        with self._deeper(raw):
-            return syntax.Block(self._span(raw), extent, name, labels, self.body(raw, self._span(raw)))
+    def expression(self, by_line: bool = False) -> Node:
+        start = self.start
+        node = self._term(by_line)
+        if self.token in _PRECEDENCE:
+            node = self._operations(node, 1, by_line)
+        if self.token != "?" or (by_line and self.after_newline):
+            return node
+        self.advance()
+        if_true = self.expression(by_line)
+        self.expect(":")
+        operands = [node, if_true, self.expression(by_line)]
+        return syntax.Conditional(self.since(start), operands)
 
-    def _extents(self, members: Sequence[Raw], inside: Span) -> Iterator[Span]:
-        """Gives each member the comments above it and on its last line; the last one has those below too."""
+    def template(self, opener: str = "") -> list[str | Node]:
+        """Reads what follows a quote or a heredoc's first line, or with no opener a string of JSON."""
+        text = self.source.text
+        pieces: list[str | Node] = []
+        unclosed: list[str] = []
+        strip = False
+        while self.kind in ("text", "open"):
+            if self.kind == "text":
+                found = self._text(opener)
+                pieces += [found[0].lstrip(SPACES), *found[1:]] if strip else found
+                continue
+            if text[self.end - 1] == "~" and pieces and isinstance(pieces[-1], str):
+                pieces[-1] = pieces[-1].rstrip(SPACES)
+            is_directive = text[self.start] == "%"
+            self.advance()
+            pieces.append(self._directive(unclosed) if is_directive else self.expression())
+            if self.kind != "close":
+                self.fail("`}`")
+            strip = text[self.start] == "~"
+            self.advance()
+        if unclosed:
+            self.fail("`%{endfor}`" if unclosed[-1] == "for" else "`%{endif}`")
+        if opener.startswith("<<-"):
+            dedent(pieces)
+        return joined(pieces) if len(pieces) > 1 else pieces
+
+    def spread_comments(self, items: Sequence[syntax.Item], inside: Span) -> None:
+        """Gives each item the comments above it and on its last line; the last one has those below too."""
+        if not self.source.comments:
+            return
         start = inside.start
-        for position, member in enumerate(members, 1):
+        for position, item in enumerate(items, 1):
             end = inside.end
-            if position < len(members):
-                following = members[position].start_byte
-                line_end = self._source.data.find(b"\n", member.end_byte, following)
-                end = member.end_byte if line_end < 0 else line_end
-            yield Span(self._source, start, end)
+            if position < len(items):
+                end = max(
+                    item.span.end, self.source.text.find("\n", item.span.end, items[position].span.start)
+                )
+            item.extent = Span(self.source, start, end)
             start = end
 
-    def _span(self, raw: Raw, last: Raw | None = None) -> Span:
-        return Span(self._source, raw.start_byte, (last or raw).end_byte)
+    def _block(self, start: int, name: str) -> syntax.Block:
+        labels = []
+        while self.kind in ("name", "quote") and not self.after_newline:
+            label = self.advance() if self.kind == "name" else self._quoted().text
+            if label is None:
+                self.fail("a label of plain text", start)
+            labels.append(label)
+        if self.after_newline or not self.accept("{"):
+            self.fail("`{`" if labels else "`=` or `{`", self.previous_end)
+        items = self.body()
+        if not self.accept("}"):
+            self.fail("a `}` that closes this block", start)
+        span = self.since(start)
+        self.spread_comments(items, span)
+        return syntax.Block(span, span, name, tuple(labels), items)
 
-    @contextmanager
-    def _deeper(self, raw: Raw, levels: int = 1) -> Iterator[None]:
-        self._depth += levels
-        if self._depth > MAX_DEPTH:
-            raise SourceError(
-                self._span(raw), f"This is nested more than {MAX_DEPTH} levels deep. Split it up."
-            )
-        yield
-        self._depth -= levels
+    def _operations(self, left: Node, lowest: int, by_line: bool) -> Node:
+        while (level := _PRECEDENCE.get(self.token, 0)) >= lowest and not (by_line and self.after_newline):
+            operator = self.advance()
+            right = self._operations(self._term(by_line), level + 1, by_line)
+            left = syntax.OperatorCall(self.since(left.span.start), [left, right], operator)
+        return left
 
-    def _term(self, parts: Sequence[Raw]) -> syntax.Node:
-        """The grammar leaves a term flat: a head, or one in parentheses, and then its steps."""
-        while len(parts) == 1 and (parts[0].type == "expression" or parts[0].type in _WRAPPERS):
-            parts = _significant(parts[0])
-        head = parts[0]
-        node: syntax.Node
-        with self._deeper(head, max(1, sum(part.type in _STEPS for part in parts))):
-            if head.type == "(":
-                node, steps = (
-                    syntax.Parenthesized(self._span(head, parts[2]), [self._term([parts[1]])]),
-                    parts[3:],
-                )
+    def _term(self, by_line: bool) -> Node:
+        start = self.start
+        node: Node
+        if self.kind == "name":
+            name = self.advance()
+            while self.accept("::"):
+                name += "::" + self.name()
+            if "::" in name or (self.token == "(" and not (by_line and self.after_newline)):
+                node = self._call(start, name)
+            elif name in _KEYWORDS:
+                node = syntax.Literal(self.since(start), _KEYWORDS[name])
             else:
-                node, steps = self._head(_significant(head)[0] if head.type in _WRAPPERS else head), parts[1:]
-            for step in steps:
-                node = self._step(node, step)
+                node = syntax.Variable(self.since(start), name)
+        elif self.kind == "quote":
+            node = self._quoted()
+        elif self.kind == "number":
+            node = self._number()
+        elif self.token in ("-", "!"):
+            operator = self.advance()
+            operand = self._term(by_line)
+            return syntax.OperatorCall(self.since(start), [operand], operator)
+        elif self.accept("("):
+            inner = self.expression()
+            self.expect(")")
+            node = syntax.Parenthesized(self.since(start), [inner])
+        elif self.accept("["):
+            node = self._loop(start, "]") if self.token == "for" else self._tuple(start)
+        elif self.accept("{"):
+            node = self._loop(start, "}") if self.token == "for" else self._object(start)
+        else:
+            self.fail("a value")
+        while self.token in (".", "[") and not (by_line and self.after_newline):
+            node = self._step(node)
         return node
 
-    def _head(self, raw: Raw) -> syntax.Node:
-        span = self._span(raw)
-        match raw.type:
-            case "variable_expr":
-                return syntax.Variable(span, span.text)
-            case "string_lit" | "quoted_template" | "heredoc_template":
-                return self._template(raw)
-            case "numeric_lit":
-                return self._number(span)
-            case "bool_lit" | "null_lit":
-                return syntax.Literal(span, _KEYWORDS[span.text])
-            case "tuple" | "object":
-                return self._collection(raw)
-            case "function_call":
-                arguments = _of_type(raw, "function_arguments")
-                expands = any(_of_type(group, "ellipsis") for group in arguments)
-                operands = [operand for group in arguments for operand in self._expressions(group)]
-                return syntax.Call(span, operands, self._span(raw.children[0]).text, expands)
-            case "conditional":
-                return self._conditional(*self._expressions(raw))
-            case "for_tuple_expr" | "for_object_expr":
-                [intro] = _of_type(raw, "for_intro")
-                groups = [intro, raw, *_of_type(raw, "for_cond")]
-                return syntax.For(
-                    span, [e for group in groups for e in self._expressions(group)], self._names(intro)
-                )
-            case "unary_operation":
-                operator, *operand = _significant(raw)
-                return syntax.Operation(span, [self._term(operand)], operator.type)
-            case "binary_operation":
-                parts = _significant(raw)
-                at = next(i for i, part in enumerate(parts) if not part.is_named and part.type not in "()")
-                return syntax.Operation(
-                    span, [self._term(parts[:at]), self._term(parts[at + 1 :])], parts[at].type
-                )
-        raise SourceError(span, "Syntax error: this is not an expression.")
-
-    def _expressions(self, raw: Raw) -> list[syntax.Node]:
-        return [self._term([child]) for child in _of_type(raw, "expression")]
-
-    def _names(self, raw: Raw) -> tuple[str, ...]:
-        return tuple(self._span(child).text for child in _of_type(raw, "identifier"))
-
-    def _number(self, span: Span) -> syntax.Literal:
+    def _number(self) -> syntax.Literal:
+        start = self.start
         try:
-            number = Decimal(span.text)
+            number = Decimal(self.advance())
         except InvalidOperation:
-            raise SourceError(span, f"`{span.text}` is not a decimal number.") from None
-        if abs(number.adjusted()) > MAX_EXPONENT:
-            raise SourceError(span, f"This number has more than {MAX_EXPONENT} digits.")
-        return syntax.Literal(span, number)
+            self.fail("a decimal number", start)
+        return syntax.Literal(self.since(start), number)
 
-    def _conditional(self, condition: syntax.Node, yes: syntax.Node, no: syntax.Node) -> syntax.Node:
-        span = Span(self._source, condition.span.start, no.span.end)
-        # The grammar groups `a ? b : c ? d : e` to the left, and HCL to the right.
-        if isinstance(condition, syntax.Conditional):
-            first, result, rest = condition.operands
-            return syntax.Conditional(span, [first, result, self._conditional(rest, yes, no)])
-        return syntax.Conditional(span, [condition, yes, no])
+    def _step(self, target: Node) -> Node:
+        key: Node | None = None
+        if self.advance() == "[":
+            key = None if self.accept("*") else self.expression()
+            self.expect("]")
+            step = key or "[*]"
+        elif self.kind == "number":
+            if "." in self.token:
+                self.fail("`[ ]` around each of two indexes in a row")
+            step, key = "." + self.token, self._number()
+        else:
+            step = ".*" if self.accept("*") else "." + self.name()
+        span = self.since(target.span.start)
+        if not isinstance(target, syntax.Splat):
+            if key:
+                return syntax.Index(span, [target, key])
+            if step not in (".*", "[*]"):
+                return syntax.GetAttribute(span, target, str(step)[1:])
+            target = syntax.Splat(span, [target], [])
+        target.span = span
+        target.steps.append(step)
+        target.operands += [] if isinstance(step, str) else [step]
+        return target
 
-    def _step(self, target: syntax.Node, raw: Raw) -> syntax.Node:
-        span = Span(self._source, target.span.start, raw.end_byte)
-        if isinstance(target, syntax.Splat):
-            return syntax.Splat(span, [*target.operands, *self._keys(raw)])
-        if raw.type == "splat":
-            return syntax.Splat(span, [target, *self._keys(raw)])
-        if raw.type == "get_attr":
-            return syntax.GetAttribute(span, target, self._names(raw)[0])
-        keys = self._keys(raw) or [self._number(Span(self._source, raw.start_byte + 1, raw.end_byte))]
-        return syntax.Index(span, [target, *keys])
+    def _call(self, start: int, name: str) -> Node:
+        self.expect("(")
+        operands = []
+        expands = False
+        while self.token != ")":
+            operands.append(self.expression())
+            if (expands := self.accept("...")) or not self.accept(","):
+                break
+        self.expect(")")
+        return syntax.FunctionCall(self.since(start), operands, name, expands)
 
-    def _keys(self, raw: Raw) -> list[syntax.Node]:
-        if raw.type == "new_index":
-            return self._expressions(raw)
-        return [key for child in raw.named_children for key in self._keys(child)]
+    def _tuple(self, start: int) -> Node:
+        entries = []
+        while self.token != "]":
+            value = self.expression()
+            entries.append(syntax.Entry(value.span, value.span, value))
+            if not self.accept(","):
+                break
+        self.expect("]")
+        span = self.since(start)
+        self.spread_comments(entries, span)
+        return syntax.Tuple(span, entries)
 
-    def _collection(self, raw: Raw) -> syntax.Node:
-        span = self._span(raw)
-        members = _of_type(raw, "expression" if raw.type == "tuple" else "object_elem")
-        elements = []
-        for member, extent in zip(members, self._extents(members, span), strict=True):
-            *keys, value = [self._term([member])] if raw.type == "tuple" else self._expressions(member)
-            key = keys[0] if keys else None
-            if key and (isinstance(key, syntax.Variable) or key.span.text in _KEYWORDS):
+    def _object(self, start: int) -> Node:
+        entries = []
+        while not self.accept("}"):
+            key = self.expression(by_line=True)
+            if isinstance(key, syntax.Variable) or key.span.text in _KEYWORDS:
                 key = syntax.Template(key.span, [key.span.text])
-            elements.append(syntax.Element(self._span(member), extent, value, key))
-        return (syntax.Tuple if raw.type == "tuple" else syntax.Object)(span, elements)
+            if not self.accept(":"):
+                self.expect("=")
+            value = self.expression(by_line=True)
+            span = self.since(key.span.start)
+            entries.append(syntax.Entry(span, span, value, key))
+            if self.kind == "end" or not (self.accept(",") or self.after_newline or self.token == "}"):
+                self.fail("`,` or `}`")
+        span = self.since(start)
+        self.spread_comments(entries, span)
+        return syntax.Object(span, entries)
 
-    def _template(self, raw: Raw) -> syntax.Template:
-        """Takes text from between the code, because the grammar's own text nodes lose white space."""
-        data, span = self._source.data, self._span(raw)
-        heredoc = raw.type == "heredoc_template"
-        # The grammar lets a token begin with the white space before it.
-        start = data.index(b"\n", span.start) + 1 if heredoc else data.index(b'"', span.start) + 1
-        end = data.rindex(b"\n", 0, span.end) + 1 if heredoc else span.end - 1
-        pieces: list[Span | Code] = []
-        for marker in self._markers(raw):
-            opening = marker.children[0].end_byte - 2
-            if opening > start and data[opening - 1] == data[opening]:
-                continue  # `$$${` is `$` and an escape, where the grammar sees `$$` and code.
-            pieces += [Span(self._source, start, opening), self._code(marker)]
-            start = marker.end_byte
-        pieces.append(Span(self._source, start, end))
-        indented = data.startswith(b"<<-", span.start)
-        return syntax.Template(span, assemble(pieces, heredoc=heredoc, indented=indented))
+    def _loop(self, start: int, closer: str) -> Node:
+        variables, collection = self._loop_head()
+        self.expect(":")
+        operands = [collection, self.expression()]
+        if closer == "}":
+            self.expect("=>")
+            operands.append(self.expression())
+        groups = closer == "}" and self.accept("...")
+        if self.accept("if"):
+            operands.append(self.expression())
+        self.expect(closer)
+        return syntax.For(self.since(start), operands, variables, closer == "}", groups)
 
-    def _markers(self, raw: Raw) -> Iterator[Raw]:
-        for child in raw.named_children:
-            if child.type == "template_interpolation" or child.type in _MARKERS:
-                yield child
-            elif child.type == "template_directive":
-                with self._deeper(child):
-                    yield from self._markers(child.children[0])
+    def _loop_head(self) -> tuple[tuple[str, ...], Node]:
+        self.advance()
+        first = self.name()
+        variables = (first, self.name()) if self.accept(",") else (first,)
+        self.expect("in")
+        return variables, self.expression()
 
-    def _code(self, raw: Raw) -> Code:
-        inner = _significant(raw)[1:-1]
-        words = [part for part in inner if part.type != "strip_marker"]
-        if not words:
-            raise SourceError(
-                self._span(raw), "Syntax error: `${}` needs an expression. Write `$${` for text."
-            )
-        expression = next(iter(self._expressions(raw)), None)
-        if raw.type != "template_interpolation" or expression is None:
-            expression = syntax.Directive(self._span(words[0], words[-1]), expression, self._names(raw))
-        return Code(expression, inner[0].type == "strip_marker", inner[-1].type == "strip_marker")
+    def _quoted(self) -> syntax.Template:
+        start, opener = self.start, self.source.text[self.start : self.end]
+        self.advance()
+        parts = self.template(opener)
+        if self.kind != "unquote":
+            self.fail("a closing quote" if opener == '"' else "a line that ends this heredoc", start)
+        self.advance()
+        return syntax.Template(self.since(start), parts)
+
+    def _text(self, opener: str) -> list[str]:
+        span = Span(self.source, self.start, self.end)
+        pieces, end = ([unescaped(span)], span.end) if opener == '"' else unquoted_pieces(span)
+        self.advance()
+        if end == span.end:
+            return pieces
+        if opener:
+            self.fail("a line feed after this carriage return", end)
+        # Terraform's scanner gives up at a lone carriage return, and takes the rest for text.
+        self.kind, self.token = "end", ""
+        return [*pieces, unscanned(self.source.text[end:])]
+
+    def _directive(self, unclosed: list[str]) -> Node:
+        start, keyword = self.start, self.token
+        variables: tuple[str, ...] = ()
+        expression = None
+        if keyword == "for":
+            variables, expression = self._loop_head()
+        elif self.accept("if"):
+            expression = self.expression()
+        elif (pair := (unclosed.pop() if unclosed else "", keyword)) in _CLOSES or pair == ("if", "else"):
+            self.advance()
+        else:
+            self.fail("`if` or `for`, or the `else`, `endif` or `endfor` of an open one")
+        if keyword in ("if", "else", "for"):
+            unclosed.append(keyword)
+        return syntax.Directive(self.since(start), expression, variables)

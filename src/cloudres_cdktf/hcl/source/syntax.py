@@ -1,16 +1,18 @@
-"""The syntax tree of HCL. Nodes compare by identity."""
+"""The syntax tree of HCL. Nodes compare by identity.
+
+These are dataclasses because every app loads them, and `attrs` takes several times as long to make a class.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
-
-import attrs
 
 from cloudres_cdktf.hcl.source.source import Span
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Node:
     span: Span
 
@@ -27,12 +29,12 @@ class Node:
             pending.extend(reversed(node.children))
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Literal(Node):
     value: Decimal | bool | None
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Template(Node):
     """A quoted string or a heredoc."""
 
@@ -49,7 +51,7 @@ class Template(Node):
         return None if self.children else "".join(map(str, self.parts))
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Directive(Node):
     """One `%{ ... }` marker, whose span is the code between the braces."""
 
@@ -62,12 +64,12 @@ class Directive(Node):
         return [self.expression] if self.expression else []
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Variable(Node):
     name: str
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class GetAttribute(Node):
     target: Node
     name: str
@@ -77,7 +79,7 @@ class GetAttribute(Node):
         return [self.target]
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Compound(Node):
     operands: list[Node]
 
@@ -93,35 +95,48 @@ class Parenthesized(Compound):
 class Index(Compound):
     """The target and the key."""
 
+    @property
+    def steps(self) -> list[str | Node]:
+        """As in a `Splat`: the key, or the older form `.0` as text."""
+        key = self.operands[1]
+        return [key if key.span.end < self.span.end else f".{key.span.text}"]
 
+
+@dataclass(eq=False, repr=False)
 class Splat(Compound):
     """The target, then the keys of any indexes among the steps that follow the `*`."""
+
+    steps: list[str | Node]
+    """From the `*` on: each step as text, such as `[*]` or `.id`, or the key of an index."""
 
 
 class Conditional(Compound):
     """The condition and the two results."""
 
 
-@attrs.define(eq=False)
-class Operation(Compound):
+@dataclass(eq=False, repr=False)
+class OperatorCall(Compound):
     operator: str
 
 
-@attrs.define(eq=False)
-class Call(Compound):
+@dataclass(eq=False, repr=False)
+class FunctionCall(Compound):
     name: str
     expands: bool
     """The last argument is followed by `...`."""
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class For(Compound):
-    """The collection, then the expressions that see `variables`."""
+    """The collection, then what sees `variables`: an object's key, the value, and any condition."""
 
     variables: tuple[str, ...]
+    makes_object: bool
+    groups: bool
+    """The value is followed by `...`."""
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Item(Node):
     """A member of a body or collection."""
 
@@ -129,8 +144,8 @@ class Item(Node):
     """The span, with the comments that belong to it."""
 
 
-@attrs.define(eq=False)
-class Element(Item):
+@dataclass(eq=False, repr=False)
+class Entry(Item):
     value: Node
     key: Node | None = None
     """In an object. A bare name is given as a `Template`."""
@@ -140,9 +155,9 @@ class Element(Item):
         return [self.key, self.value] if self.key else [self.value]
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Collection(Node):
-    elements: list[Element]
+    elements: list[Entry]
 
     @property
     def children(self) -> Sequence[Node]:
@@ -157,8 +172,8 @@ class Object(Collection):
     """`{ a = b }`"""
 
 
-@attrs.define(eq=False)
-class Attribute(Item):
+@dataclass(eq=False, repr=False)
+class Argument(Item):
     name: str
     value: Node
 
@@ -167,21 +182,21 @@ class Attribute(Item):
         return [self.value]
 
 
-@attrs.define(eq=False)
+@dataclass(eq=False, repr=False)
 class Block(Item):
     """A block, or a whole file, whose name is empty."""
 
     name: str
     labels: tuple[str, ...]
-    items: list[Attribute | Block]
+    items: list[Argument | Block]
 
     @property
     def children(self) -> Sequence[Node]:
         return self.items
 
     @property
-    def attributes(self) -> dict[str, Attribute]:
-        return {item.name: item for item in self.items if isinstance(item, Attribute)}
+    def attributes(self) -> dict[str, Argument]:
+        return {item.name: item for item in self.items if isinstance(item, Argument)}
 
     def blocks(self, name: str) -> list[Block]:
         return [item for item in self.items if isinstance(item, Block) and item.name == name]

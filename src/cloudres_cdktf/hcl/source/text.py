@@ -3,88 +3,78 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from itertools import groupby
 
-import attrs
-
-from cloudres_cdktf.hcl.source.source import SourceError, Span
+from cloudres_cdktf.hcl.source.scanner import SPACES
+from cloudres_cdktf.hcl.source.source import HclSyntaxError, Span
 from cloudres_cdktf.hcl.source.syntax import Node
 
-# Go's unicode.IsSpace. Python's own idea of white space also has U+001C to U+001F.
-_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-_ESCAPE = re.compile(r"\$\$\{|%%\{|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|\n")
-_HEREDOC_ESCAPE = re.compile(r"\$(\$\{)|%(%\{)")
-_CHARACTERS = {"\\n": "\n", "\\r": "\r", "\\t": "\t", '\\"': '"', "\\\\": "\\", "$${": "${", "%%{": "%{"}
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+# Text is cut where HCL's scanner cuts it, because a strip marker trims one such piece and no further.
+_PIECE = re.compile(r"\$\$\{|%%\{|[$%](?:[\0-\x7f](?=\r?\n))?|[^$%\r\n]*\r?\n|[^$%\r\n]+")
+_ESCAPE = re.compile(r"\$\$\{|%%\{|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|[\r\n]")
+_SEQUENCES = {"$${": "${", "%%{": "%{"}
+_CHARACTERS = {"\\n": "\n", "\\r": "\r", "\\t": "\t", '\\"': '"', "\\\\": "\\", **_SEQUENCES}
+_DOUBLED_SIGN = re.compile(r"([$%])\1(\{)?")
 
 
-@attrs.frozen
-class Code:
-    """An interpolation or directive, with its `~` markers."""
-
-    node: Node
-    strips_before: bool
-    strips_after: bool
-
-
-def assemble(pieces: Iterable[Span | Code], *, heredoc: bool, indented: bool) -> list[str | Node]:
-    # A marker strips only the token beside it, and in a heredoc each line is a token.
-    tokens: list[str | Code] = []
-    for piece in pieces:
-        if isinstance(piece, Code):
-            tokens.append(piece)
-        elif heredoc:
-            tokens += _LINE.findall(_HEREDOC_ESCAPE.sub(r"\1\2", piece.text))
-        elif piece.end > piece.start:
-            tokens.append(_unescape(piece))
-    for position, token in enumerate(tokens):
-        if isinstance(token, Code):
-            if token.strips_before and position and isinstance(before := tokens[position - 1], str):
-                tokens[position - 1] = before.rstrip(_SPACE)
-            if (
-                token.strips_after
-                and position + 1 < len(tokens)
-                and isinstance(after := tokens[position + 1], str)
-            ):
-                tokens[position + 1] = after.lstrip(_SPACE)
-    if indented:
-        _dedent(tokens)
-    parts: list[str | Node] = []
-    for is_text, run in groupby(tokens, key=lambda token: isinstance(token, str)):
-        members = [token.node if isinstance(token, Code) else token for token in run]
-        parts += ["".join(map(str, members))] if is_text else members
-    return parts
+def unquoted_pieces(span: Span) -> tuple[list[str], int]:
+    """The pieces of a heredoc's or a JSON string's text, and their end: the span's, or a lone CR."""
+    pieces, position = [], span.start
+    while match := _PIECE.match(span.source.text, position, span.end):
+        pieces.append(_SEQUENCES.get(match[0], match[0]))
+        position = match.end()
+    return pieces, position
 
 
-def _unescape(span: Span) -> str:
+def unscanned(text: str) -> str:
+    """What Terraform makes of the text that its scanner gives up on."""
+    return _DOUBLED_SIGN.sub(lambda match: match[0][1:] if match[2] else match[0], text)
+
+
+def unescaped(span: Span) -> str:
+    """The text of a quoted string."""
+
     def character(match: re.Match[str]) -> str:
         escape = match[0]
         if escape in _CHARACTERS:
             return _CHARACTERS[escape]
-        if escape == "\n":
-            raise SourceError(
-                span, "This quoted string does not end on its line. Close it, or use a heredoc."
-            )
         if len(escape) > 2 and (point := int(escape[2:], 16)) <= 0x10FFFF and not 0xD800 <= point <= 0xDFFF:
             return chr(point)
-        raise SourceError(span, f"`{escape}` is not a valid escape. Write a backslash as `\\\\`.")
+        raise HclSyntaxError(
+            Span(span.source, span.start + match.start(), span.end),
+            "a closing quote on this line"
+            if len(escape) == 1
+            else r"one of the escapes \n, \r, \t, \", \\, \uNNNN and \UNNNNNNNN",
+        )
 
     return _ESCAPE.sub(character, span.text)
 
 
-def _dedent(tokens: list[str | Code]) -> None:
+def dedent(pieces: list[str | Node]) -> None:
+    """Takes the shared indentation off the lines of a `<<-` heredoc. Blank lines keep theirs."""
     indents: dict[int, int] = {}
     starts_line = True
-    for position, token in enumerate(tokens):
-        if isinstance(token, Code):
+    for position, piece in enumerate(pieces):
+        if not isinstance(piece, str):
             if starts_line:
                 return
             continue
-        rest = token.lstrip(_SPACE)
-        if starts_line and (rest or not token.endswith("\n")):
-            indents[position] = len(token) - len(rest)
-        starts_line = token.endswith("\n")
+        rest = piece.lstrip(SPACES)
+        if starts_line and (rest or not piece.endswith("\n")):
+            indents[position] = len(piece) - len(rest)
+        starts_line = piece.endswith("\n")
     shared = min(indents.values(), default=0)
     for position in indents:
-        tokens[position] = str(tokens[position])[shared:]
+        pieces[position] = str(pieces[position])[shared:]
+
+
+def joined(pieces: list[str | Node]) -> list[str | Node]:
+    """The same pieces, with neighbouring texts made one."""
+    parts: list[str | Node] = []
+    texts: list[str] = []
+    for piece in pieces:
+        if isinstance(piece, str):
+            texts.append(piece)
+        else:
+            parts += ["".join(texts), piece] if texts else [piece]
+            texts = []
+    return [*parts, "".join(texts)] if texts else parts
