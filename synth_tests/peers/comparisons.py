@@ -11,7 +11,10 @@ from synth_tests.support.processes import run
 
 def on_stock_cdktf():
     return once(
-        "scenarios-stock", lambda folder: run([sys.executable, run_scenarios.__file__, "cdktf"], cwd=folder)
+        "scenarios-stock",
+        lambda folder: run(
+            [sys.executable, run_scenarios.__file__, "cdktf"], cwd=folder, env={"CLOUDRES_CORE": None}
+        ),
     )
 
 
@@ -26,3 +29,9 @@ def written(project: Path, name):
     assert "error.txt" not in files, files["error.txt"].decode()
     assert files, f"{name} wrote nothing"
     return {path: content.replace(bytes(project.resolve()), b"PROJECT") for path, content in files.items()}
+
+
+def programs_on_core(core, folder):
+    """The project in which one process on that core has run every program in the folder."""
+    command = [sys.executable, Path(__file__).with_name("run_programs.py"), folder]
+    return once(f"{folder.name}-{core}", lambda cwd: run(command, cwd=cwd, env={"CLOUDRES_CORE": core}))

@@ -1,12 +1,14 @@
 """Runs every scenario in this process: `python run_scenarios.py PACKAGE [SETTINGS]`.
 
 A scenario is a public function in `scenarios/`, written for `cdktf`. It fills the app that it is given, and
-may return what it observed. Its output lands in the working directory, under `MODULE.FUNCTION/`.
+may return what it observed, or a function that says so after synthesis.
+Its output lands in the working directory, under `MODULE.FUNCTION/`.
 """
 
 import ast
 import importlib
 import json
+import os
 import re
 import shutil
 import sys
@@ -18,10 +20,11 @@ from pathlib import Path
 SCENARIOS = Path(__file__).with_name("scenarios")
 
 
-def scenario_names():
+def scenario_names(core="cdktf"):
     return [
         f"{file.stem}.{statement.name}"
         for file in sorted(SCENARIOS.glob("*.py"))
+        if core != "python" or file.stem != "mixing"
         for statement in ast.parse(file.read_text(encoding="utf-8")).body
         if isinstance(statement, ast.FunctionDef) and not statement.name.startswith("_")
     ]
@@ -30,6 +33,7 @@ def scenario_names():
 def with_imports_from(package, source):
     replaced = "cdktf" if package == "cdktf" else "(?:cdktf|constructs)"
     source = re.sub(rf"^from {replaced} import", f"from {package} import", source, flags=re.MULTILINE)
+    source = source.replace("from cdktf_cdktf_provider_google", "from cloudres_cdktf.providers.google")
     return re.sub(r"^import cdktf$", f"import {package} as cdktf", source, flags=re.MULTILINE)
 
 
@@ -63,7 +67,7 @@ def main(package, settings=None):
         Path("settings.json").write_text(json.dumps(every_setting(api)))
     Path("cdktf.json").write_text('{"language": "python", "app": "python main.py"}')
     modules = {}
-    for name in scenario_names():
+    for name in scenario_names(os.environ.get("CLOUDRES_CORE")):
         stem, function = name.split(".")
         Path(name).mkdir()
         try:
@@ -76,7 +80,7 @@ def main(package, settings=None):
             app = api.App(outdir=f"{name}/cdktf.out", stack_traces=False)
             observed = getattr(modules[stem], function)(app)
             app.synth()
-            Path(name, "observed.json").write_text(json.dumps(observed))
+            Path(name, "observed.json").write_text(json.dumps(observed() if callable(observed) else observed))
         except Exception:
             Path(name, "error.txt").write_text(traceback.format_exc(), encoding="utf-8")
 

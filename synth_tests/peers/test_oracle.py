@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from synth_tests.peers.run_scenarios import with_imports_from
 from synth_tests.support.apps import read_stacks, run_app, stack_folder
 from synth_tests.support.bindings import once
 from synth_tests.support.terraform import Terraform
@@ -31,12 +32,6 @@ def oracle():
     )
 
 
-def with_our_imports(path, core):
-    source = path.read_text(encoding="utf-8")
-    source = re.sub(r"^from cdktf import", f"from {core} import", source, flags=re.MULTILINE)
-    return source.replace("from cdktf_cdktf_provider_google", "from cloudres_cdktf.providers.google")
-
-
 def comparable(stacks, project):
     """Without what differs by design: the project's folder, and the versions of the core and the provider."""
     stacks = json.loads(json.dumps(stacks).replace(str(project.resolve()), "PROJECT"))
@@ -56,7 +51,9 @@ def mended(text):
 @pytest.mark.parametrize("core", ["cloudres_cdktf", "cdktf"])
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 def test_changing_only_the_imports_keeps_the_json(oracle, tmp_path, path, core):
-    run_app(tmp_path, with_our_imports(path, core))
+    run_app(
+        tmp_path, with_imports_from(core, path.read_text(encoding="utf-8")), env={"CLOUDRES_CORE": "cdktf"}
+    )
     ours = read_stacks(tmp_path)
     assert comparable(ours, tmp_path) == mended(comparable(read_stacks(oracle / path.stem), oracle))
     if core == "cloudres_cdktf":

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import re
 import zipfile
 
@@ -80,7 +79,7 @@ def test_a_scenario_writes_the_same(name):
         paths = [path for path in expected if path.endswith(ending)]
         assert paths, f"CDKTF writes no {ending}"
         expected.update(dict.fromkeys(paths, value and json.dumps(value)))
-    ours = values(on_core("python" if os.environ.get("CLOUDRES_CORE") == "python" else "cdktf"), name)
+    ours = values(on_core("cdktf"), name)
     differences = [
         f"{path}: expected {expected.get(path)}, found {ours.get(path)}"
         for path in sorted({*expected, *(path for path in ours if not ADDED.search(path))})

@@ -1,5 +1,6 @@
 """Apps and the CLI, each in a process of its own, as a user runs them."""
 
+import difflib
 import json
 import os
 import sys
@@ -40,3 +41,11 @@ def read_tree(folder):
     """Every file below a folder, as relative path to bytes."""
     files = (file for file in sorted(folder.rglob("*")) if file.is_file() and "__pycache__" not in file.parts)
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+def assert_same_files(first, second):
+    """Compares two results of `read_tree`, and shows the lines that differ."""
+    assert sorted(first) == sorted(second)
+    for path in first:
+        lines = [files[path].decode(errors="backslashreplace").split("\n") for files in (first, second)]
+        assert first[path] == second[path], "\n".join([path, *difflib.unified_diff(*lines, lineterm="")][:60])
