@@ -32,11 +32,11 @@ bench: .venv/installed-dev bench-tools
 	$(BIN)/python -m benchmarks $(ARGS)
 
 bindings: .venv/installed
-	$(BIN)/python scripts/generate_bindings.py $(ARGS)
+	$(BIN)/python -m scripts.generate_bindings $(ARGS)
 
 facts: .venv/installed tools
-	$(BIN)/python scripts/record_facts.py $(ARGS)
-	$(BIN)/python scripts/generate_bindings.py
+	$(BIN)/python -m scripts.record_facts $(ARGS)
+	$(BIN)/python -m scripts.generate_bindings
 
 clean:
 	rm -rf .venv .tools dist

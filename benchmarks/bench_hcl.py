@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks.harness import APPS, PYTHON, Comparison, Contender
 from synth_tests.support.apps import stack_folder
+from synth_tests.support.tools import ROOT
 
 CHAIN = APPS / "chain.py"
 
@@ -34,11 +35,10 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
         warm_up=False,
         time_target=1.2,
     )
-    render = APPS / "render.py"
     yield Comparison(
         "Render four times as many resources",
         [
-            Contender(f"{count:,} resources", [PYTHON, render, str(count)], scratch)
+            Contender(f"{count:,} resources", [PYTHON, "-m", "benchmarks.apps.render", str(count)], ROOT)
             for count in (20_000, 5_000)
         ],
         runs=2,

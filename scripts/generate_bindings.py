@@ -8,7 +8,7 @@ import click
 
 from cloudres_cdktf.codegen import HEADER, ProviderBindings, package_name
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.schema.facts import FACTS_FILE, read_facts
+from scripts.facts import FACTS_FILE, read_facts
 
 ROOT = Path(__file__).resolve().parent.parent
 PROVIDERS = ROOT / "providers"

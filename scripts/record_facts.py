@@ -11,9 +11,10 @@ import click
 
 from cloudres_cdktf.codegen import ProviderBindings
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.schema.facts import FACTS_FILE, SECTIONS, Facts, facts_text
+from cloudres_cdktf.schema.dump import SECTIONS
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source
 from cloudres_cdktf.terraform.schemas import load_schema, read_dump
+from scripts.facts import FACTS_FILE, Facts, facts_text
 
 PROVIDERS = Path(__file__).resolve().parent.parent / "providers"
 
@@ -26,9 +27,10 @@ def keep_only(whole: Facts) -> Facts:
         raise CloudresError(f"No type of {whole.source} matches {', '.join(whole.only)}.")
     kept = set(bindings.subset(whole.only))
     schema = dict(whole.schema)
-    for kind, section in (*SECTIONS.items(), ("resource", "resource_identity_schemas")):
+    for kind, section in SECTIONS.items():
+        owner = "resource" if kind == "identity" else kind
         entries = schema.get(section, {})
-        schema[section] = {type_: entries[type_] for type_ in entries if (kind, type_) in kept}
+        schema[section] = {type_: entries[type_] for type_ in entries if (owner, type_) in kept}
     return attrs.evolve(whole, schema=schema, taken=tuple(bindings.taken_outside(whole.only)))
 
 

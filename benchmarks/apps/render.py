@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from cloudres_cdktf.hcl import render
-from cloudres_cdktf.schema.facts import read_facts
+from scripts.facts import read_facts
 
 count = int(sys.argv[1])
 targets = {

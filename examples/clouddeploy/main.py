@@ -1,8 +1,6 @@
 """A Cloud Deploy pipeline that takes a service through dev, staging and prod on GKE."""
 
-from constructs import Construct
-
-from cloudres_cdktf import App, TerraformOutput, TerraformStack, TerraformVariable
+from cloudres_cdktf import App, Construct, TerraformOutput, TerraformStack, TerraformVariable
 from cloudres_cdktf.providers.google.clouddeploy_automation import ClouddeployAutomation
 from cloudres_cdktf.providers.google.clouddeploy_delivery_pipeline import (
     ClouddeployDeliveryPipeline,

@@ -3,9 +3,7 @@
 The provider reads its token from HCLOUD_TOKEN. The certificate needs the domain's DNS zone at Hetzner.
 """
 
-from constructs import Construct
-
-from cloudres_cdktf import App, TerraformOutput, TerraformStack, TerraformVariable
+from cloudres_cdktf import App, Construct, TerraformOutput, TerraformStack, TerraformVariable
 from cloudres_cdktf.providers.hcloud.firewall import Firewall
 from cloudres_cdktf.providers.hcloud.firewall_attachment import FirewallAttachment
 from cloudres_cdktf.providers.hcloud.load_balancer import LoadBalancer

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 _MOST_LISTED = 12
@@ -10,6 +10,11 @@ _MOST_LISTED = 12
 
 def closest(name: object, known: Iterable[str], likeness: float = 0.6) -> str | None:
     return next(iter(get_close_matches(str(name), list(known), n=1, cutoff=likeness)), None)
+
+
+def by_likeness(name: str, known: Collection[str]) -> list[str]:
+    """All of `known`, the closest first."""
+    return get_close_matches(name, known, n=len(known) or 1, cutoff=0)
 
 
 def suggestion(name: object, known: Iterable[str]) -> str:

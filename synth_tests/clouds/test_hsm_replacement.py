@@ -1,9 +1,9 @@
 """Replacing a cluster destroys its keys, so no default and no import may lead to that."""
 
 import pytest
-from constructs import Construct
 
 from cloudres_cdktf import (
+    Construct,
     InputError,
     TerraformIterator,
     TerraformLocal,

@@ -5,10 +5,10 @@ import pytest
 
 from cloudres_cdktf.codegen import ProviderBindings
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.schema.facts import Facts, facts_text, read_facts
 from cloudres_cdktf.terraform.requirements import Requirement
 from cloudres_cdktf.terraform.schemas import load_schema
 from scripts import generate_bindings, record_facts
+from scripts.facts import Facts, facts_text, read_facts
 from synth_tests.codegen import shapes
 
 WHOLE = Facts("shapes", "example/shapes", "1.2.3", "~> 1.2", (), (), shapes.SCHEMA)

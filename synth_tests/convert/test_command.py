@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from cloudres_cdktf.adopt.convert.functions import FUNCTIONS
+from cloudres_cdktf.adopt.convert.functions import signatures
 from synth_tests.convert.conversions import CONFIGURATIONS, convert, invoke, synthesize, write_files
 from synth_tests.support.apps import cloudres, read_stacks
 
@@ -192,7 +192,8 @@ def test_a_provider_under_another_name_is_found_by_its_source(project):
 
 
 def test_each_typed_function_is_called_with_the_same_arguments(project):
-    counts = {name: len(each.parameters) + 2 * bool(each.rest) for name, each in FUNCTIONS.items()}
+    counts = {name: len(each.parameters) + 2 * each.variadic for name, each in signatures().items()}
+    assert (counts["length"], counts["lookup"], counts["format"], "range" in counts) == (1, 3, 3, False)
     calls = {
         name: f"{name}({', '.join(f'var.v{n}' for n in range(count))})" for name, count in counts.items()
     }

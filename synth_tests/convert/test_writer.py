@@ -14,7 +14,7 @@ texts = st.text(st.sampled_from("ab {}\\\"'#\n\r\t\0\x0c\u2028é😀") | st.char
 @given(texts, texts, st.booleans())
 def test_a_string_evaluates_to_its_parts(before, after, wraps):
     hole = py.Subscript(py.Name("values"), py.text("key"))
-    source = py.Printer().expression(py.Text([before, hole, after], wraps))
+    source = py.Printer().expression(py.String([before, hole, after], wraps))
 
     assert eval(f"({source})", {"values": {"key": "<>"}}) == f"{before}<>{after}"
 
@@ -28,10 +28,8 @@ def test_a_comment_is_never_code(line):
 
 
 def test_operations_keep_their_grouping():
-    difference = py.Operation("-", [py.Constant(5), py.Constant(-3)])
-    code = py.Operation(
-        "*", [py.Operation("-", [difference]), py.Operation("-", [py.Constant(1), difference])]
-    )
+    difference = py.Infix("-", [py.Constant(5), py.Constant(-3)])
+    code = py.Infix("*", [py.Infix("-", [difference]), py.Infix("-", [py.Constant(1), difference])])
 
     assert eval(py.Printer().expression(code)) == -(5 - -3) * (1 - (5 - -3))
 

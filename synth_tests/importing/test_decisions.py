@@ -2,7 +2,7 @@
 
 import pytest
 
-from cloudres_cdktf.adopt.bindings import Binding
+from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.importing.reading import Found
 from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.trials import Draft, draft
@@ -24,7 +24,7 @@ FIELDS = [
 
 def found(type_="acme_disk", provider=None, **values):
     literal = {"format": 1, "kind": "resource", "type": type_, "class": "A", "config": "B", "fields": FIELDS}
-    binding = Binding("a", Declaration({**literal, "provider": {"source": "acme/acme"}}))
+    binding = GeneratedModule("a", Declaration({**literal, "provider": {"source": "acme/acme"}}))
     return Found(Wanted(type_, "a", "1", provider), binding, values, {"pin": True}, {}, frozenset(), None)
 
 

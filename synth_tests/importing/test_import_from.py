@@ -1,9 +1,16 @@
 """`import_from` and moves, judged by real Terraform."""
 
 import pytest
-from constructs import Construct
 
-from cloudres_cdktf import App, LocalBackend, TerraformIterator, TerraformMoved, TerraformStack, literal
+from cloudres_cdktf import (
+    App,
+    Construct,
+    LocalBackend,
+    TerraformIterator,
+    TerraformMoved,
+    TerraformStack,
+    literal,
+)
 from synth_tests.importing.sites import imports, other_changes
 from synth_tests.support.apps import run_app, stack_folder
 from synth_tests.support.terraform import Terraform

@@ -12,7 +12,13 @@ from constructs import Construct
 from cloudres_cdktf import (
     App,
     Aspects,
+    LocalBackend,
+    TerraformCheck,
+    TerraformImport,
+    TerraformLocal,
+    TerraformMoved,
     TerraformOutput,
+    TerraformRemoved,
     TerraformStack,
     TerraformVariable,
     Token,
@@ -266,3 +272,31 @@ def test_pytest_points_at_the_users_line(tmp_path):
     assert "test_mine.py:6: AssertionError" in printed
     assert "value: expected 2, found 1" in printed
     assert "configuration.py" not in printed
+
+
+def test_every_kind_of_block_is_seen():
+    stack = TerraformStack(App(), "main")
+    GoogleProvider(stack, "google")
+    target = ClouddeployTarget(stack, "t", name="t", location="l")
+    check = TerraformCheck(stack, "up", assertions=[{"condition": True, "error_message": "Down."}])
+    made = {
+        "resource": target,
+        "check": check,
+        "data": DataGoogleClouddeployTargetIamPolicy(check, "policy", name="t"),
+        "variable": TerraformVariable(stack, "v"),
+        "locals": TerraformLocal(stack, "l", 1),
+        "import": TerraformImport(stack, "i", to=target, import_id="t"),
+        "moved": TerraformMoved(stack, "m", from_="random_pet.old", to=target),
+        "removed": TerraformRemoved(stack, "r", from_="random_pet.gone"),
+        "backend": LocalBackend(stack, path="a.tfstate"),
+    }
+    config = synthesize(stack)
+
+    for section, construct in made.items():
+        assert len(config.find(section)) == 1, section
+        assert config.find(section) == config.find(construct) == config.find(type(construct))
+    with pytest.raises(AssertionError, match=r"Expected 0 of check to match, found 1: check\.up"):
+        config.assert_count("check", 0)
+    config.assert_has("moved.random_pet.old", to="google_clouddeploy_target.t")
+    config.assert_has("local.l", value=1)
+    config.assert_has("terraform", required_version=">= 1.7")

@@ -13,7 +13,7 @@ from cloudres_cdktf.codegen import ProviderBindings, package_name, read_declarat
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.schema.declaration import Declaration, Member
-from cloudres_cdktf.schema.model import Body, ElementKind, Provider
+from cloudres_cdktf.schema.model import Body, ElementKind, ProviderModel
 from cloudres_cdktf.terraform.requirements import canonical_source
 
 _SHIPPED = Path(__file__).parent.parent / "providers"
@@ -21,7 +21,7 @@ _DEFAULT_FOLDER = "imports"
 
 
 @attrs.frozen
-class Binding:
+class GeneratedModule:
     """The generated module of one type."""
 
     module: str
@@ -44,17 +44,17 @@ class Package:
 
     def __init__(self, name: str, provider: Declaration) -> None:
         self.name = name
-        self.provider = Binding(f"{name}.provider", provider)
-        self._bindings: dict[tuple[ElementKind, str], Binding | None] = {}
+        self.provider = GeneratedModule(f"{name}.provider", provider)
+        self._bindings: dict[tuple[ElementKind, str], GeneratedModule | None] = {}
 
-    def binding(self, kind: ElementKind, type_: str) -> Binding | None:
+    def binding(self, kind: ElementKind, type_: str) -> GeneratedModule | None:
         if kind == "provider":
             return self.provider
         if (kind, type_) not in self._bindings:
             self._bindings[kind, type_] = self._read(kind, type_)
         return self._bindings[kind, type_]
 
-    def _read(self, kind: ElementKind, type_: str) -> Binding | None:
+    def _read(self, kind: ElementKind, type_: str) -> GeneratedModule | None:
         raise NotImplementedError
 
 
@@ -63,31 +63,33 @@ class _WrittenPackage(Package):
         super().__init__(name, read_declaration(folder / "provider.py"))
         self._folder = folder
 
-    def _read(self, kind: ElementKind, type_: str) -> Binding | None:
+    def _read(self, kind: ElementKind, type_: str) -> GeneratedModule | None:
         origin, alone = self.provider.declaration.provider, {type_: Body({})}
-        stub = Provider(origin["name"], origin["source"], origin["version"], Body({}), alone, alone, alone)
+        stub = ProviderModel(
+            origin["name"], origin["source"], origin["version"], Body({}), alone, alone, alone
+        )
         module = ProviderBindings(stub).module_name(kind, type_)
         # Where two types want one module name, the later has `_` added.
         while (file := self._folder / f"{module}.py").is_file():
             if module != "provider":
                 declaration = read_declaration(file)
                 if (declaration.kind, declaration.type) == (kind, type_):
-                    return Binding(f"{self.name}.{module}", declaration)
+                    return GeneratedModule(f"{self.name}.{module}", declaration)
             module += "_"
         return None
 
 
 class _PlannedPackage(Package):
-    def __init__(self, name: str, provider: Provider) -> None:
+    def __init__(self, name: str, provider: ProviderModel) -> None:
         self._generator = ProviderBindings(provider)
         super().__init__(name, self._generator.declaration("provider", provider.name))
 
-    def _read(self, kind: ElementKind, type_: str) -> Binding | None:
+    def _read(self, kind: ElementKind, type_: str) -> GeneratedModule | None:
         try:
             module = self._generator.module_name(kind, type_)
         except CloudresError:
             return None
-        return Binding(f"{self.name}.{module}", self._generator.declaration(kind, type_))
+        return GeneratedModule(f"{self.name}.{module}", self._generator.declaration(kind, type_))
 
 
 class Bindings:
@@ -109,7 +111,7 @@ class Bindings:
         """The first package that has all of these types."""
         return next((p for p in self.packages(source) if all(p.binding(*key) for key in types)), None)
 
-    def planned(self, provider: Provider) -> Package:
+    def planned(self, provider: ProviderModel) -> Package:
         """The package that `cloudres get` would write for this schema."""
         return _PlannedPackage(self._prefix + package_name(provider.name), provider)
 

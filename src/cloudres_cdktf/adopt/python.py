@@ -27,7 +27,7 @@ class Constant:
 
 
 @attrs.frozen
-class Text:
+class String:
     """A string: an f-string if any part is code, which must pass `fits_in_text`."""
 
     parts: Sequence[str | Code]
@@ -49,7 +49,7 @@ class Symbol:
 
 
 @attrs.frozen
-class Member:
+class Dotted:
     target: Code
     name: str
 
@@ -70,7 +70,7 @@ class Call:
 
 
 @attrs.frozen
-class Operation:
+class Infix:
     operator: str
     operands: Sequence[Code]
 
@@ -102,7 +102,7 @@ class Commented:
 
 
 Code: TypeAlias = (
-    Constant | Text | Name | Symbol | Member | Subscript | Call | Operation | Lambda | List | Dict | Commented
+    Constant | String | Name | Symbol | Dotted | Subscript | Call | Infix | Lambda | List | Dict | Commented
 )
 
 
@@ -112,8 +112,8 @@ class Statement:
     target: str | None = None
 
 
-def text(value: str) -> Text:
-    return Text([value])
+def text(value: str) -> String:
+    return String([value])
 
 
 def data(value: object) -> Code:
@@ -136,15 +136,15 @@ def walk(code: Code) -> Iterator[Code]:
         code = pending.pop()
         yield code
         match code:
-            case Text():
+            case String():
                 pending += [part for part in code.parts if not isinstance(part, str)]
-            case Member(target=inner) | Lambda(body=inner) | Commented(value=inner):
+            case Dotted(target=inner) | Lambda(body=inner) | Commented(value=inner):
                 pending.append(inner)
             case Subscript():
                 pending += [code.target, code.key]
             case Call():
                 pending += [code.function, *code.arguments, *code.keywords.values()]
-            case Operation(operands=items) | List(items=items):
+            case Infix(operands=items) | List(items=items):
                 pending += items
             case Dict():
                 pending += code.items.values()
@@ -155,7 +155,7 @@ def fits_in_text(code: Code) -> bool:
     for node in walk(code):
         if isinstance(node, Commented | Dict | Lambda) or (isinstance(node, Call) and node.tall):
             return False
-        if isinstance(node, Text) and not all(
+        if isinstance(node, String) and not all(
             isinstance(part, str) and part.isprintable() and not set(part) & set("'\"\\#")
             for part in node.parts
         ):
@@ -225,13 +225,13 @@ class Printer:
                 return f'float("{number}")'
             case Constant(value=value):
                 return f"({value!r})" if precedence == _ATOM else repr(value)
-            case Text():
+            case String():
                 return self._text(code)
             case Name():
                 return code.name
             case Symbol():
                 return self._symbol(code)
-            case Member():
+            case Dotted():
                 return f"{self.expression(code.target, _ATOM)}.{code.name}"
             case Subscript():
                 return f"{self.expression(code.target, _ATOM)}[{self.expression(code.key)}]"
@@ -245,7 +245,7 @@ class Printer:
                 return f"{{{self._items([(f'{self._string(k)}: ', v) for k, v in code.items.items()])}}}"
             case Lambda():
                 return f"lambda {', '.join(code.parameters)}: {self.expression(code.body)}"
-            case Operation():
+            case Infix():
                 return self._operation(code, precedence)
             case Commented():
                 return "(\n{}\n)".format("\n".join(self._item("", code, "")))
@@ -259,7 +259,7 @@ class Printer:
             self._names[symbol] = name
         return self._names[symbol]
 
-    def _operation(self, code: Operation, outer: int) -> str:
+    def _operation(self, code: Infix, outer: int) -> str:
         own = _PRECEDENCE[code.operator] if len(code.operands) == 2 else _UNARY
         *left, right = code.operands
         source = code.operator + self.expression(right, own + 1)
@@ -280,7 +280,7 @@ class Printer:
             lines[-1] += f"  {comment(code.beside)}"
         return [*map(comment, code.above), *lines, *map(comment, code.below)]
 
-    def _text(self, code: Text) -> str:
+    def _text(self, code: String) -> str:
         """One literal for each line of the text, which the formatter joins if they are short."""
         lines: list[list[str | Code]] = [[]]
         for part in code.parts:

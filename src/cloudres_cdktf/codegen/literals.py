@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cloudres_cdktf.codegen.members import Owner, name_all, name_members
-from cloudres_cdktf.codegen.names import Binding, value_name
+from cloudres_cdktf.codegen.names import ModulePlan, value_name
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.declaration import FORMAT, Member
 from cloudres_cdktf.schema.model import Body, Function, Parameter, Type
@@ -20,7 +20,7 @@ DEEPEST_COLLECTION = 32
 
 
 class LiteralWriter:
-    def __init__(self, binding: Binding) -> None:
+    def __init__(self, binding: ModulePlan) -> None:
         self._binding = binding
         self._structs = binding.structs
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import attrs
 
 from cloudres_cdktf.codegen.case import claim, class_name, pascal, python_name
-from cloudres_cdktf.schema.model import Body, ElementKind, Field, Provider, Type
+from cloudres_cdktf.schema.model import Body, ElementKind, Field, ProviderModel, Type
 
 _RESERVED_BASES = frozenset(
     {"string", "object", "function", "implements", "interface", "let", "package", "private", "protected"}
@@ -51,7 +51,7 @@ class Structs:
 
 
 @attrs.frozen(eq=False, slots=False)
-class Binding:
+class ModulePlan:
     """One generated module."""
 
     kind: ElementKind
@@ -115,10 +115,10 @@ class Namer:
         self._modules = {"provider"}
         self._outlines: dict[Shape, object] = {}
 
-    def provider(self, provider: Provider) -> list[Binding]:
+    def provider(self, provider: ProviderModel) -> list[ModulePlan]:
         prefix = provider.source.rpartition("/")[2] + "_"
 
-        def bindings(kind: ElementKind, marker: str, bodies: Iterable[tuple[str, Body]]) -> list[Binding]:
+        def bindings(kind: ElementKind, marker: str, bodies: Iterable[tuple[str, Body]]) -> list[ModulePlan]:
             named = []
             for type_, body in bodies:
                 base = (marker + type_).removeprefix(prefix)
@@ -140,7 +140,7 @@ class Namer:
             *bindings("ephemeral", "ephemeral_", provider.ephemeral_resources.items()),
         ]
 
-    def binding(self, kind: ElementKind, type_: str, body: Body, base: str, module: str) -> Binding:
+    def binding(self, kind: ElementKind, type_: str, body: Body, base: str, module: str) -> ModulePlan:
         natural_name = class_name(base)
         name = self._take(natural_name, module)
         config_name = self._take(f"{name}Config", module)
@@ -162,7 +162,7 @@ class Namer:
                     places.append(_Place(len(ancestors), shape, struct, natural))
 
         visit(body, natural_name, (), True)
-        return Binding(kind, type_, body, module, natural_name, name, config_name, places)
+        return ModulePlan(kind, type_, body, module, natural_name, name, config_name, places)
 
     def _take(self, name: str, module: str) -> str:
         if name in self.owners:
@@ -201,7 +201,7 @@ def value_name(function: str, parameter: str = "result") -> str:
     return f"{function}_{parameter}"
 
 
-def _function_values(provider: Provider) -> Iterator[Field]:
+def _function_values(provider: ProviderModel) -> Iterator[Field]:
     for function in provider.functions.values():
         yield Field(value_name(function.name), function.returns)
         for parameter in filter(None, (*function.parameters, function.variadic)):

@@ -9,12 +9,12 @@ from typing import Any
 from cloudres_cdktf.codegen.case import python_name
 from cloudres_cdktf.codegen.literals import LiteralWriter
 from cloudres_cdktf.codegen.members import name_members, name_outputs
-from cloudres_cdktf.codegen.names import Binding, Namer
+from cloudres_cdktf.codegen.names import ModulePlan, Namer
 from cloudres_cdktf.codegen.source import module_source, package_source
 from cloudres_cdktf.codegen.stubs import StubWriter
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.declaration import Declaration
-from cloudres_cdktf.schema.model import Body, ElementKind, Function, Provider
+from cloudres_cdktf.schema.model import Body, ElementKind, Function, ProviderModel
 
 File = tuple[str, str]
 """A name inside the package's folder, and the text."""
@@ -23,7 +23,7 @@ File = tuple[str, str]
 class ProviderBindings:
     """The bindings of one provider. `taken` has class names that belong to types left out of `provider`."""
 
-    def __init__(self, provider: Provider, *, constraint: str = "", taken: Iterable[str] = ()) -> None:
+    def __init__(self, provider: ProviderModel, *, constraint: str = "", taken: Iterable[str] = ()) -> None:
         self._provider = provider
         self._constraint = constraint
         self._namer = Namer(taken)
@@ -66,14 +66,14 @@ class ProviderBindings:
             yield from _files(binding, self._literal(binding), functions=self._provider.functions, outputs={})
         yield "__init__.py", package_source(binding.module for binding in bindings)
 
-    def _binding(self, kind: ElementKind, type_: str) -> Binding:
+    def _binding(self, kind: ElementKind, type_: str) -> ModulePlan:
         provider = self._provider
         binding = self._bindings.get((kind, provider.name if kind == "provider" else type_))
         if binding is None:
             raise CloudresError(f"{provider.source} {provider.version} has no {kind} type {type_!r}.")
         return binding
 
-    def _literal(self, binding: Binding) -> dict[str, Any]:
+    def _literal(self, binding: ModulePlan) -> dict[str, Any]:
         provider, writer = self._provider, LiteralWriter(binding)
         extras: dict[str, Any] = {}
         if binding.kind == "provider":
@@ -90,7 +90,7 @@ class ProviderBindings:
         }
         return writer.literal({"provider": origin}, extras)
 
-    def _lookup(self, binding: Binding) -> Binding | None:
+    def _lookup(self, binding: ModulePlan) -> ModulePlan | None:
         """The data source that can read this resource from its `id` alone."""
         data = self._bindings.get(("data", binding.type))
         if binding.kind != "resource" or not data or "get" in map(python_name, binding.body.fields):
@@ -101,7 +101,7 @@ class ProviderBindings:
 
 
 def generate_provider(
-    provider: Provider, *, constraint: str, only: Collection[str] | None = None
+    provider: ProviderModel, *, constraint: str, only: Collection[str] | None = None
 ) -> Iterator[File]:
     """`only` has globs of Terraform types or module names. A subset has the names that the whole has."""
     return ProviderBindings(provider, constraint=constraint).files(only)
@@ -125,7 +125,7 @@ def package_name(name: str) -> str:
 
 
 def _files(
-    binding: Binding,
+    binding: ModulePlan,
     literal: Mapping[str, Any],
     *,
     functions: Mapping[str, Function],

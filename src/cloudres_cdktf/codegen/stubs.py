@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cloudres_cdktf.codegen.docstrings import describe, docs_link, docstring, parameters, plain
 from cloudres_cdktf.codegen.hints import ANY, IMPORTS, Hints, stored_collection
-from cloudres_cdktf.codegen.names import Binding
+from cloudres_cdktf.codegen.names import ModulePlan
 from cloudres_cdktf.codegen.source import HEADER, quote
 from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
 from cloudres_cdktf.schema.model import Body, Function
@@ -62,7 +62,7 @@ _KINDS = {
 class StubWriter:
     """Names come from the declaration, as the runtime's do. Descriptions come from the schema."""
 
-    def __init__(self, declaration: Declaration, binding: Binding) -> None:
+    def __init__(self, declaration: Declaration, binding: ModulePlan) -> None:
         self._declaration = declaration
         self._hints = Hints(declaration)
         self._schema = binding.body

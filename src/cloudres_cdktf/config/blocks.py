@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from cloudres_cdktf.errors import CloudresError
+
 COMMENT = "//"
 
 LABEL_COUNTS = {
@@ -28,6 +30,14 @@ ADDRESS_PREFIXES = {
 }
 
 
+class BlockError(CloudresError):
+    """Gathers the names that lead to the fault as it rises."""
+
+    def __init__(self, message: str, *names: str) -> None:
+        super().__init__(message)
+        self.names = list(names)
+
+
 class ConfigBlock(NamedTuple):
     section: str
     labels: tuple[str, ...]
@@ -46,24 +56,62 @@ def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
-def blocks(configuration: Mapping[str, Any], *sections: str) -> Iterator[ConfigBlock]:
+def instances(
+    value: Any, label_count: int, labels: tuple[str, ...] = (), *, strict: bool = True
+) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """The labels and body of each block that a property stands for: objects by label, any of them in arrays.
+
+    What is not an object raises `BlockError`, or without `strict` is passed over.
+    """
+    if value is None:
+        return
+    for item in value if isinstance(value, (list, tuple)) else (value,):
+        if not isinstance(item, (dict, Mapping)):
+            if not strict:
+                continue
+            if item is not None:
+                raise BlockError(
+                    "A block takes an object or a list of objects. To make blocks from an expression, "
+                    "use a `dynamic` block.",
+                    *labels,
+                )
+            item = {}
+        if len(labels) == label_count:
+            yield labels, item
+        else:
+            for label, inner in item.items():
+                if strict or label != COMMENT:
+                    yield from instances(inner, label_count, (*labels, label), strict=strict)
+
+
+def blocks(configuration: Mapping[str, Any], *sections: str, strict: bool = False) -> Iterator[ConfigBlock]:
     """The blocks of these sections. A check's own data sources count as `data`."""
     for section in sections:
-        found: list[tuple[tuple[str, ...], dict[str, Any]]] = [
-            ((), item) for item in objects(configuration.get(section))
-        ]
-        for _ in range(LABEL_COUNTS[section]):
-            found = [
-                ((*labels, label), inner)
-                for labels, item in found
-                for label, value in item.items()
-                if label != COMMENT
-                for inner in objects(value)
-            ]
-        yield from (ConfigBlock(section, labels, body) for labels, body in found)
+        for labels, body in instances(configuration.get(section), LABEL_COUNTS[section], strict=strict):
+            yield ConfigBlock(section, labels, body)
         if section == "data" and "check" in configuration:
-            for check in blocks(configuration, "check"):
-                yield from blocks(check.body, "data")
+            for check in blocks(configuration, "check", strict=strict):
+                yield from blocks(check.body, "data", strict=strict)
+
+
+def construct_path(body: Mapping[str, Any]) -> str | None:
+    """The path of the construct that made a block, which synthesis notes in its comment."""
+    comment = body.get(COMMENT)
+    metadata = comment.get("metadata") if isinstance(comment, Mapping) else None
+    path = metadata.get("path") if isinstance(metadata, Mapping) else None
+    return path if isinstance(path, str) else None
+
+
+def required_provider(configuration: Mapping[str, Any], name: str) -> tuple[str, str]:
+    """The source and the version constraint that a provider's local name stands for."""
+    for settings in blocks(configuration, "terraform"):
+        for required in objects(settings.body.get("required_providers")):
+            entry = required.get(name)
+            if isinstance(entry, Mapping):
+                return entry.get("source") or f"hashicorp/{name}", entry.get("version") or ""
+            if isinstance(entry, str):
+                return f"hashicorp/{name}", entry
+    return "terraform.io/builtin/terraform" if name == "terraform" else f"hashicorp/{name}", ""
 
 
 def bare(written: Any) -> Any:

@@ -54,7 +54,7 @@ def read_type(node: syntax.Node) -> Type:
     )
 
 
-def _member(member: syntax.Entry) -> Field:
+def _member(member: syntax.CollectionItem) -> Field:
     name = member.key.text if isinstance(member.key, syntax.Template) else None
     if not name:
         raise SourceError(member.span, "The keys of an object type must be plain names.")

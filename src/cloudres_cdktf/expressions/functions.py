@@ -1,4 +1,7 @@
-"""Terraform's built-in functions, under CDKTF's names. Arguments arrive exactly as written."""
+"""Terraform's built-in functions, under CDKTF's names. Arguments arrive exactly as written.
+
+This is the one table of their signatures: `cloudres convert` reads the annotations and each `call`.
+"""
 
 from __future__ import annotations
 
@@ -27,6 +30,7 @@ _LIST = Type("list", DYNAMIC)
 _SET = Type("set", DYNAMIC)
 _MAP = Type("map", DYNAMIC)
 _STRINGS = Type("list", STRING)
+_STRING_SET = Type("set", STRING)
 
 
 @checks_arguments
@@ -205,7 +209,7 @@ class Fn:
 
     @staticmethod
     def fileset(path: Text, pattern: Text) -> AnyList:
-        return ListRef(Type("set", STRING), call("fileset", path, pattern))
+        return ListRef(_STRING_SET, call("fileset", path, pattern))
 
     @staticmethod
     def filesha1(path: Text) -> StringRef:

@@ -1,7 +1,9 @@
 """Keeps a project's generated bindings in step with its cdktf.json."""
 
 from cloudres_cdktf.fetch.provider_list import ProviderStatus, add_providers, list_providers
-from cloudres_cdktf.fetch.update import Options, Outcome, get_bindings, stale_bindings
+from cloudres_cdktf.fetch.update import FetchOptions, Outcome, get_bindings, stale_bindings
+
+Options = FetchOptions
 
 __all__ = [
     "Options",

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import attrs
 
-from cloudres_cdktf.config.module_files import is_override
+from cloudres_cdktf.config.blocks import BlockError, blocks
+from cloudres_cdktf.config.module_files import is_override, read_json
 from cloudres_cdktf.config.type_constraints import parse_type, read_type
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.source import (
@@ -17,7 +17,6 @@ from cloudres_cdktf.hcl.source import (
     SourceError,
     constant,
     parse_file,
-    read_text,
 )
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field
 
@@ -79,23 +78,10 @@ def _native_blocks(file: Path) -> Iterator[tuple[str, str, _Settings]]:
 
 def _json_blocks(file: Path) -> Iterator[tuple[str, str, _Settings]]:
     try:
-        # Pairs, because a repeated key is one more block.
-        root = json.loads(read_text(file), object_pairs_hook=tuple)
-    except ValueError as error:
-        raise CloudresError(f"{file} is not valid JSON: {error}.") from None
-    except RecursionError:
-        raise CloudresError(f"{file} is nested too deeply to be read.") from None
-    for kind, blocks in _pairs(root, file):
-        for name, body in _pairs(blocks, file) if kind in ("variable", "output") else ():
-            settings = dict(_pairs(body, file))
-            if kind == "variable" and "type" in settings:
-                settings["type"] = parse_type(str(settings["type"]), f'{file}, variable "{name}"')
-            yield kind, name, settings
-
-
-def _pairs(value: Any, file: Path) -> list[tuple[str, Any]]:
-    """The members of an object, or of each object in an array: Terraform takes either for blocks."""
-    objects = value if isinstance(value, list) else [] if value is None else [value]
-    if not all(isinstance(item, tuple) for item in objects):
-        raise CloudresError(f"{file} has {json.dumps(value)[:40]} where Terraform expects an object.")
-    return [pair for item in objects for pair in item]
+        found = list(blocks(read_json(file), "variable", "output", strict=True))
+    except BlockError:
+        raise CloudresError(f"{file} has a plain value where Terraform expects an object.") from None
+    for kind, (name,), settings in found:
+        if kind == "variable" and "type" in settings:
+            settings["type"] = parse_type(str(settings["type"]), f'{file}, variable "{name}"')
+        yield kind, name, settings

@@ -9,7 +9,7 @@ import attrs
 
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget
-from cloudres_cdktf.fetch.update import Options, Outcome, get_bindings, staleness
+from cloudres_cdktf.fetch.update import FetchOptions, Outcome, get_bindings, staleness
 from cloudres_cdktf.project import Project, ProviderEntry
 from cloudres_cdktf.terraform.requirements import canonical_source
 from cloudres_cdktf.terraform.schemas import load_schema
@@ -56,7 +56,7 @@ def add_providers(
                 else {**old, "version": constraint}
             )
     changes = {"terraformProviders": entries}
-    outcome = get_bindings(project.overridden(changes), Options(versions=versions), progress)
+    outcome = get_bindings(project.overridden(changes), FetchOptions(versions=versions), progress)
     if entries != project.settings.get("terraformProviders"):
         project.update(changes)
     return outcome

@@ -30,7 +30,7 @@ _CHANGES = {
 
 
 @attrs.frozen
-class Options:
+class FetchOptions:
     force: bool = False
     only: Sequence[str] = ()
     schema: Path | None = None
@@ -54,10 +54,10 @@ class Outcome:
 
 
 def get_bindings(
-    project: Project, options: Options | None = None, progress: Callable[[str], object] = lambda _: None
+    project: Project, options: FetchOptions | None = None, progress: Callable[[str], object] = lambda _: None
 ) -> Outcome:
     """Writes nothing unless every package could be generated."""
-    options = options or Options()
+    options = options or FetchOptions()
     bindings, interruption = project.bindings, Interruption()
     records = read_records(bindings)
     run = Run(

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import difflib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from cloudres_cdktf.config.blocks import COMMENT, BlockError, construct_path, instances
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl import language
 from cloudres_cdktf.hcl.expressions import TOO_DEEP, simple_expression, value_code
-from cloudres_cdktf.hcl.language import Reading, Shape
+from cloudres_cdktf.hcl.language import BlockShape, Reading
 from cloudres_cdktf.hcl.layout import INDENT, assignments, lay_out
 from cloudres_cdktf.hcl.readings import read
 from cloudres_cdktf.hcl.strings import quote
 from cloudres_cdktf.schema.model import Body
+from cloudres_cdktf.suggestions import closest
 
 Json = Mapping[str, Any]
 Labels = tuple[str, ...]
@@ -21,53 +22,17 @@ Labels = tuple[str, ...]
 Lookup = Callable[[str, str, str], Body | None]
 """The schema, if it has one, for a kind of block, its type, and the local name of its provider."""
 
-_COMMENT = "//"
 _ELEMENTS = ("resource", "data", "ephemeral", "action", "provider")
 _OBJECT = (dict, Mapping)
 _ARRAY = (list, tuple)
-
-
-class BlockError(CloudresError):
-    """Gathers the names that lead to the fault as it rises."""
-
-    def __init__(self, message: str, *names: str) -> None:
-        super().__init__(message)
-        self.names = list(names)
 
 
 class UndecidedError(BlockError):
     """A value could be an argument or a block, and the schema at hand does not say which."""
 
 
-def instances(value: Any, label_count: int, labels: Labels = ()) -> Iterator[tuple[Labels, Json]]:
-    """The blocks that a JSON property stands for: objects keyed by each label, any of them in arrays."""
-    if value is None:
-        return
-    for item in value if isinstance(value, _ARRAY) else (value,):
-        if not isinstance(item, _OBJECT):
-            if item is not None:
-                raise BlockError(
-                    "A block takes an object or a list of objects. To make blocks from an expression, "
-                    "use a `dynamic` block.",
-                    *labels,
-                )
-            item = {}
-        if len(labels) == label_count:
-            yield labels, item
-        else:
-            for label, inner in item.items():
-                yield from instances(inner, label_count, (*labels, label))
-
-
-def construct_path(body: Json) -> str | None:
-    comment = body.get(_COMMENT)
-    metadata = comment.get("metadata") if isinstance(comment, _OBJECT) else None
-    path = metadata.get("path") if isinstance(metadata, _OBJECT) else None
-    return path if isinstance(path, str) else None
-
-
 def comment_lines(body: Json, indent: str) -> list[str]:
-    comment = body.get(_COMMENT)
+    comment = body.get(COMMENT)
     text = comment if isinstance(comment, str) else construct_path(body) or ""
     lines = (line if line.isprintable() else quote(line) for line in text.splitlines())
     return [f"{indent}# {line}".rstrip() for line in lines]
@@ -85,7 +50,7 @@ class _Writer:
         self.lookup = lookup
 
     def language_block(
-        self, name: str, labels: Labels, body: Json, shape: Shape, schema: Body | None, indent: str
+        self, name: str, labels: Labels, body: Json, shape: BlockShape, schema: Body | None, indent: str
     ) -> str:
         if shape is language.BACKEND:
             shape = language.BACKENDS.get(labels[0], shape)
@@ -94,14 +59,14 @@ class _Writer:
         return self.block(name, labels, body, shape, schema, indent)
 
     def block(
-        self, name: str, labels: Labels, body: Json, shape: Shape, schema: Body | None, indent: str
+        self, name: str, labels: Labels, body: Json, shape: BlockShape, schema: Body | None, indent: str
     ) -> str:
         header = " ".join([indent + name, *map(quote, labels)]) if labels else indent + name
         inside = self.body(body, shape, schema, indent + INDENT)
         text = f"{header} {{\n{inside}\n{indent}}}" if inside else header + " {}"
-        return "\n".join([*comment_lines(body, indent), text]) if _COMMENT in body else text
+        return "\n".join([*comment_lines(body, indent), text]) if COMMENT in body else text
 
-    def body(self, body: Json, shape: Shape, schema: Body | None, indent: str) -> str:
+    def body(self, body: Json, shape: BlockShape, schema: Body | None, indent: str) -> str:
         leading: dict[str, str] = {}
         arguments: dict[str, str] = {}
         # The provider's blocks keep their order, since it decides where a dynamic block's items fall.
@@ -122,7 +87,7 @@ class _Writer:
                         arguments[name] = simple_expression(value) or lay_out(
                             value_code(value), indent, len(name), functions=True
                         )
-                elif name == _COMMENT:
+                elif name == COMMENT:
                     continue
                 elif name in shape.leading:
                     leading[name] = _argument(name, value, shape.leading[name], indent)
@@ -173,7 +138,7 @@ def _argument(name: str, value: Any, reading: Reading, indent: str) -> str:
     return lay_out(read(value, reading), indent, len(name), functions=reading is Reading.TEMPLATE)
 
 
-def _is_argument(name: str, value: Any, shape: Shape, schema: Body | None) -> bool:
+def _is_argument(name: str, value: Any, shape: BlockShape, schema: Body | None) -> bool:
     """For a name that neither the language nor the schema lists."""
     _check_name(name)
     if shape.others:
@@ -190,20 +155,20 @@ def _could_be_blocks(value: Any) -> bool:
     return isinstance(value, _OBJECT)
 
 
-def _undecided(name: str, shape: Shape, schema: Body | None) -> str:
+def _undecided(name: str, shape: BlockShape, schema: Body | None) -> str:
     question = "Cannot tell whether this is an argument or a block"
     if shape.provider_defined and schema is None:
         return f"{question}: the provider's schema for it is missing. Check the type's name and its provider."
     known = sorted(shape.names)
     if shape.provider_defined and schema:
         known += schema.fields
-        return f"{question}: the provider's schema has no such name. {suggestion(name, known)}"
-    return f"{question}: this release does not know the name here. {suggestion(name, known)}"
+        return f"{question}: the provider's schema has no such name. {spelling_hint(name, known)}"
+    return f"{question}: this release does not know the name here. {spelling_hint(name, known)}"
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(known), n=1)
-    return f"Did you mean `{close[0]}`?" if close else "Check its spelling, or synthesize JSON."
+def spelling_hint(name: str, known: Iterable[str]) -> str:
+    close = closest(name, known)
+    return f"Did you mean `{close}`?" if close else "Check its spelling, or synthesize JSON."
 
 
 def _check_name(name: str) -> None:

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 
 import attrs
 
+from cloudres_cdktf.config.blocks import LABEL_COUNTS
+
 
 class Reading(enum.Enum):
     TEMPLATE = enum.auto()
@@ -23,13 +25,14 @@ class Reading(enum.Enum):
 
 
 @attrs.frozen(eq=False, slots=False)
-class Shape:
+class BlockShape:
     labels: int = 0
+    """Of a nested block. `config.blocks` has those of the top level."""
     leading: Mapping[str, Reading] = attrs.Factory(dict)
     """Meta-arguments, which go first in this order."""
     arguments: Mapping[str, Reading] = attrs.Factory(dict)
     """The language's other arguments, which keep this order."""
-    blocks: Mapping[str, Shape] = attrs.Factory(dict)
+    blocks: Mapping[str, BlockShape] = attrs.Factory(dict)
     """The language's blocks, which go last in this order."""
     others: Reading | None = None
     """How any other name is read as an argument. With None, only a schema can tell it from a block."""
@@ -43,18 +46,18 @@ class Shape:
 
 TEMPLATE, CONSTANT, EARLY, REFERENCE = Reading.TEMPLATE, Reading.CONSTANT, Reading.EARLY, Reading.REFERENCE
 
-PROVIDER_BLOCK = Shape(provider_defined=True)
-LABELLED_PROVIDER_BLOCK = Shape(1, provider_defined=True)
-DYNAMIC = Shape(
+PROVIDER_BLOCK = BlockShape(provider_defined=True)
+LABELLED_PROVIDER_BLOCK = BlockShape(1, provider_defined=True)
+DYNAMIC = BlockShape(
     1,
     arguments={"for_each": TEMPLATE, "iterator": REFERENCE, "labels": TEMPLATE},
     blocks={"content": PROVIDER_BLOCK},
 )
 
-_ARGUMENTS = Shape(others=TEMPLATE)
-_CONDITION = Shape(arguments={"condition": TEMPLATE, "error_message": TEMPLATE})
+_ARGUMENTS = BlockShape(others=TEMPLATE)
+_CONDITION = BlockShape(arguments={"condition": TEMPLATE, "error_message": TEMPLATE})
 _META = {"count": TEMPLATE, "for_each": TEMPLATE, "provider": REFERENCE, "depends_on": REFERENCE}
-_LIFECYCLE = Shape(
+_LIFECYCLE = BlockShape(
     arguments={
         "enabled": TEMPLATE,
         "create_before_destroy": CONSTANT,
@@ -66,72 +69,74 @@ _LIFECYCLE = Shape(
     blocks={
         "precondition": _CONDITION,
         "postcondition": _CONDITION,
-        "action_trigger": Shape(arguments={"events": REFERENCE, "condition": TEMPLATE, "actions": REFERENCE}),
+        "action_trigger": BlockShape(
+            arguments={"events": REFERENCE, "condition": TEMPLATE, "actions": REFERENCE}
+        ),
     },
 )
-_PROVISIONER = Shape(
+_PROVISIONER = BlockShape(
     1,
     leading={"when": REFERENCE, "on_failure": REFERENCE},
     blocks={"_": _ARGUMENTS, "connection": _ARGUMENTS},
     others=TEMPLATE,
 )
 _PROVISIONING = {"connection": _ARGUMENTS, "provisioner": _PROVISIONER}
-_DATA = Shape(2, _META, blocks={"_": PROVIDER_BLOCK, "lifecycle": _LIFECYCLE}, provider_defined=True)
+_DATA = BlockShape(
+    LABEL_COUNTS["data"], _META, blocks={"_": PROVIDER_BLOCK, "lifecycle": _LIFECYCLE}, provider_defined=True
+)
 
-_SETTINGS = Shape(others=EARLY)
-BACKEND = Shape(1)
+_SETTINGS = BlockShape(others=EARLY)
+BACKEND = BlockShape(1)
 BACKENDS = {
     **dict.fromkeys(
         ["azurerm", "consul", "gcs", "http", "inmem", "local", "oci", "pg", "s3", "swift"],
-        Shape(1, others=EARLY),
+        BlockShape(1, others=EARLY),
     ),
-    "cos": Shape(1, blocks={"assume_role": _SETTINGS}, others=EARLY),
-    "kubernetes": Shape(1, blocks={"exec": _SETTINGS}, others=EARLY),
-    "oss": Shape(1, blocks={"assume_role": _SETTINGS}, others=EARLY),
-    "remote": Shape(1, blocks={"workspaces": _SETTINGS}, others=EARLY),
+    "cos": BlockShape(1, blocks={"assume_role": _SETTINGS}, others=EARLY),
+    "kubernetes": BlockShape(1, blocks={"exec": _SETTINGS}, others=EARLY),
+    "oss": BlockShape(1, blocks={"assume_role": _SETTINGS}, others=EARLY),
+    "remote": BlockShape(1, blocks={"workspaces": _SETTINGS}, others=EARLY),
 }
 
 # A fallback may have a fallback of its own.
-_fallback: dict[str, Shape] = {}
-_ENCRYPTED = _fallback["fallback"] = Shape(
+_fallback: dict[str, BlockShape] = {}
+_ENCRYPTED = _fallback["fallback"] = BlockShape(
     arguments={"method": REFERENCE, "enforced": CONSTANT}, blocks=_fallback
 )
-_ENCRYPTION = Shape(
+_ENCRYPTION = BlockShape(
     blocks={
-        "key_provider": Shape(
+        "key_provider": BlockShape(
             2,
             arguments={"encrypted_metadata_alias": CONSTANT, "chain": REFERENCE},
             blocks={"endpoints": _ARGUMENTS},
             others=TEMPLATE,
         ),
-        "method": Shape(2, arguments={"keys": REFERENCE}, others=TEMPLATE),
+        "method": BlockShape(2, arguments={"keys": REFERENCE}, others=TEMPLATE),
         "state": _ENCRYPTED,
         "plan": _ENCRYPTED,
-        "remote_state_data_sources": Shape(
+        "remote_state_data_sources": BlockShape(
             blocks={"default": _ENCRYPTED, "remote_state_data_source": attrs.evolve(_ENCRYPTED, labels=1)}
         ),
     }
 )
 
 TOP_LEVEL = {
-    "terraform": Shape(
+    "terraform": BlockShape(
         arguments={"required_version": CONSTANT, "experiments": REFERENCE, "language": REFERENCE},
         blocks={
-            "required_providers": Shape(others=Reading.REQUIREMENT),
-            "provider_meta": Shape(1, others=TEMPLATE),
+            "required_providers": BlockShape(others=Reading.REQUIREMENT),
+            "provider_meta": BlockShape(1, others=TEMPLATE),
             "backend": BACKEND,
-            "cloud": Shape(blocks={"workspaces": _SETTINGS}, others=EARLY),
+            "cloud": BlockShape(blocks={"workspaces": _SETTINGS}, others=EARLY),
             "encryption": _ENCRYPTION,
         },
     ),
-    "provider": Shape(
-        1,
-        {"alias": CONSTANT, "for_each": TEMPLATE, "version": CONSTANT},
+    "provider": BlockShape(
+        leading={"alias": CONSTANT, "for_each": TEMPLATE, "version": CONSTANT},
         blocks={"_": PROVIDER_BLOCK},
         provider_defined=True,
     ),
-    "variable": Shape(
-        1,
+    "variable": BlockShape(
         arguments={
             "description": CONSTANT,
             "type": Reading.TYPE,
@@ -145,9 +150,8 @@ TOP_LEVEL = {
     "data": _DATA,
     "ephemeral": _DATA,
     "resource": attrs.evolve(_DATA, blocks={"_": PROVIDER_BLOCK, **_PROVISIONING, "lifecycle": _LIFECYCLE}),
-    "module": Shape(
-        1,
-        {
+    "module": BlockShape(
+        leading={
             "source": EARLY,
             "version": EARLY,
             "count": TEMPLATE,
@@ -158,24 +162,23 @@ TOP_LEVEL = {
         blocks={"_": _ARGUMENTS, "lifecycle": _LIFECYCLE},
         others=TEMPLATE,
     ),
-    "action": Shape(2, _META, blocks={"config": PROVIDER_BLOCK}),
-    "import": Shape(
+    "action": BlockShape(leading=_META, blocks={"config": PROVIDER_BLOCK}),
+    "import": BlockShape(
         leading={"for_each": TEMPLATE, "provider": REFERENCE},
         arguments={"to": REFERENCE, "id": TEMPLATE, "identity": TEMPLATE},
     ),
-    "moved": Shape(arguments={"from": REFERENCE, "to": REFERENCE}),
-    "removed": Shape(arguments={"from": REFERENCE}, blocks={**_PROVISIONING, "lifecycle": _LIFECYCLE}),
-    "check": Shape(1, blocks={"data": _DATA, "assert": _CONDITION}),
-    "output": Shape(
-        1,
-        {"depends_on": REFERENCE},
-        {
+    "moved": BlockShape(arguments={"from": REFERENCE, "to": REFERENCE}),
+    "removed": BlockShape(arguments={"from": REFERENCE}, blocks={**_PROVISIONING, "lifecycle": _LIFECYCLE}),
+    "check": BlockShape(blocks={"data": _DATA, "assert": _CONDITION}),
+    "output": BlockShape(
+        leading={"depends_on": REFERENCE},
+        arguments={
             "description": CONSTANT,
             "type": Reading.TYPE,
             "value": TEMPLATE,
             **dict.fromkeys(["sensitive", "ephemeral", "deprecated"], CONSTANT),
         },
-        {"precondition": _CONDITION},
+        blocks={"precondition": _CONDITION},
     ),
 }
 """In the order they are written."""

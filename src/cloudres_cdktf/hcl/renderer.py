@@ -6,30 +6,28 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from cloudres_cdktf.config.blocks import (
+    COMMENT,
+    LABEL_COUNTS,
+    BlockError,
+    construct_path,
+    instances,
+    required_provider,
+)
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl import language
 from cloudres_cdktf.hcl.blocks import (
-    BlockError,
     Json,
     Labels,
     Lookup,
     UndecidedError,
     comment_lines,
-    construct_path,
-    instances,
-    suggestion,
+    spelling_hint,
     write_block,
 )
-from cloudres_cdktf.schema.dump import read_block
+from cloudres_cdktf.schema.dump import read_body
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source
-
-_SECTIONS = {
-    "resource": "resource_schemas",
-    "data": "data_source_schemas",
-    "ephemeral": "ephemeral_resource_schemas",
-    "action": "action_schemas",
-}
 
 
 def _arguments(*names: str) -> dict[str, Field]:
@@ -57,7 +55,7 @@ def render(configuration: Mapping[str, Any], schemas: Mapping[str, Any] | None =
         source = requirement(configuration, provider).canonical_source
         for address, schema in (schemas or {}).get("provider_schemas", {}).items():
             if canonical_source(address) == source:
-                return body_in(schema, kind, type_)
+                return read_body(schema, kind, type_)
         return None
 
     return render_with(configuration, [lookup])
@@ -68,10 +66,10 @@ def render_with(configuration: Json, lookups: Sequence[Lookup]) -> str:
     if not isinstance(configuration, Mapping):
         raise CloudresError(f"A configuration is a JSON object, not {type(configuration).__name__}.")
     for name in configuration:
-        if name not in language.TOP_LEVEL and name != "//":
+        if name not in language.TOP_LEVEL and name != COMMENT:
             raise CloudresError(
                 f"Cannot write `{name}` as HCL: this release does not know such a top-level block. "
-                + suggestion(name, language.TOP_LEVEL)
+                + spelling_hint(name, language.TOP_LEVEL)
             )
     lookups = [_with_built_in(lookup) for lookup in lookups]
     heading = comment_lines(configuration, "")
@@ -83,27 +81,14 @@ def render_with(configuration: Json, lookups: Sequence[Lookup]) -> str:
 
 def top_level(configuration: Json, name: str) -> Iterator[tuple[Labels, Json]]:
     try:
-        yield from instances(configuration.get(name), language.TOP_LEVEL[name].labels)
+        yield from instances(configuration.get(name), LABEL_COUNTS[name])
     except BlockError as error:
         raise CloudresError(f"Cannot write {'.'.join([name, *error.names])} as HCL. {error}") from None
 
 
 def requirement(configuration: Json, provider: str) -> Requirement:
     """What a provider's local name stands for."""
-    for _, settings in top_level(configuration, "terraform"):
-        for _, required in instances(settings.get("required_providers"), 0):
-            entry = required.get(provider)
-            if isinstance(entry, Mapping):
-                return Requirement(entry.get("source") or provider, entry.get("version") or "")
-            if isinstance(entry, str):
-                return Requirement(provider, entry)
-    return Requirement("terraform.io/builtin/terraform" if provider == "terraform" else provider)
-
-
-def body_in(schema: Json, kind: str, type_: str) -> Body | None:
-    """Reads one type from a provider's entry in a schema dump."""
-    entry = schema.get("provider", {}) if kind == "provider" else schema.get(_SECTIONS[kind], {}).get(type_)
-    return None if entry is None else read_block(entry.get("block", {}))
+    return Requirement(*required_provider(configuration, provider))
 
 
 def _with_built_in(lookup: Lookup) -> Lookup:

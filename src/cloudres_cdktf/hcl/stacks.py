@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from cloudres_cdktf.errors import CloudresError, SynthError
 from cloudres_cdktf.hcl.blocks import Json, Lookup
 from cloudres_cdktf.hcl.expressions import TOO_DEEP
-from cloudres_cdktf.hcl.renderer import body_in, render_with, requirement, top_level
+from cloudres_cdktf.hcl.renderer import render_with, requirement, top_level
+from cloudres_cdktf.schema.dump import read_body
 from cloudres_cdktf.schema.model import Body, ElementKind
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ def _from_terraform(
     @functools.cache
     def lookup(kind: str, type_: str, provider: str) -> Body | None:
         try:
-            return body_in(schema(provider), kind, type_)
+            return read_body(schema(provider), kind, type_)
         except CloudresError as error:
             raise CloudresError(
                 f"Writing {type_} as HCL takes its provider's schema, which Terraform has to give. {error}"

@@ -15,39 +15,53 @@ from cloudres_cdktf.schema.model import (
     Field,
     Function,
     Parameter,
-    Provider,
+    ProviderModel,
     Type,
 )
 
 Json = Mapping[str, Any]
 
+SECTIONS = {
+    "resource": "resource_schemas",
+    "data": "data_source_schemas",
+    "ephemeral": "ephemeral_resource_schemas",
+    "action": "action_schemas",
+    "identity": "resource_identity_schemas",
+}
+"""The parts of a provider's schema that have an entry for each type, by kind."""
+
 _PRIMITIVES = {primitive.kind: primitive for primitive in (STRING, NUMBER, BOOL, DYNAMIC)}
 
 
-def read_provider(schema: Json, *, name: str, source: str, version: str) -> Provider:
+def read_provider(schema: Json, *, name: str, source: str, version: str) -> ProviderModel:
     """Reads one entry of the dump's `provider_schemas`."""
     reader = _Reader()
 
-    def bodies(section: str) -> dict[str, Body]:
-        return {key: reader.block(entry["block"]) for key, entry in schema.get(section, {}).items()}
+    def bodies(kind: str) -> dict[str, Body]:
+        return {key: reader.block(entry["block"]) for key, entry in schema.get(SECTIONS[kind], {}).items()}
 
-    return Provider(
+    return ProviderModel(
         name=name,
         source=source,
         version=version,
         config=reader.block(schema.get("provider", {}).get("block", {})),
-        resources=bodies("resource_schemas"),
-        data_sources=bodies("data_source_schemas"),
-        ephemeral_resources=bodies("ephemeral_resource_schemas"),
+        resources=bodies("resource"),
+        data_sources=bodies("data"),
+        ephemeral_resources=bodies("ephemeral"),
         identities={
-            key: reader.identity(entry) for key, entry in schema.get("resource_identity_schemas", {}).items()
+            key: reader.identity(entry) for key, entry in schema.get(SECTIONS["identity"], {}).items()
         },
         functions={key: reader.function(key, entry) for key, entry in schema.get("functions", {}).items()},
     )
 
 
+def read_body(schema: Json, kind: str, type_: str) -> Body | None:
+    """Reads one type, or the provider's own block, for callers that need a few types of a large provider."""
+    entry = schema.get("provider", {}) if kind == "provider" else schema.get(SECTIONS[kind], {}).get(type_)
+    return None if entry is None else read_block(entry.get("block", {}))
+
+
 def read_block(block: Json) -> Body:
-    """Reads one `block`, for callers that need a few types of a large provider."""
     return _Reader().block(block)
 
 

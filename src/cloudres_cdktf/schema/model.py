@@ -91,7 +91,7 @@ class Function:
 
 
 @attrs.frozen(eq=False)
-class Provider:
+class ProviderModel:
     name: str
     """The local name, as in `provider "google"`."""
     source: str

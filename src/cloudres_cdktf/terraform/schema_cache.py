@@ -16,12 +16,8 @@ from urllib.parse import quote
 
 import platformdirs
 
-_SECTIONS_BY_TYPE = (
-    "resource_schemas",
-    "data_source_schemas",
-    "ephemeral_resource_schemas",
-    "resource_identity_schemas",
-)
+from cloudres_cdktf.schema.dump import SECTIONS
+
 _INDEX = "index.json"
 
 
@@ -51,7 +47,7 @@ class SchemaCache:
 
     def write(self, version: str, address: str, schema: Mapping[str, Any]) -> None:
         """A cache that cannot be written only costs time."""
-        types = {section: list(schema[section]) for section in _SECTIONS_BY_TYPE if section in schema}
+        types = {section: list(schema[section]) for section in SECTIONS.values() if section in schema}
         rest = {section: content for section, content in schema.items() if section not in types}
         with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)

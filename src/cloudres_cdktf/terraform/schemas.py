@@ -12,8 +12,8 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.schema.dump import read_block, read_provider
-from cloudres_cdktf.schema.model import Body, ElementKind, Provider
+from cloudres_cdktf.schema.dump import SECTIONS, read_body, read_provider
+from cloudres_cdktf.schema.model import Body, ElementKind, ProviderModel
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source, version_order
 from cloudres_cdktf.terraform.runner import Terraform
 from cloudres_cdktf.terraform.schema_cache import SchemaCache
@@ -21,11 +21,6 @@ from cloudres_cdktf.terraform.scratch import scratch_configuration
 
 __all__ = ["ProviderSchema", "Requirement", "load_schema", "locked_versions", "read_dump"]
 
-_SECTIONS = {
-    "resource": "resource_schemas",
-    "data": "data_source_schemas",
-    "ephemeral": "ephemeral_resource_schemas",
-}
 _LOCKED_PROVIDER = re.compile(r'^provider\s+"([^"]+)"\s*\{[^}]*?^\s*version\s*=\s*"([^"]+)"', re.MULTILINE)
 
 
@@ -37,25 +32,19 @@ class ProviderSchema:
     """Empty where it is not known: the built-in provider, a development override, most dumps."""
     raw: Mapping[str, Any]
     """The provider's entry in `provider_schemas`. Its sections may be lazy mappings."""
-    _bodies: dict[tuple[str, str], Body] = attrs.field(factory=dict, init=False)
+    _bodies: dict[tuple[str, str], Body | None] = attrs.field(factory=dict, init=False)
 
     def types(self, kind: ElementKind) -> Collection[str]:
-        section: Mapping[str, Any] = self.raw.get(_SECTIONS[kind], {})
+        section: Mapping[str, Any] = self.raw.get(SECTIONS[kind], {})
         return section.keys()
 
     def body(self, kind: ElementKind, type_: str = "") -> Body | None:
         """One type's schema, or the provider's own block, without reading the others."""
         if (kind, type_) not in self._bodies:
-            if kind == "provider":
-                entry = self.raw.get("provider", {})
-            elif type_ in self.types(kind):
-                entry = self.raw[_SECTIONS[kind]][type_]
-            else:
-                return None
-            self._bodies[kind, type_] = read_block(entry.get("block", {}))
+            self._bodies[kind, type_] = read_body(self.raw, kind, type_)
         return self._bodies[kind, type_]
 
-    def provider(self, *, name: str, source: str) -> Provider:
+    def provider(self, *, name: str, source: str) -> ProviderModel:
         """Every type's schema."""
         return read_provider(self.raw, name=name, source=source, version=self.version)
 

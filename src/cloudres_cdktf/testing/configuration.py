@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
+from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, LABEL_COUNTS, bare, blocks, instances
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.testing.expectations import Expectations, bare
+from cloudres_cdktf.suggestions import by_likeness
+from cloudres_cdktf.testing.expectations import Expectations
 from cloudres_cdktf.testing.matching import Difference, differences
 from cloudres_cdktf.tree.stacks import resolve, synthesize_stack
 
@@ -17,6 +18,10 @@ Elements: TypeAlias = dict[str, dict[str, Any]]
 
 MOST_MISSES_SHOWN = 3
 MOST_ADDRESSES_SHOWN = 10
+
+# These blocks have no name, so each goes by the address that it is about.
+_SUBJECTS = {"import": "to", "moved": "from", "removed": "from"}
+_SECTION_NAMES = {"variable": "var", "locals": "local"}
 
 
 def synthesize(stack: core.TerraformStack) -> Configuration:
@@ -66,8 +71,8 @@ class _Search:
     ) -> None:
         if expected is not None and properties:
             raise InputError("Give the expected properties as keywords or as one dict, not both.")
-        self.everything = dict(_elements(configuration))
-        self.name, addresses = _select(configuration._stack, target, list(self.everything))
+        self.everything = _elements(configuration)
+        self.name, addresses = _select(configuration, target, self.everything)
         bodies = {address: self.everything[address] for address in addresses}
         expected = properties if expected is None else expected
         written = Expectations(configuration._stack, target, bodies.values()).as_written(expected)
@@ -78,7 +83,7 @@ class _Search:
 
     def near_misses(self) -> Iterator[str]:
         if not self.differences:
-            nearest = difflib.get_close_matches(self.name, self.everything, len(self.everything) or 1, 0)
+            nearest = by_likeness(self.name, self.everything)
             yield f"The stack has none. It has {_listed(nearest) or 'nothing'}."
         misses = sorted(
             ((address, found) for address, found in self.differences.items() if found),
@@ -91,59 +96,80 @@ class _Search:
             yield f"{len(misses) - MOST_MISSES_SHOWN} more differ further."
 
 
-def _elements(configuration: Configuration) -> Iterator[tuple[str, dict[str, Any]]]:
-    def without_comment(body: dict[str, Any]) -> dict[str, Any]:
-        return {key: value for key, value in body.items() if key != "//"}
-
-    for section, prefix in (("resource", ""), ("data", "data."), ("ephemeral", "ephemeral.")):
-        for type_, bodies in configuration.get(section, {}).items():
-            yield from ((f"{prefix}{type_}.{name}", without_comment(body)) for name, body in bodies.items())
-    for section, prefix in (("module", "module"), ("variable", "var"), ("output", "output")):
-        for name, body in configuration.get(section, {}).items():
-            yield f"{prefix}.{name}", without_comment(body)
-    for name, bodies in configuration.get("provider", {}).items():
-        for body in bodies if isinstance(bodies, list) else [bodies]:
-            yield ".".join(filter(None, ["provider", name, body.get("alias")])), without_comment(body)
+def _elements(configuration: Mapping[str, Any]) -> Elements:
+    found: Elements = {}
+    for address, body in _addressed(configuration):
+        unique, repeats = address, 1
+        while unique in found:
+            repeats += 1
+            unique = f"{address}.{repeats}"
+        found[unique] = {key: value for key, value in body.items() if key != COMMENT}
+    return found
 
 
-def _select(stack: core.TerraformStack, target: Target, addresses: list[str]) -> tuple[str, list[str]]:
+def _addressed(configuration: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    for block in blocks(configuration, *LABEL_COUNTS):
+        section, _, body = block
+        if section == "locals":
+            yield from ((f"local.{name}", {"value": body[name]}) for name in body if name != COMMENT)
+        elif section == "terraform":
+            for (type_,), settings in instances(body.get("backend"), 1, strict=False):
+                yield f"backend.{type_}", settings
+            yield from (
+                ("backend.cloud", cloud) for _, cloud in instances(body.get("cloud"), 0, strict=False)
+            )
+            yield section, body
+        elif section in _SUBJECTS:
+            yield f"{section}.{bare(body.get(_SUBJECTS[section]))}", body
+        else:
+            yield block.address, body
+
+
+def _select(
+    configuration: Configuration, target: Target, addresses: Collection[str]
+) -> tuple[str, list[str]]:
     """What to call the target in a message, and the addresses that it means."""
+    stack = configuration._stack
     if isinstance(target, core.TerraformElement):
-        own = _address(stack, target)
+        own = _address(stack, target, addresses)
         return own, [address for address in addresses if address == own]
     if isinstance(target, type) and issubclass(target, core.TerraformElement):
         type_name = getattr(target, "TF_RESOURCE_TYPE", None)
         if not type_name:
-            instances = {
-                _address(stack, found) for found in stack.node.find_all() if isinstance(found, target)
+            made = {
+                _address(stack, each, addresses) for each in stack.node.find_all() if isinstance(each, target)
             }
-            return target.__name__, [address for address in addresses if address in instances]
+            return target.__name__, [address for address in addresses if address in made]
         target = _kind_prefix(target) + type_name
     if not isinstance(target, str):
         name = f"the class {target.__name__}" if isinstance(target, type) else type(target).__name__
         raise InputError(f"Expected a resource or other element, its class, or an address; got {name}.")
-    return target, [address for address in addresses if f"{address}.".startswith(f"{target}.")]
+    if target == "resource":
+        return target, list(_elements({target: configuration.get(target)}))
+    start = _SECTION_NAMES.get(target, target)
+    return target, [address for address in addresses if f"{address}.".startswith(f"{start}.")]
 
 
 def _kind_prefix(element: type) -> str:
     if hasattr(element, "_binding"):
-        kind = element._binding.declaration.kind
-        return "" if kind == "resource" else f"{kind}."
+        return ADDRESS_PREFIXES[element._binding.declaration.kind]
     if issubclass(element, core.TerraformProvider):
         return "provider."
     return "data." if issubclass(element, core.TerraformDataSource) else ""
 
 
-def _address(stack: core.TerraformStack, element: core.TerraformElement) -> str:
+def _address(stack: core.TerraformStack, element: core.TerraformElement, addresses: Collection[str]) -> str:
     if core.TerraformStack.of(element) is not stack:
         raise InputError(f"{element.node.path} is not in the stack {stack.node.path}.")
-    if isinstance(element, core.TerraformLocal):
-        raise InputError(f'{element.node.path}: a local has no properties; read configuration["locals"].')
     if isinstance(element, core.TerraformProvider):
         return f"provider.{element.fqn}"
     if isinstance(element, core.TerraformOutput):
         return f"output.{element.friendly_unique_id}"
-    return str(bare(resolve(stack, element.fqn)))
+    address = str(bare(resolve(stack, element.fqn)))
+    if "." in address and address in addresses:
+        return address
+    # Nothing can refer to a check, a backend or a move, so only its block tells which it is.
+    return next(iter(_elements(resolve(stack, element.to_terraform()))), address)
 
 
 def _listed(addresses: Iterable[str]) -> str:

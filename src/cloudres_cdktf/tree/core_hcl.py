@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from cloudres_cdktf.hcl.blocks import instances
+from cloudres_cdktf.config.blocks import instances
 from cloudres_cdktf.hcl.expressions import quote, value_code
 from cloudres_cdktf.hcl.printer import Printed, print_expression
 from cloudres_cdktf.schema.model import Body

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import grpc
 
-from cloudres_cdktf.schema.facts import read_facts
+from scripts.facts import read_facts
 from synth_tests.support.tools import ROOT
 
 from .protocol import pb

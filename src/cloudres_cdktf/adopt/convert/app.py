@@ -16,7 +16,7 @@ from cloudres_cdktf.adopt.convert.configuration import Document, top_level_block
 from cloudres_cdktf.adopt.convert.constructs import Constructs
 from cloudres_cdktf.adopt.convert.elements import (
     Address,
-    Element,
+    Declared,
     address_in,
     check_headers,
     declare,
@@ -25,7 +25,7 @@ from cloudres_cdktf.adopt.convert.elements import (
 from cloudres_cdktf.adopt.convert.files import Files
 from cloudres_cdktf.adopt.convert.providers import Providers
 from cloudres_cdktf.adopt.convert.scope import Scope
-from cloudres_cdktf.adopt.convert.values import Value, api
+from cloudres_cdktf.adopt.convert.values import Translation, api
 from cloudres_cdktf.adopt.convert.verbatim import references
 from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
 from cloudres_cdktf.config.module_files import configuration_files
@@ -109,11 +109,11 @@ class _App:
         self._files = Files(origin.folder, with_variable_files=origin.has_state)
         self._files.scan(blocks)
         self._names = py.Names(_RESERVED)
-        self._elements: dict[Address, Element] = declare(blocks, providers, self._names)
+        self._elements: dict[Address, Declared] = declare(blocks, providers, self._names)
 
     def groups(self) -> list[list[py.Statement]]:
-        origin = Value(py.Member(_FILES, "origin"), STRING, True)
-        known = {names: Value(py.Name("_".join(names)), DYNAMIC, True) for names in _CONTEXT}
+        origin = Translation(py.Dotted(_FILES, "origin"), STRING, True)
+        known = {names: Translation(py.Name("_".join(names)), DYNAMIC, True) for names in _CONTEXT}
         scope = Scope(self._elements, {}, known, origin=origin)
         constructs = Constructs(scope, self._providers, self._names, self._module_source)
         groups = [constructs.statements(element) for element in in_order(self._elements)]
@@ -171,14 +171,14 @@ class _App:
 
     def _module_source(self, source: str) -> py.Code:
         if source in self._files.modules_in_place:
-            return py.Call(py.Member(_FILES, "path_to"), [py.text(source)])
+            return py.Call(py.Dotted(_FILES, "path_to"), [py.text(source)])
         return py.text(source)
 
 
 def _in_folder(path: str) -> py.Code:
     if os.path.isabs(path):
         return py.text(path)
-    return py.Call(py.Name("str"), [py.Operation("/", [_FOLDER, py.text(path)])])
+    return py.Call(py.Name("str"), [py.Infix("/", [_FOLDER, py.text(path)])])
 
 
 def _with_remaining_comments(
@@ -200,18 +200,18 @@ def _source(groups: Sequence[Sequence[py.Statement]], stack: str, folder: Path) 
     fixed = {
         "base": api("TerraformStack"),
         "app": api("App"),
-        "construct": py.Symbol("constructs", "Construct"),
+        "construct": api("Construct"),
         "stack": py.text(stack),
     }
     texts = {key: printer.expression(code) for key, code in fixed.items()}
     constants = ""
     if _FOLDER.name in names_read(groups):
         here: py.Code = py.Call(py.Symbol("pathlib", "Path"), [py.Name("__file__")])
-        here = py.Member(py.Call(py.Member(here, "resolve")), "parent")
+        here = py.Dotted(py.Call(py.Dotted(here, "resolve")), "parent")
         for _ in range(folder.parts.count("..")):
-            here = py.Member(here, "parent")
+            here = py.Dotted(here, "parent")
         if below := "/".join(part for part in folder.parts if part != ".."):
-            here = py.Operation("/", [here, py.text(below)])
+            here = py.Infix("/", [here, py.text(below)])
         constants = printer.statement(py.Statement(here, _FOLDER.name))
     body = print_groups(printer, groups, " " * 8)
     return _APP.format(

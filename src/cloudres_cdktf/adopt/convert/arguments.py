@@ -10,9 +10,9 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.comments import commented
-from cloudres_cdktf.adopt.convert.elements import Element
+from cloudres_cdktf.adopt.convert.elements import Declared
 from cloudres_cdktf.adopt.convert.expressions import Translator
-from cloudres_cdktf.adopt.convert.values import Value, Want, api, python_number
+from cloudres_cdktf.adopt.convert.values import Translation, Want, api, python_number
 from cloudres_cdktf.adopt.convert.verbatim import code_text, references, traversal
 from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
@@ -74,7 +74,7 @@ def _with_python_numbers(value: Any, node: syntax.Node) -> Any:
 class Arguments:
     """Gathers what one construct is given, and the statements that go before and after it."""
 
-    def __init__(self, element: Element, translator: Translator, names: py.Names) -> None:
+    def __init__(self, element: Declared, translator: Translator, names: py.Names) -> None:
         self.element = element
         self.translator = translator
         self.keywords: dict[str, py.Code] = {}
@@ -87,7 +87,7 @@ class Arguments:
             self.keywords[keyword or name] = commented(attribute, read(attribute.value))
 
     def call(self, method: str, *arguments: py.Code, **keywords: py.Code) -> py.Code:
-        return py.Call(py.Member(py.Name(self.element.variable), method), arguments, keywords)
+        return py.Call(py.Dotted(py.Name(self.element.variable), method), arguments, keywords)
 
     def override(self, path: str, value: py.Code) -> None:
         self.after.append(py.Statement(self.call("add_override", py.text(path), value)))
@@ -166,7 +166,8 @@ class Arguments:
             inline = py.Name(name := self._names.claim(wish))
             self.before.append(py.Statement(named, name))
             known = {
-                names: Value(py.Member(inline, names[1]), type_, True) for names, type_ in members.items()
+                names: Translation(py.Dotted(inline, names[1]), type_, True)
+                for names, type_ in members.items()
             }
             scope = self.translator.scope
             self.translator = Translator(attrs.evolve(scope, known={**scope.known, **known}))
@@ -204,7 +205,7 @@ def only(block: syntax.Block, name: str) -> syntax.Block | None:
     return found[0] if found else None
 
 
-def _elements(node: syntax.Node) -> list[syntax.Entry]:
+def _elements(node: syntax.Node) -> list[syntax.CollectionItem]:
     if not isinstance(node, syntax.Tuple):
         raise SourceError(node.span, "This must be a list of addresses, written out in `[ ]`.")
     return node.elements

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from difflib import get_close_matches
 
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.bindings import Binding
+from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.expressions import Translator
-from cloudres_cdktf.adopt.convert.values import Value, Want, api
+from cloudres_cdktf.adopt.convert.values import Translation, Want, api
 from cloudres_cdktf.adopt.convert.verbatim import iterator_of
 from cloudres_cdktf.hcl.source import SourceError, syntax
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Body, Field, Type
+from cloudres_cdktf.suggestions import closest
 
 
 @attrs.frozen
 class Bodies:
     translator: Translator
-    binding: Binding
+    binding: GeneratedModule
     names: py.Names
 
     def keywords(self, block: syntax.Block, body: Body, meta: Collection[str] = ()) -> dict[str, py.Code]:
@@ -42,8 +42,8 @@ class Bodies:
 
     def _unknown(self, name: str, item: syntax.Item, body: Body) -> SourceError:
         declaration = self.binding.declaration
-        close = get_close_matches(name, [field.name for field in body.fields.values() if field.settable], n=1)
-        hint = f"Did you mean `{close[0]}`?" if close else "If a newer release has it, generate its bindings."
+        close = closest(name, [field.name for field in body.fields.values() if field.settable])
+        hint = f"Did you mean `{close}`?" if close else "If a newer release has it, generate its bindings."
         release = f"{declaration.provider['source']} {declaration.provider['version']}".strip()
         return SourceError(
             item.span, f"{declaration.type} has no argument `{name}` here, in {release}. {hint}"
@@ -117,8 +117,8 @@ class Bodies:
         scope = self.translator.scope
         renamed = {
             **scope.renamed,
-            (iterator, "key"): Value(py.Name(key), key_type or DYNAMIC, True),
-            (iterator, "value"): Value(py.Name(value), value_type or DYNAMIC, True),
+            (iterator, "key"): Translation(py.Name(key), key_type or DYNAMIC, True),
+            (iterator, "value"): Translation(py.Name(value), value_type or DYNAMIC, True),
         }
         if items.reference and items.type.kind == "set":
             renamed[iterator, "key"] = renamed[iterator, "value"]  # In a set they are the same.

@@ -12,10 +12,11 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.adopt.convert.overrides import apply_override
+from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.module_files import is_override
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.modules import loaded_files
-from cloudres_cdktf.hcl.blocks import Lookup, instances
+from cloudres_cdktf.hcl.blocks import Lookup
 from cloudres_cdktf.hcl.renderer import render_with
 from cloudres_cdktf.hcl.source import SourceError, parse, read_text
 from cloudres_cdktf.hcl.source.syntax import Block
@@ -76,7 +77,7 @@ def is_whole(path: Path) -> bool:
 
 def top_level_blocks(files: Sequence[Block]) -> list[Block]:
     """The blocks of all files, with override files applied."""
-    blocks: list[Block] = []
+    found: list[Block] = []
     for overriding in (False, True):
         for file in files:
             if (is_override(Path(file.span.source.name)) and len(files) > 1) != overriding:
@@ -88,10 +89,10 @@ def top_level_blocks(files: Sequence[Block]) -> list[Block]:
                         f"`{item.name}` is set outside any block. Variable files need no converting.",
                     )
                 if overriding:
-                    apply_override(blocks, _copy(item))
+                    apply_override(found, _copy(item))
                 else:
-                    blocks.append(_copy(item))
-    return blocks
+                    found.append(_copy(item))
+    return found
 
 
 def _copy(block: Block) -> Block:
@@ -100,19 +101,15 @@ def _copy(block: Block) -> Block:
 
 
 def _typed_outlines(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    checks = [body for _, body in instances(content.get("check"), 1)]
-    for kind in _TYPED:
-        sections = [content.get(kind), *(check.get(kind) for check in checks)]
-        yield (
-            kind,
-            [
-                {type_: {name: {key: body[key] for key in ("provider",) if key in body}}}
-                for section in sections
-                for (type_, name), body in instances(section, 2)
-            ],
-        )
-    providers = instances(content.get("provider"), 1)
-    yield "provider", [{name: {k: body[k] for k in ("version",) if k in body}} for (name,), body in providers]
+    for kind in (*_TYPED, "provider"):
+        wanted = "version" if kind == "provider" else "provider"
+        outlines = []
+        for block in blocks(content, kind, strict=True):
+            outline = {wanted: block.body[wanted]} if wanted in block.body else {}
+            for label in reversed(block.labels):
+                outline = {label: outline}
+            outlines.append(outline)
+        yield kind, outlines
 
 
 def _load_json(name: str, text: str) -> Mapping[str, Any]:

@@ -10,7 +10,7 @@ from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.arguments import Arguments, bare, flag, only, plain, refuse_others, required
 from cloudres_cdktf.adopt.convert.bodies import Bodies
 from cloudres_cdktf.adopt.convert.comments import commented
-from cloudres_cdktf.adopt.convert.elements import Element
+from cloudres_cdktf.adopt.convert.elements import Declared
 from cloudres_cdktf.adopt.convert.expressions import Translator
 from cloudres_cdktf.adopt.convert.providers import BUILT_IN, Providers, provider_address, provider_reference
 from cloudres_cdktf.adopt.convert.scope import Scope
@@ -31,7 +31,7 @@ class Constructs:
     names: py.Names
     module_source: Callable[[str], py.Code]
 
-    def statements(self, element: Element) -> list[py.Statement]:
+    def statements(self, element: Declared) -> list[py.Statement]:
         given = Arguments(element, Translator(self.scope), self.names)
         write = getattr(self, f"_{element.kind}", self._resource)
         constructor: py.Code = write(given)
@@ -261,7 +261,7 @@ def _or_null(code: py.Code) -> py.Code:
 def _type_constraint(node: syntax.Node) -> py.Code:
     if isinstance(node, syntax.Template):
         return bare(node)
-    return py.Text(code_of(node), wraps=True)
+    return py.String(code_of(node), wraps=True)
 
 
 def _override_constants(given: Arguments, *names: str) -> None:

@@ -10,33 +10,32 @@ from dataclasses import replace
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.bindings import Binding
+from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.convert.providers import TYPED, Providers, provider_address
 from cloudres_cdktf.adopt.convert.verbatim import references
+from cloudres_cdktf.config.blocks import LABEL_COUNTS
 from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 
 Address = tuple[str, ...]
 
-_LABELS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1, "provider": 1}
-_LABELS |= {"check": 1, "locals": 0, "terraform": 0, "import": 0, "moved": 0, "removed": 0}
 _NAME = re.compile(r"[^\W\d][\w-]*")
 # The core makes any other id into a different address.
 _KEPT_ID = re.compile(r"(?!Default$|Resource$)[A-Za-z0-9_-]{1,200}")
-_SECTIONS = {"variable": -2, "provider": -1, "output": 1}
+_POSITIONS = {"variable": -2, "provider": -1, "output": 1}
 _VAGUE_NAMES = ("this", "main", "default")
 # Outputs and variables are known by their ids outside the code, so they choose first.
 _PRECEDENCE = ("output", "variable", "module", "resource", "data", "ephemeral", "check", "locals")
 
 
 @attrs.define(eq=False)
-class Element:
+class Declared:
     kind: str
     """The name of its block."""
     address: Address
     """As a reference spells it."""
     item: syntax.Block | syntax.Argument
-    binding: Binding | None = None
-    check: Element | None = None
+    binding: GeneratedModule | None = None
+    check: Declared | None = None
     """Of a scoped data source."""
     id: str = ""
     variable: str = ""
@@ -69,12 +68,13 @@ def address_in(names: Sequence[str]) -> Address:
 
 def check_headers(blocks: Iterable[syntax.Block]) -> None:
     for block in blocks:
-        if block.name not in _LABELS:
+        if block.name not in LABEL_COUNTS or block.name == "action":
             raise SourceError(
                 block.span, f"Cannot convert a `{block.name}` block: there is no such construct."
             )
-        if len(block.labels) != _LABELS[block.name] or not all(map(_NAME.fullmatch, block.labels)):
-            wanted = ("no label", "one label, its name", "two labels, its type and name")[_LABELS[block.name]]
+        count = LABEL_COUNTS[block.name]
+        if len(block.labels) != count or not all(map(_NAME.fullmatch, block.labels)):
+            wanted = ("no label", "one label, its name", "two labels, its type and name")[count]
             raise SourceError(
                 block.span, f"A `{block.name}` block takes {wanted}. Names are letters, digits, `_` and `-`."
             )
@@ -82,9 +82,9 @@ def check_headers(blocks: Iterable[syntax.Block]) -> None:
             check_headers(block.blocks("data"))
 
 
-def declare(blocks: Sequence[syntax.Block], providers: Providers, names: py.Names) -> dict[Address, Element]:
+def declare(blocks: Sequence[syntax.Block], providers: Providers, names: py.Names) -> dict[Address, Declared]:
     """Every element in source order, after the providers that have no block."""
-    declared: dict[Address, Element] = {}
+    declared: dict[Address, Declared] = {}
     for element in _elements(blocks, providers):
         first = declared.setdefault(element.address, element)
         if first is not element:
@@ -96,14 +96,14 @@ def declare(blocks: Sequence[syntax.Block], providers: Providers, names: py.Name
     return elements
 
 
-def in_order(elements: Mapping[Address, Element]) -> Iterator[Element]:
+def in_order(elements: Mapping[Address, Declared]) -> Iterator[Declared]:
     """Variables, providers, the rest in source order, and outputs; but each after those that it refers to.
 
     In a cycle one has to be first, and its references to the others are kept as Terraform code.
     """
-    seen: set[Element] = set()
-    for root in sorted(elements.values(), key=lambda element: _SECTIONS.get(element.kind, 0)):
-        path: list[tuple[Element | None, Iterator[Element]]] = [(None, iter([root]))]
+    seen: set[Declared] = set()
+    for root in sorted(elements.values(), key=lambda element: _POSITIONS.get(element.kind, 0)):
+        path: list[tuple[Declared | None, Iterator[Declared]]] = [(None, iter([root]))]
         while path:
             element, needed = path[-1]
             following = next((other for other in needed if other not in seen), None)
@@ -116,7 +116,7 @@ def in_order(elements: Mapping[Address, Element]) -> Iterator[Element]:
                 yield element
 
 
-def _needs(element: Element) -> Iterator[Address]:
+def _needs(element: Declared) -> Iterator[Address]:
     if element.kind in TYPED:
         yield ("provider", *provider_address(element.block))
     for node in element.item.walk():
@@ -128,13 +128,13 @@ def _needs(element: Element) -> Iterator[Address]:
             yield ("provider", *names)
 
 
-def _elements(blocks: Sequence[syntax.Block], providers: Providers) -> Iterator[Element]:
+def _elements(blocks: Sequence[syntax.Block], providers: Providers) -> Iterator[Declared]:
     counts: Counter[str] = Counter()
 
-    def typed(block: syntax.Block, check: Element | None = None) -> Element:
+    def typed(block: syntax.Block, check: Declared | None = None) -> Declared:
         binding = providers.binding(block.name, block.labels[0], provider_address(block)[0])
         address = block.labels if block.name == "resource" else (block.name, *block.labels)
-        return Element(block.name, address, block, binding, check)
+        return Declared(block.name, address, block, binding, check)
 
     for block in blocks:
         if block.name in TYPED:
@@ -144,19 +144,19 @@ def _elements(blocks: Sequence[syntax.Block], providers: Providers) -> Iterator[
         elif block.name == "provider":
             alias = [str(constant(block.attributes["alias"].value))] if "alias" in block.attributes else []
             binding = providers.binding("provider", "", block.labels[0])
-            yield Element("provider", ("provider", *block.labels, *alias), block, binding)
+            yield Declared("provider", ("provider", *block.labels, *alias), block, binding)
         elif block.labels:
-            element = Element(
+            element = Declared(
                 block.name, ("var" if block.name == "variable" else block.name, *block.labels), block
             )
             yield element
             yield from (typed(data, element) for data in block.blocks("data") if block.name == "check")
         elif block.name != "terraform":
             counts[block.name] += 1
-            yield Element(block.name, (block.name, f"{block.name}_{counts[block.name]}"), block)
+            yield Declared(block.name, (block.name, f"{block.name}_{counts[block.name]}"), block)
 
 
-def _locals(block: syntax.Block) -> Iterator[Element]:
+def _locals(block: syntax.Block) -> Iterator[Declared]:
     for item in block.items:
         if not isinstance(item, syntax.Argument):
             raise SourceError(item.span, f"`{item.name}` needs an `=`, since `locals` holds no blocks.")
@@ -166,22 +166,22 @@ def _locals(block: syntax.Block) -> Iterator[Element]:
             start = block.extent.start if item is block.items[0] else extent.start
             end = block.extent.end if item is block.items[-1] else extent.end
             extent = extent._replace(start=start, end=end)
-        yield Element("locals", ("local", item.name), replace(item, extent=extent))
+        yield Declared("locals", ("local", item.name), replace(item, extent=extent))
 
 
 def _implied_providers(
-    declared: Mapping[Address, Element], providers: Providers
-) -> Iterator[tuple[Address, Element]]:
+    declared: Mapping[Address, Declared], providers: Providers
+) -> Iterator[tuple[Address, Declared]]:
     users = {provider_address(e.block): e.block for e in declared.values() if e.kind in TYPED}
     for name, usage in providers.usages.items():
         user = users.get((name,)) or usage.caller
         if user and usage.package and ("provider", name) not in declared:
             place = user.span._replace(end=user.span.start)
             block = syntax.Block(place, place, "provider", (name,), [])
-            yield ("provider", name), Element("provider", ("provider", name), block, usage.package.provider)
+            yield ("provider", name), Declared("provider", ("provider", name), block, usage.package.provider)
 
 
-def _name(elements: Sequence[Element], names: py.Names) -> None:
+def _name(elements: Sequence[Declared], names: py.Names) -> None:
     ids: set[str] = set()
     shared = Counter(element.name for element in elements if element.kind != "output")
     ranked = sorted(
@@ -202,7 +202,7 @@ def _name(elements: Sequence[Element], names: py.Names) -> None:
         element.variable = names.claim(*_variable_wishes(element, shared[element.name] > 1))
 
 
-def _variable_wishes(element: Element, is_shared: bool) -> list[str]:
+def _variable_wishes(element: Declared, is_shared: bool) -> list[str]:
     name = element.name
     if element.kind == "provider":
         return ["_".join([*element.address[1:], "provider"])]

@@ -9,7 +9,7 @@ from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert import functions
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.scope import Scope, Step
-from cloudres_cdktf.adopt.convert.values import LISTS, NULL, Value, Want, api, python_number
+from cloudres_cdktf.adopt.convert.values import LISTS, NULL, Translation, Want, api, python_number
 from cloudres_cdktf.adopt.convert.verbatim import Parts, code_of, joined
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body
@@ -29,22 +29,22 @@ class Translator:
     def code(self, node: syntax.Node, want: Want = _ANYTHING) -> py.Code:
         return self.value(node, want).code
 
-    def value(self, node: syntax.Node, want: Want = _ANYTHING) -> Value:
+    def value(self, node: syntax.Node, want: Want = _ANYTHING) -> Translation:
         value = self._typed(node, want)
         return value if value and want.takes(value) else self.kept(node)
 
-    def kept(self, node: syntax.Node) -> Value:
+    def kept(self, node: syntax.Node) -> Translation:
         while isinstance(node, syntax.Parenthesized):
             node = node.operands[0]
-        source = py.Text(code_of(node, self.scope.substitute), wraps=True)
-        return Value(py.Call(api("expression"), [source]), DYNAMIC, True)
+        source = py.String(code_of(node, self.scope.substitute), wraps=True)
+        return Translation(py.Call(api("expression"), [source]), DYNAMIC, True)
 
-    def _typed(self, node: syntax.Node, want: Want) -> Value | None:
+    def _typed(self, node: syntax.Node, want: Want) -> Translation | None:
         match node:
             case syntax.Parenthesized(operands=[inner]) | syntax.Template(parts=[syntax.Node() as inner]):
                 return self._typed(inner, want)
             case syntax.Literal(value=None):
-                return Value(py.Constant(None)) if want.binding or want.type == DYNAMIC else None
+                return Translation(py.Constant(None)) if want.binding or want.type == DYNAMIC else None
             case syntax.Literal(value=Decimal() | bool() as value) | syntax.Template(text=str(value)):
                 return self._constant(value, want)
             case syntax.OperatorCall(operator="-", operands=[syntax.Literal(value=Decimal() as number)]):
@@ -63,20 +63,20 @@ class Translator:
                 return self._operation(node)
             case syntax.Conditional():
                 operands = [self.code(operand, _ARGUMENT) for operand in node.operands]
-                return Value(py.Call(api("Fn", "conditional"), operands))
+                return Translation(py.Call(api("Fn", "conditional"), operands))
         return None
 
-    def _constant(self, constant: Decimal | bool | str, want: Want) -> Value | None:
+    def _constant(self, constant: Decimal | bool | str, want: Want) -> Translation | None:
         match want.converted(constant):
             case str(text):
-                return Value(py.text(text if want.plain else _escaped(text)), STRING)
+                return Translation(py.text(text if want.plain else _escaped(text)), STRING)
             case bool(truth):
-                return Value(py.Constant(truth), BOOL)
+                return Translation(py.Constant(truth), BOOL)
             case number:
                 exact = python_number(number)
-                return None if exact is None else Value(py.Constant(exact), NUMBER)
+                return None if exact is None else Translation(py.Constant(exact), NUMBER)
 
-    def _template(self, node: syntax.Template, want: Want) -> Value | None:
+    def _template(self, node: syntax.Template, want: Want) -> Translation | None:
         """An f-string. Code that an f-string cannot hold stays code, where strings are templates."""
         if len([part for part in node.parts if part != ""]) == 1:
             return None
@@ -103,15 +103,15 @@ class Translator:
             else:
                 opening = "%{" if isinstance(part, syntax.Directive) else "${"
                 parts += [opening, *code_of(part, self.scope.substitute), "}"]
-        return Value(py.Text(joined(parts)), STRING)
+        return Translation(py.String(joined(parts)), STRING)
 
-    def _tuple(self, node: syntax.Tuple, want: Want) -> Value | None:
+    def _tuple(self, node: syntax.Tuple, want: Want) -> Translation | None:
         if want.type != DYNAMIC and want.type.kind not in LISTS:
             return None
         inner = want.of(want.type.element or DYNAMIC)
-        return Value(py.List([commented(e, self._member(e.value, inner)) for e in node.elements]))
+        return Translation(py.List([commented(e, self._member(e.value, inner)) for e in node.elements]))
 
-    def _object(self, node: syntax.Object, want: Want) -> Value | None:
+    def _object(self, node: syntax.Object, want: Want) -> Translation | None:
         members = {key: e for e in node.elements if (key := _key_text(e.key)) is not None}
         if len(members) < len(node.elements):
             return None
@@ -124,14 +124,14 @@ class Translator:
             key if want.plain else _escaped(key): commented(element, self._member(element.value, inner))
             for key, element in members.items()
         }
-        return Value(py.Dict(items))
+        return Translation(py.Dict(items))
 
     def _member(self, node: syntax.Node, want: Want) -> py.Code:
         code = self.code(node, want)
         # Only a collection of strings, numbers or booleans is declared to hold None.
         return self.kept(node).code if code == py.Constant(None) and want.type not in _SCALARS else code
 
-    def _struct(self, given: dict[str, syntax.Entry], body: Body, want: Want) -> Value | None:
+    def _struct(self, given: dict[str, syntax.CollectionItem], body: Body, want: Want) -> Translation | None:
         if not want.binding:
             return None
         members = {
@@ -148,14 +148,14 @@ class Translator:
             field = members[name].field
             code = self.field_code(element.value, want.of(field.type), required=field.required)
             keywords[members[name].name] = commented(element, code)
-        return Value(py.Call(want.binding.struct(body), (), keywords))
+        return Translation(py.Call(want.binding.struct(body), (), keywords))
 
     def field_code(self, node: syntax.Node, want: Want, *, required: bool) -> py.Code:
         """None leaves a keyword unset, which a required one must not be."""
         code = self.code(node, want)
         return self.kept(node).code if required and code == py.Constant(None) else code
 
-    def _reference(self, node: syntax.Node) -> Value | None:
+    def _reference(self, node: syntax.Node) -> Translation | None:
         steps: list[Step] = []
         while isinstance(node, syntax.GetAttribute | syntax.Index):
             if isinstance(node, syntax.GetAttribute):
@@ -169,25 +169,25 @@ class Translator:
             node = node.operands[0]
         return self.scope.resolve(node.name, steps[::-1]) if isinstance(node, syntax.Variable) else None
 
-    def _call(self, node: syntax.FunctionCall) -> Value | None:
-        signature = functions.FUNCTIONS.get(node.name)
+    def _call(self, node: syntax.FunctionCall) -> Translation | None:
+        signature = functions.signatures().get(node.name)
         if not signature:
             return None
         fixed, rest = node.operands[: len(signature.parameters)], node.operands[len(signature.parameters) :]
-        if len(fixed) < len(signature.parameters) or (rest and not signature.rest):
+        if len(fixed) < len(signature.parameters) or (rest and not signature.variadic):
             return None
         arguments = [self.code(n, _ARGUMENT.of(t)) for n, t in zip(fixed, signature.parameters, strict=True)]
         if node.name == "lookup" and arguments[-1] == py.Constant(None):
             arguments[-1] = NULL  # None would mean that there is no default.
-        if signature.rest:
-            arguments.append(py.List([self.code(operand, _ARGUMENT.of(signature.rest)) for operand in rest]))
+        if signature.variadic:
+            arguments.append(py.List([self.code(operand, _ARGUMENT) for operand in rest]))
         # Python's [] also takes a string, a set or a negative position: errors that these would catch.
         if node.name in ("try", "can") and any(isinstance(c, py.Subscript) for c in py.walk(arguments[0])):
             return None
-        function = api("Fn", functions.PYTHON_NAMES.get(node.name, node.name))
-        return Value(py.Call(function, arguments), signature.returns, True)
+        function = api("Fn", signature.method)
+        return Translation(py.Call(function, arguments), signature.returns, True)
 
-    def _provider_call(self, node: syntax.FunctionCall) -> Value | None:
+    def _provider_call(self, node: syntax.FunctionCall) -> Translation | None:
         *prefix, name = node.name.split("::")
         provider = self.scope.elements.get(tuple(prefix))
         if not (provider and provider.defined and provider.binding):
@@ -197,11 +197,11 @@ class Translator:
             simple = all(type_ in _SCALARS for type_ in [*types, function.returns])
             if function.name == name and simple and len(types) == len(node.operands):
                 arguments = [self.code(n, _ARGUMENT.of(t)) for n, t in zip(node.operands, types, strict=True)]
-                method = py.Member(py.Member(py.Name(provider.variable), "functions"), python_name)
-                return Value(py.Call(method, arguments), function.returns, True)
+                method = py.Dotted(py.Dotted(py.Name(provider.variable), "functions"), python_name)
+                return Translation(py.Call(method, arguments), function.returns, True)
         return None
 
-    def _operation(self, node: syntax.OperatorCall) -> Value | None:
+    def _operation(self, node: syntax.OperatorCall) -> Translation | None:
         operands = [self.value(operand, _ARGUMENT) for operand in node.operands]
         codes = [operand.code for operand in operands]
         constants = [isinstance(code, py.Constant) for code in codes]
@@ -210,9 +210,9 @@ class Translator:
             for operand, is_constant in zip(operands, constants, strict=True)
         )
         if node.operator in _SAME_IN_PYTHON and are_numbers and not all(constants):
-            return Value(py.Operation(node.operator, codes), NUMBER, True)
+            return Translation(py.Infix(node.operator, codes), NUMBER, True)
         name, type_ = (functions.OPERATORS if len(codes) == 2 else functions.UNARY_OPERATORS)[node.operator]
-        return Value(py.Call(api("Op", name), codes), type_, True)
+        return Translation(py.Call(api("Op", name), codes), type_, True)
 
 
 def _escaped(text: str) -> str:
@@ -224,12 +224,12 @@ def _is_safe_before(text: str, code: str | syntax.Node) -> bool:
     return text.endswith("$") == isinstance(code, syntax.Directive)
 
 
-def _interpolates(value: Value) -> bool:
-    is_token = not isinstance(value.code, py.Constant | py.Text | py.List | py.Dict)
+def _interpolates(value: Translation) -> bool:
+    is_token = not isinstance(value.code, py.Constant | py.String | py.List | py.Dict)
     return is_token and value.type in _SCALARS and py.fits_in_text(value.code)
 
 
-def _is_key(key: Value) -> bool:
+def _is_key(key: Translation) -> bool:
     if isinstance(key.code, py.Constant):
         return type(key.code.value) is int and key.code.value >= 0
     return key.type in (STRING, NUMBER, DYNAMIC) and not isinstance(key.code, py.List | py.Dict)

@@ -121,7 +121,7 @@ class Files:
                 seen.update(node.walk())
             elif isinstance(node, syntax.Argument) and node is not source:
                 found = self._named_paths(node, block)
-            elif isinstance(node, syntax.Entry) and isinstance(node.key, syntax.Template):
+            elif isinstance(node, syntax.CollectionItem) and isinstance(node.key, syntax.Template):
                 found = self._existing(node.value) if _NAMES_A_PATH.search(node.key.text or "") else ()
             elif isinstance(node, syntax.Template):
                 found = self._interpolated_paths(node, base)

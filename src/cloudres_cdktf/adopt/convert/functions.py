@@ -2,67 +2,73 @@
 
 from __future__ import annotations
 
+import ast
+from functools import cache
+from pathlib import Path
+
 import attrs
 
 from cloudres_cdktf.adopt.convert.values import STRINGS
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
-_ANYTHING, _LIST = DYNAMIC, Type("list", DYNAMIC)
+# `Fn` is read and not imported, as bindings are, because importing it starts a core.
+_FN_SOURCE = Path(__file__).parents[2] / "expressions" / "functions.py"
+_LIST = Type("list", DYNAMIC)
+_ANNOTATIONS = {
+    "Any": DYNAMIC,
+    "Text": STRING,
+    "Number": NUMBER,
+    "Items": _LIST,
+    "StringRef": STRING,
+    "NumberRef": NUMBER,
+    "Ref": BOOL,
+    "Strings": STRINGS,
+}
+# The annotation `AnyList` does not tell a set from a list, so the reference's own type does.
+_COLLECTIONS = {"_LIST": _LIST, "_SET": Type("set", DYNAMIC), "_STRING_SET": Type("set", STRING)}
 
 
 @attrs.frozen
 class Signature:
-    """As `Fn` declares it. It takes the arguments past `parameters` as one list of `rest`."""
-
+    method: str
     returns: Type
     parameters: tuple[Type, ...]
-    rest: Type | None = None
+    variadic: bool
+    """The method takes the arguments past `parameters` as one list."""
 
 
-def _each(names: str, returns: Type, *parameters: Type, rest: Type | None = None) -> dict[str, Signature]:
-    return dict.fromkeys(names.split(), Signature(returns, parameters, rest))
+@cache
+def signatures() -> dict[str, Signature]:
+    """By Terraform's name, the methods of `Fn` that pass on their arguments and add nothing."""
+    found = {}
+    for method in ast.walk(ast.parse(_FN_SOURCE.read_bytes())):
+        if isinstance(method, ast.FunctionDef) and (call := _plain_call(method)):
+            types = [
+                _ANNOTATIONS[ast.unparse(each.annotation)] for each in method.args.args if each.annotation
+            ]
+            parameters = tuple(types[: len(call.args) - 1])
+            signature = Signature(method.name, _returns(method), parameters, bool(call.keywords))
+            found[ast.literal_eval(call.args[0])] = signature
+    return found
 
 
-FUNCTIONS = {
-    **_each("plantimestamp timestamp uuid", STRING),
-    **_each("lower upper title trimspace chomp strrev urlencode cidrnetmask", STRING, STRING),
-    **_each("base64decode base64encode base64gzip base64sha256 base64sha512", STRING, STRING),
-    **_each("md5 sha1 sha256 sha512 abspath basename dirname pathexpand", STRING, STRING),
-    **_each("file filebase64 filebase64sha256 filebase64sha512 filemd5 filesha1 filesha256", STRING, STRING),
-    **_each("trim trimprefix trimsuffix formatdate timeadd uuidv5", STRING, STRING, STRING),
-    **_each("replace", STRING, STRING, STRING, STRING),
-    **_each("substr cidrsubnet", STRING, STRING, NUMBER, NUMBER),
-    **_each("cidrhost", STRING, STRING, NUMBER),
-    **_each("indent", STRING, NUMBER, STRING),
-    **_each("join", STRING, STRING, _LIST),
-    **_each("templatefile", STRING, STRING, _ANYTHING),
-    **_each("jsonencode yamlencode tostring", STRING, _ANYTHING),
-    **_each("abs ceil floor signum", NUMBER, NUMBER),
-    **_each("pow", NUMBER, NUMBER, NUMBER),
-    **_each("max min", NUMBER, rest=NUMBER),
-    **_each("length tonumber", NUMBER, _ANYTHING),
-    **_each("startswith endswith strcontains", BOOL, STRING, STRING),
-    **_each("fileexists", BOOL, STRING),
-    **_each("alltrue anytrue", BOOL, _LIST),
-    **_each("can tobool", BOOL, _ANYTHING),
-    **_each("split", STRINGS, STRING, STRING),
-    **_each("fileset", Type("set", STRING), STRING, STRING),
-    **_each("compact sort", STRINGS, _LIST),
-    **_each("distinct", _LIST, _LIST),
-    **_each("tolist", _LIST, _ANYTHING),
-    **_each("toset", Type("set", DYNAMIC), _ANYTHING),
-    **_each("jsondecode yamldecode csvdecode", _ANYTHING, STRING),
-    **_each("flatten keys values one reverse sensitive nonsensitive sum tomap", _ANYTHING, _ANYTHING),
-    **_each("contains index", _ANYTHING, _ANYTHING, _ANYTHING),
-    **_each("element", _ANYTHING, _ANYTHING, NUMBER),
-    **_each("slice", _ANYTHING, _ANYTHING, NUMBER, NUMBER),
-    **_each("lookup", _ANYTHING, _ANYTHING, STRING, _ANYTHING),
-    **_each("regex", _ANYTHING, STRING, STRING),
-    **_each("zipmap", _ANYTHING, _LIST, _ANYTHING),
-    **_each("format formatlist", _ANYTHING, STRING, rest=_ANYTHING),
-    **_each("coalesce coalescelist concat merge setproduct try", _ANYTHING, rest=_ANYTHING),
-}
-PYTHON_NAMES = {"length": "length_of", "try": "try_"}
+def _plain_call(method: ast.FunctionDef) -> ast.Call | None:
+    for node in ast.walk(method):
+        match node:
+            case ast.Call(func=ast.Name("call"), args=[_, *fixed], keywords=[] | [ast.keyword("more")]):
+                passed = map(ast.unparse, [*fixed, *(keyword.value for keyword in node.keywords)])
+                return node if list(passed) == [each.arg for each in method.args.args] else None
+    return None
+
+
+def _returns(method: ast.FunctionDef) -> Type:
+    match method.returns, method.body[-1]:
+        case ast.Name("AnyList"), ast.Return(ast.Call(args=[ast.Name(collection), _])):
+            return _COLLECTIONS[collection]
+        case ast.Name(annotation), _:
+            return _ANNOTATIONS[annotation]
+    return DYNAMIC
+
 
 OPERATORS = {
     "+": ("add", NUMBER),

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import cast
 
 import attrs
 
-from cloudres_cdktf.adopt.bindings import Binding, Bindings, Package
+from cloudres_cdktf.adopt.bindings import Bindings, GeneratedModule, Package
 from cloudres_cdktf.adopt.convert.verbatim import traversal
 from cloudres_cdktf.codegen import read_declaration
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 from cloudres_cdktf.schema.model import Body, ElementKind
+from cloudres_cdktf.suggestions import closest
 from cloudres_cdktf.terraform.requirements import Requirement
 from cloudres_cdktf.terraform.schemas import load_schema, locked_versions
 
@@ -60,8 +60,10 @@ def provider_reference(node: syntax.Node) -> tuple[str, ...]:
 
 
 @cache
-def _terraform_data() -> Binding:
-    return Binding("cloudres_cdktf", read_declaration(Path(__file__).parents[2] / "tree" / "builtin.py"))
+def _terraform_data() -> GeneratedModule:
+    return GeneratedModule(
+        "cloudres_cdktf", read_declaration(Path(__file__).parents[2] / "tree" / "builtin.py")
+    )
 
 
 class Providers:
@@ -99,7 +101,7 @@ class Providers:
                     f"{usage.constraint}. The app keeps that requirement; generate bindings that meet it."
                 )
 
-    def binding(self, kind: str, type_: str, provider: str) -> Binding | None:
+    def binding(self, kind: str, type_: str, provider: str) -> GeneratedModule | None:
         if (kind, type_) == ("resource", "terraform_data"):
             return _terraform_data()
         usage = self.usages.get(provider)
@@ -167,8 +169,8 @@ class Providers:
             ) from None
         for (kind, type_), block in usage.types.items():
             if type_ not in schema.types(kind):
-                close = get_close_matches(type_, list(schema.types(kind)), n=1)
-                hint = f" Did you mean `{close[0]}`?" if close else ""
+                close = closest(type_, schema.types(kind))
+                hint = f" Did you mean `{close}`?" if close else ""
                 raise SourceError(
                     block.span, f"{usage.source} {schema.version} has no {kind} `{type_}`.{hint}"
                 )

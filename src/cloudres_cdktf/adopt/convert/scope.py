@@ -7,21 +7,22 @@ from collections.abc import Mapping
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.convert.elements import Address, Element, address_in
-from cloudres_cdktf.adopt.convert.values import LISTS, STRINGS, Value
+from cloudres_cdktf.adopt.convert.elements import Address, Declared, address_in
+from cloudres_cdktf.adopt.convert.values import LISTS, STRINGS, Translation
 from cloudres_cdktf.adopt.convert.verbatim import Parts, code_text, traversal
+from cloudres_cdktf.config.type_constraints import declared_type
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Field, Type
 
-Step = str | Value
+Step = str | Translation
 """An attribute's name, or the key in `[]`."""
 
 _VARIABLE_GETTERS = {
-    "string": ("string_value", STRING),
-    "number": ("number_value", NUMBER),
-    "bool": ("boolean_value", BOOL),
-    "list(string)": ("list_value", STRINGS),
-    "set(string)": ("list_value", Type("set", STRING)),
+    STRING: "string_value",
+    NUMBER: "number_value",
+    BOOL: "boolean_value",
+    STRINGS: "list_value",
+    Type("set", STRING): "list_value",
 }
 _WORKING_FOLDER = ("path", "cwd")
 _LOCAL_GETTERS = {STRING: "as_string", NUMBER: "as_number", BOOL: "as_boolean"}
@@ -29,13 +30,13 @@ _LOCAL_GETTERS = {STRING: "as_string", NUMBER: "as_number", BOOL: "as_boolean"}
 
 @attrs.frozen
 class Scope:
-    elements: Mapping[Address, Element]
+    elements: Mapping[Address, Declared]
     local_types: dict[str, Type]
-    known: Mapping[tuple[str, ...], Value] = attrs.Factory(dict)
+    known: Mapping[tuple[str, ...], Translation] = attrs.Factory(dict)
     """Such as `each.key`, which Terraform also knows by that name."""
-    renamed: Mapping[tuple[str, ...], Value] = attrs.Factory(dict)
+    renamed: Mapping[tuple[str, ...], Translation] = attrs.Factory(dict)
     """The keys and values of the open dynamic blocks, which only Python can name."""
-    origin: Value | None = None
+    origin: Translation | None = None
     """Stands for `path.cwd`: the folder that the configuration came from."""
 
     def substitute(self, node: syntax.Node) -> Parts | None:
@@ -50,7 +51,7 @@ class Scope:
             return ["({ key = ", key, ", value = ", value, " })"]
         return None
 
-    def resolve(self, root: str, steps: list[Step]) -> Value | None:
+    def resolve(self, root: str, steps: list[Step]) -> Translation | None:
         """None where Python has no reference that means exactly this."""
         names = [root]
         while len(names) <= len(steps) and isinstance(name := steps[len(names) - 1], str):
@@ -68,19 +69,19 @@ class Scope:
             value, rest = _step(value, rest)
         return value
 
-    def _start(self, element: Element, steps: list[Step]) -> tuple[Value | None, list[Step]]:
+    def _start(self, element: Declared, steps: list[Step]) -> tuple[Translation | None, list[Step]]:
         code: py.Code = py.Name(element.variable)
         if element.kind == "variable":
             declared = element.block.attributes.get("type")
-            spelling = "".join(code_text(declared.value).split()) if declared else ""
-            getter, type_ = _VARIABLE_GETTERS.get(spelling, ("value", DYNAMIC))
-            return Value(py.Member(code, getter), type_, True), steps
+            type_ = declared_type(code_text(declared.value)) if declared else DYNAMIC
+            type_ = type_ if type_ in _VARIABLE_GETTERS else DYNAMIC
+            return Translation(py.Dotted(code, _VARIABLE_GETTERS.get(type_, "value")), type_, True), steps
         if element.kind == "locals":
             type_ = self.local_types.get(element.name, DYNAMIC)
             type_ = type_ if type_ in _LOCAL_GETTERS else DYNAMIC
-            return Value(py.Member(code, _LOCAL_GETTERS.get(type_, "expression")), type_, True), steps
+            return Translation(py.Dotted(code, _LOCAL_GETTERS.get(type_, "expression")), type_, True), steps
         if element.repeated:
-            if not (element.binding and steps and isinstance(steps[0], Value)):
+            if not (element.binding and steps and isinstance(steps[0], Translation)):
                 return None, []
             if not _is_instance_key(element.block, steps[0]):
                 return None, []
@@ -88,15 +89,15 @@ class Scope:
         if not (steps and isinstance(steps[0], str)):
             return None, []
         if element.binding:
-            return Value(
+            return Translation(
                 code, Type("object", body=element.binding.declaration.body), True, element.binding
             ), steps
         if element.kind == "module":
-            return Value(py.Call(py.Member(code, "get"), [py.text(steps[0])]), DYNAMIC, True), steps[1:]
+            return Translation(py.Call(py.Dotted(code, "get"), [py.text(steps[0])]), DYNAMIC, True), steps[1:]
         return None, []
 
 
-def _step(value: Value, steps: list[Step]) -> tuple[Value | None, list[Step]]:
+def _step(value: Translation, steps: list[Step]) -> tuple[Translation | None, list[Step]]:
     step, *rest = steps
     type_ = value.type
     if not value.reference:
@@ -105,8 +106,8 @@ def _step(value: Value, steps: list[Step]) -> tuple[Value | None, list[Step]]:
         member = value.binding.members(type_.body).get(step) if isinstance(step, str) else None
         if not member:
             return None, []
-        return _field(py.Member(value.code, member.name), member.field, value, rest)
-    key = step if isinstance(step, Value) else Value(py.text(step), STRING)
+        return _field(py.Dotted(value.code, member.name), member.field, value, rest)
+    key = step if isinstance(step, Translation) else Translation(py.text(step), STRING)
     is_position = isinstance(key.code, py.Constant) or _is_count_index(key)
     # Python gives a set positions, and counts negative ones from the end.
     by_name = type_.kind in ("map", "dynamic") and key.type != NUMBER
@@ -115,10 +116,12 @@ def _step(value: Value, steps: list[Step]) -> tuple[Value | None, list[Step]]:
     return None, []
 
 
-def _field(code: py.Code, field: Field, owner: Value, rest: list[Step]) -> tuple[Value | None, list[Step]]:
+def _field(
+    code: py.Code, field: Field, owner: Translation, rest: list[Step]
+) -> tuple[Translation | None, list[Step]]:
     type_ = field.type
     if field.single and type_.element:
-        first = rest[0].code if rest and isinstance(rest[0], Value) else None
+        first = rest[0].code if rest and isinstance(rest[0], Translation) else None
         if type_.kind == "list" and first == py.Constant(0):
             return _typed(code, type_.element, owner), rest[1:]
         return None, []
@@ -132,11 +135,11 @@ def _field(code: py.Code, field: Field, owner: Value, rest: list[Step]) -> tuple
     return None, []
 
 
-def _typed(code: py.Code, type_: Type, owner: Value) -> Value:
-    return Value(code, type_, True, owner.binding)
+def _typed(code: py.Code, type_: Type, owner: Translation) -> Translation:
+    return Translation(code, type_, True, owner.binding)
 
 
-def _is_instance_key(block: syntax.Block, key: Value) -> bool:
+def _is_instance_key(block: syntax.Block, key: Translation) -> bool:
     """Python refuses at once a key that Terraform would refuse only if it came to use it."""
     count = block.attributes.get("count")
     if not isinstance(key.code, py.Constant):
@@ -146,5 +149,5 @@ def _is_instance_key(block: syntax.Block, key: Value) -> bool:
     return not isinstance(count.value, syntax.Literal) or key.code.value < (count.value.value or 0)
 
 
-def _is_count_index(key: Value) -> bool:
-    return key.type == NUMBER and isinstance(key.code, py.Member) and key.code.name == "index"
+def _is_count_index(key: Translation) -> bool:
+    return key.type == NUMBER and isinstance(key.code, py.Dotted) and key.code.name == "index"

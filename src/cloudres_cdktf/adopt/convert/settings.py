@@ -97,7 +97,7 @@ def requirements(
 
 
 def _override(path: str, value: py.Code) -> py.Code:
-    return py.Call(py.Member(_SELF, "add_override"), [py.text(f"terraform.{path}"), value])
+    return py.Call(py.Dotted(_SELF, "add_override"), [py.text(f"terraform.{path}"), value])
 
 
 def _body(block: syntax.Block) -> py.Code:

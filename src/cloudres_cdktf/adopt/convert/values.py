@@ -8,7 +8,7 @@ from decimal import Decimal
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.bindings import Binding
+from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.hcl.source.constants import number_text
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
@@ -23,7 +23,7 @@ _LARGEST_INTEGER = 2**512
 def api(name: str, *members: str) -> py.Code:
     code: py.Code = py.Symbol("cloudres_cdktf", name)
     for member in members:
-        code = py.Member(code, member)
+        code = py.Dotted(code, member)
     return code
 
 
@@ -31,13 +31,13 @@ NULL = py.Call(api("Token", "null_value"))
 
 
 @attrs.frozen
-class Value:
+class Translation:
     code: py.Code
     type: Type = DYNAMIC
     """As a type checker sees the code, so dynamic is `Any`."""
     reference: bool = False
     """The code gives one of the reference classes, whose `[]` and operators build expressions."""
-    binding: Binding | None = None
+    binding: GeneratedModule | None = None
     """Has the classes of any objects in the type."""
     listed: bool = False
     """A set that Python hands on as a list, which only a provider's field makes no difference between."""
@@ -48,7 +48,7 @@ class Want:
     """What a position in the Python takes."""
 
     type: Type = DYNAMIC
-    binding: Binding | None = None
+    binding: GeneratedModule | None = None
     """Set for a provider's field, which converts between strings and numbers and takes structs."""
     plain: bool = False
     """Strings are plain text here, as in the arguments of `Fn`, and not templates."""
@@ -56,7 +56,7 @@ class Want:
     def of(self, type_: Type) -> Want:
         return Want(type_, self.binding, self.plain)
 
-    def takes(self, value: Value) -> bool:
+    def takes(self, value: Translation) -> bool:
         have, want = value.type, self.type
         if have.innermost_body or (value.listed and not (self.binding and want.kind in LISTS)):
             return False

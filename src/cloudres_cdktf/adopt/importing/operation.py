@@ -16,7 +16,7 @@ from cloudres_cdktf.adopt.importing.plans import planner_for
 from cloudres_cdktf.adopt.importing.reading import Found, Reader
 from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.results import ImportedObject, ImportReport
-from cloudres_cdktf.adopt.importing.source import Entry, SourceWriter
+from cloudres_cdktf.adopt.importing.source import ImportEntry, SourceWriter
 from cloudres_cdktf.adopt.importing.wanted import bind, marked_in
 from cloudres_cdktf.azure.importing import ConstructCall, construct_call
 from cloudres_cdktf.errors import CloudresError
@@ -78,7 +78,7 @@ def import_objects(
 
     imported = [_outcome(found, drafts[found], constructs) for found in objects]
     entries = [
-        Entry(found, drafts[found].gather(found), constructs.get(found), outcome.warnings)
+        ImportEntry(found, drafts[found].gather(found), constructs.get(found), outcome.warnings)
         for found, outcome in zip(objects, imported, strict=True)
     ]
     references = References({entry.found: _unsettled(entry, drafts[entry.found]) for entry in entries})
@@ -120,7 +120,7 @@ def _outcome(found: Found, draft: trials.Draft, constructs: Mapping[Found, Const
     return ImportedObject(found.wanted.address, tuple(draft.changes), draft.replaced, errors, found.also_at)
 
 
-def _unsettled(entry: Entry, draft: trials.Draft) -> list[str]:
+def _unsettled(entry: ImportEntry, draft: trials.Draft) -> list[str]:
     """A reference to one of these would change the object that holds it, if only in its marks."""
     marked = [name for name, mark in entry.found.marks.items() if mark is True]
     return [*marked, *(path[0] for path in draft.unknown | entry.gathered.secret_paths)]

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.adopt.bindings import Binding
+from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.importing.plans import GENERATED, Planned, Planner
 from cloudres_cdktf.adopt.importing.results import FailedObject
 from cloudres_cdktf.adopt.importing.text import as_text, whole_words
@@ -27,7 +27,7 @@ class Found:
     """An object as the provider read it, secrets included."""
 
     wanted: Wanted
-    binding: Binding
+    binding: GeneratedModule
     values: Mapping[str, Any]
     marks: Mapping[str, Any]
     """The shape of `values`, with True for what is sensitive."""
@@ -39,7 +39,7 @@ class Found:
 
 
 class Reader:
-    def __init__(self, planner: Planner, bindings: Mapping[Wanted, Binding]) -> None:
+    def __init__(self, planner: Planner, bindings: Mapping[Wanted, GeneratedModule]) -> None:
         self._planner = planner
         self._bindings = bindings
         self._found: dict[Wanted, Found] = {}

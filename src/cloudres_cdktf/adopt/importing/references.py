@@ -16,7 +16,7 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT")
 
 
 @attrs.frozen
-class Reference:
+class FoundAttribute:
     target: Found
     attribute: str
 
@@ -24,13 +24,13 @@ class Reference:
 class References:
     def __init__(self, unsettled: Mapping[Found, Iterable[str]]) -> None:
         """Takes each object with its attributes that are secret or not known until apply."""
-        self._owners: dict[str, list[Reference]] = {}
+        self._owners: dict[str, list[FoundAttribute]] = {}
         self._needs: dict[Found, dict[Found, None]] = {found: {} for found in unsettled}
         for found, excluded in unsettled.items():
             for value, attribute in dict(reversed(list(_identifiers(found, set(excluded))))).items():
-                self._owners.setdefault(value, []).append(Reference(found, attribute))
+                self._owners.setdefault(value, []).append(FoundAttribute(found, attribute))
 
-    def find(self, holder: Found, attribute: str, value: Any) -> Reference | None:
+    def find(self, holder: Found, attribute: str, value: Any) -> FoundAttribute | None:
         """The reference for a value, which `order` then takes into account."""
         if type(value) not in (str, int) or not (owners := self._owners.get(str(value))):
             return None

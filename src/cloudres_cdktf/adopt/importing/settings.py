@@ -26,7 +26,7 @@ _COMPUTED_IN_TRUTH = (("id",), ("tags_all",))
 
 
 @attrs.frozen
-class Slot:
+class AttributePlaces:
     """The places in an object where one attribute is empty, or those where it is not."""
 
     path: AttributePath
@@ -40,7 +40,7 @@ class Slot:
 
 
 @attrs.frozen(eq=False, repr=False)
-class Variable:
+class PlaceholderVariable:
     """Stands for a secret, or for a required value that the provider cannot read."""
 
     path: AttributePath
@@ -52,12 +52,12 @@ class Variable:
 class Gatherer:
     """Walks one object, leaving out what is computed, null or in an omitted slot."""
 
-    def __init__(self, found: Found, secrets: Secrets, omitted: Collection[Slot] = ()) -> None:
+    def __init__(self, found: Found, secrets: Secrets, omitted: Collection[AttributePlaces] = ()) -> None:
         self._secrets = secrets
         self._omitted = omitted
         # Within one object, even a short copy of a secret is no coincidence.
         self._own_secrets = set(strings(list(marked(found.values, found.marks)))) - {""}
-        self.slots: dict[Slot, None] = {}
+        self.slots: dict[AttributePlaces, None] = {}
         self.secret_paths: set[AttributePath] = set()
         self.deprecated: list[str] = []
         self.settings = self._object(found.binding.declaration.body, found.values, found.marks, ())
@@ -83,11 +83,13 @@ class Gatherer:
                 continue
             if value is None:
                 if field.required and not field.block:
-                    settings[name] = Variable(path, field.type, None, field.sensitive or field.write_only)
+                    settings[name] = PlaceholderVariable(
+                        path, field.type, None, field.sensitive or field.write_only
+                    )
                 continue
             if field.block and not value and field.type.kind != "object":
                 continue
-            slot = Slot(path, _is_empty(field, value), field)
+            slot = AttributePlaces(path, _is_empty(field, value), field)
             self.slots[slot] = None
             if field.deprecated:
                 self.deprecated.append(repr((path, value)))
@@ -95,7 +97,7 @@ class Gatherer:
                 settings[name] = self._field(slot, value, mark)
         return settings
 
-    def _field(self, slot: Slot, value: Any, mark: Any) -> Any:
+    def _field(self, slot: AttributePlaces, value: Any, mark: Any) -> Any:
         field = slot.field
         if field.type.innermost_body:
             secret = not field.block and mark is True
@@ -103,7 +105,7 @@ class Gatherer:
             secret = any(True for _ in marked(value, mark)) or self.holds_secret(value)
         if secret and (not slot.empty or isinstance(value, int | float)):
             self.secret_paths.add(slot.path)
-            return Variable(slot.path, field.type, value)
+            return PlaceholderVariable(slot.path, field.type, value)
         return self._nested(field.type, value, mark, slot.path)
 
     def _nested(self, type_: Type, value: Any, marks: Any, path: AttributePath) -> Any:
@@ -132,9 +134,9 @@ def _is_empty(field: Field, value: Any) -> bool:
     )
 
 
-def to_terraform(type_: Type, value: Any, declare: Callable[[Variable], str]) -> Any:
+def to_terraform(type_: Type, value: Any, declare: Callable[[PlaceholderVariable], str]) -> Any:
     """`declare` gives the template that stands for a variable."""
-    if isinstance(value, Variable):
+    if isinstance(value, PlaceholderVariable):
         return declare(value)
     if isinstance(value, str):
         return as_template(value)
@@ -156,7 +158,7 @@ def for_rules(body: Body, settings: Settings, unknown: object) -> dict[str, Any]
 
     def plain(field: Field, value: Any) -> Any:
         inner = field.type.innermost_body
-        if isinstance(value, Variable):
+        if isinstance(value, PlaceholderVariable):
             return unknown
         if inner is None or field.type.kind == "map" or not value:
             return value

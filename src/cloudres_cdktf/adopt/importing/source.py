@@ -15,7 +15,7 @@ from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.importing import text
 from cloudres_cdktf.adopt.importing.reading import Found
 from cloudres_cdktf.adopt.importing.references import References
-from cloudres_cdktf.adopt.importing.settings import Gatherer, Variable
+from cloudres_cdktf.adopt.importing.settings import Gatherer, PlaceholderVariable
 from cloudres_cdktf.azure.importing import ConstructCall
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Type
 from cloudres_cdktf.workflow.stacks import Stack
@@ -26,7 +26,7 @@ _GETTERS = {"string": "string_value", "number": "number_value", "bool": "boolean
 
 
 @attrs.frozen(repr=False)
-class Entry:
+class ImportEntry:
     found: Found
     gathered: Gatherer
     construct: ConstructCall | None
@@ -53,7 +53,7 @@ class SourceWriter:
     def call(self) -> str:
         return f"{self._function}({', '.join(['stack', *(f'{n}=...' for n in self._providers.values())])})"
 
-    def write(self, entries: Sequence[Entry]) -> str:
+    def write(self, entries: Sequence[ImportEntry]) -> str:
         for wanted in (entry.found.wanted for entry in entries):
             if wanted.other_provider and wanted.other_provider not in self._providers:
                 self._providers[wanted.other_provider] = self._names.claim(wanted.other_provider)
@@ -67,7 +67,7 @@ class SourceWriter:
 
         printer = py.Printer()
         body = writer.print_groups(printer, [groups[found] for found in self._references.order()], "    ")
-        parameters = [f"stack: {printer.expression(py.Symbol('constructs', 'Construct'))}"]
+        parameters = [f"stack: {printer.expression(py.Symbol('cloudres_cdktf', 'Construct'))}"]
         for index, name in enumerate(self._providers.values()):
             parameters += ["*"] * (not index) + [f"{name}: {printer.expression(_ours('TerraformProvider'))}"]
         lines = [
@@ -88,7 +88,7 @@ class SourceWriter:
         self._ids.add(id_)
         return id_
 
-    def _statements(self, entry: Entry, id_: str) -> list[py.Statement]:
+    def _statements(self, entry: ImportEntry, id_: str) -> list[py.Statement]:
         found, wanted = entry.found, entry.found.wanted
         own = py.Name(self._objects[found])
         self._declarations = []
@@ -112,21 +112,21 @@ class SourceWriter:
         return [
             *self._declarations,
             py.Statement(py.Commented(call, _comment_lines(entry.warnings)), own.name),
-            *(py.Statement(py.Call(py.Member(own, method), arguments)) for method, arguments in calls),
+            *(py.Statement(py.Call(py.Dotted(own, method), arguments)) for method, arguments in calls),
         ]
 
-    def _import_id(self, entry: Entry) -> py.Code:
+    def _import_id(self, entry: ImportEntry) -> py.Code:
         template = entry.found.wanted.id
         plain = text.as_text(template)
         if entry.gathered.holds_secret(plain or template):
-            secret = self._variable(entry.found, Variable(("import_id",), Type("string"), plain))
+            secret = self._variable(entry.found, PlaceholderVariable(("import_id",), Type("string"), plain))
             # Terraform takes no sensitive value as an id.
-            return py.Call(py.Member(_ours("Fn"), "nonsensitive"), [secret])
+            return py.Call(py.Dotted(_ours("Fn"), "nonsensitive"), [secret])
         return py.text(template) if plain is None else text.as_code(plain)
 
-    def _untyped(self, entry: Entry, name: str, value: Any) -> py.Code:
+    def _untyped(self, entry: ImportEntry, name: str, value: Any) -> py.Code:
         if entry.gathered.holds_secret(value):
-            value = Variable((name,), Type("string") if isinstance(value, str) else DYNAMIC, value)
+            value = PlaceholderVariable((name,), Type("string") if isinstance(value, str) else DYNAMIC, value)
         return self._value(entry.found, name, DYNAMIC, value)
 
     def _keywords(self, found: Found, body: Body, settings: Mapping[str, Any]) -> dict[str, py.Code]:
@@ -148,7 +148,7 @@ class SourceWriter:
     def _value(self, found: Found, attribute: str, type_: Type, value: Any) -> py.Code:
         inner = type_.element or type_
         match value:
-            case Variable():
+            case PlaceholderVariable():
                 return self._variable(found, value)
             case dict() if type_.body:
                 return py.Call(found.binding.struct(type_.body), (), self._keywords(found, type_.body, value))
@@ -167,10 +167,10 @@ class SourceWriter:
         ):
             binding = reference.target.binding
             member = binding.members(binding.declaration.body)[reference.attribute]
-            return py.Member(py.Name(self._objects[reference.target]), member.name)
+            return py.Dotted(py.Name(self._objects[reference.target]), member.name)
         return text.as_code(value) if isinstance(value, str) else py.Constant(value)
 
-    def _variable(self, found: Found, variable: Variable) -> py.Code:
+    def _variable(self, found: Found, variable: PlaceholderVariable) -> py.Code:
         name = self._claim_id(py.identifier(f"{found.wanted.name}_{variable.path[-1]}"))
         self.variables.append(name)
         keywords: dict[str, py.Code] = {"type": py.text(_type_expression(variable.type))}
@@ -180,7 +180,7 @@ class SourceWriter:
         local = self._names.claim(name)
         call = py.Call(_ours("TerraformVariable"), [_STACK, py.text(name)], keywords)
         self._declarations.append(py.Statement(call, local))
-        return py.Member(py.Name(local), _GETTERS.get(variable.type.kind, "value"))
+        return py.Dotted(py.Name(local), _GETTERS.get(variable.type.kind, "value"))
 
 
 def _ours(name: str) -> py.Symbol:

@@ -15,9 +15,9 @@ from cloudres_cdktf.adopt.importing.plans import Planner
 from cloudres_cdktf.adopt.importing.reading import Found
 from cloudres_cdktf.adopt.importing.settings import (
     AttributePath,
+    AttributePlaces,
     Gatherer,
-    Slot,
-    Variable,
+    PlaceholderVariable,
     changed_paths,
     for_rules,
     leaves,
@@ -44,7 +44,7 @@ class Draft:
         self._body = found.binding.declaration.body
         self._slots = list(Gatherer(found, secrets).slots)
         self._omitted = {slot for slot in self._slots if slot.doubtful}
-        self._refused: set[Slot] = set()
+        self._refused: set[AttributePlaces] = set()
         self.errors: list[str] = []
         self.changes: list[str] = []
         self.replaced = False
@@ -103,10 +103,10 @@ class Draft:
             type_ = body.fields[name].type
         return True
 
-    def _written(self) -> list[Slot]:
+    def _written(self) -> list[AttributePlaces]:
         return [slot for slot in self._slots if slot not in self._omitted]
 
-    def _restore(self, slots: Iterable[Slot]) -> bool:
+    def _restore(self, slots: Iterable[AttributePlaces]) -> bool:
         restored = (self._omitted - self._refused).intersection(slots)
         # What is empty within a block that comes back may yet be needless.
         blocks = {slot.path for slot in restored}
@@ -115,7 +115,7 @@ class Draft:
 
     def _mend(self, errors: Sequence[tuple[str, AttributePath]]) -> bool:
         """Errors carry no codes, so the attributes that they name are all there is to go by."""
-        flipped: set[Slot] = set()
+        flipped: set[AttributePlaces] = set()
         for text, path in errors:
             words = set(re.findall(r"\w+", text))
             named = [slot for slot in self._slots if slot.path == path or slot.path[-1] in words]
@@ -171,7 +171,7 @@ def _try_once(drafts: Sequence[Draft], planner: Planner, *, last: bool) -> list[
     """Gives the drafts that need another plan."""
     variables: dict[str, Any] = {}
 
-    def declare(variable: Variable) -> str:
+    def declare(variable: PlaceholderVariable) -> str:
         if variable.value is None:
             return _NOT_YET_KNOWN
         name = f"cloudres_import_{len(variables)}"
@@ -221,11 +221,11 @@ def _shape(found: Found, secrets: Secrets) -> Hashable:
     )
 
 
-def _variables(settings: Any) -> list[Variable]:
+def _variables(settings: Any) -> list[PlaceholderVariable]:
     if isinstance(settings, dict | list):
         items = settings.values() if isinstance(settings, dict) else settings
         return [variable for item in items for variable in _variables(item)]
-    return [settings] if isinstance(settings, Variable) else []
+    return [settings] if isinstance(settings, PlaceholderVariable) else []
 
 
 def _names(steps: Iterable[Any]) -> AttributePath:

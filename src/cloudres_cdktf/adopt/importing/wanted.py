@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import attrs
 
-from cloudres_cdktf.adopt.bindings import Binding, Bindings, Package
+from cloudres_cdktf.adopt.bindings import Bindings, GeneratedModule, Package
 from cloudres_cdktf.adopt.importing.results import FailedObject
+from cloudres_cdktf.config.blocks import required_provider
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.workflow.options import suggestion
-from cloudres_cdktf.workflow.stacks import Stack, import_target, imports_without_resource, members
+from cloudres_cdktf.suggestions import closest
+from cloudres_cdktf.workflow.stacks import Stack, import_target, imports_without_resource
 
 _PLAIN_ADDRESS = re.compile(r"([\w-]+)\.([\w-]+)")
 
@@ -60,9 +60,9 @@ def marked_in(stack: Stack) -> list[Wanted]:
 
 def bind(
     wanted: Iterable[Wanted], stack: Stack, bindings: Bindings
-) -> tuple[dict[Wanted, Binding], list[FailedObject]]:
+) -> tuple[dict[Wanted, GeneratedModule], list[FailedObject]]:
     """Sorts out what Terraform would refuse the whole plan for, or what no code could be written for."""
-    bound: dict[Wanted, Binding] = {}
+    bound: dict[Wanted, GeneratedModule] = {}
     failed = []
     packages: dict[str, list[Package]] = {}
     taken = set(stack.constructs)
@@ -85,14 +85,12 @@ def _packages(provider: str, stack: Stack, bindings: Bindings) -> list[Package]:
     construct = stack.constructs.get(f"provider.{provider}")
     if construct is None:
         known = [name.removeprefix("provider.") for name in stack.constructs if name.startswith("provider.")]
+        hint = f" Did you mean {close!r}?" if (close := closest(provider, known)) else ""
         raise CloudresError(
-            f"The stack has no provider {provider}.{suggestion(provider, known)} "
+            f"The stack has no provider {provider}.{hint} "
             "Add it to the stack, or name another as this object's provider."
         )
-    name = provider.partition(".")[0]
-    settings: Mapping[str, Any] = dict(members(stack.configuration.get("terraform")))
-    required = dict(members(dict(members(settings.get("required_providers"))).get(name)))
-    source = required.get("source", f"hashicorp/{name}")
+    source, _ = required_provider(stack.configuration, provider.partition(".")[0])
     packages = bindings.packages(source)
     if not packages:
         raise CloudresError(
@@ -103,7 +101,7 @@ def _packages(provider: str, stack: Stack, bindings: Bindings) -> list[Package]:
     return sorted(packages, key=lambda package: not re.search(rf"\s{re.escape(package.name)}\b", app))
 
 
-def _binding(type_: str, packages: Iterable[Package]) -> Binding:
+def _binding(type_: str, packages: Iterable[Package]) -> GeneratedModule:
     for package in packages:
         if binding := package.binding("resource", type_):
             return binding

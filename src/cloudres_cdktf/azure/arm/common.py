@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from cloudres_cdktf.runtime.annotations import Str, StrListInput
 
 
-class Choice(str, Enum):
+class ArmEnum(str, Enum):
     """A value that the API defines. A plain string works in its place."""
 
     def __str__(self) -> str:
         return str(self.value)
 
 
-class ManagedServiceIdentityType(Choice):
+class ManagedServiceIdentityType(ArmEnum):
     NONE = "None"
     SYSTEM_ASSIGNED = "SystemAssigned"
     USER_ASSIGNED = "UserAssigned"

@@ -11,8 +11,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from constructs import Construct
-
+from cloudres_cdktf import Construct
 from cloudres_cdktf.azure.arm.api import ResourceId, group_in
 from cloudres_cdktf.expressions import StringRef, is_known, tokens
 from cloudres_cdktf.expressions.capture import Problem

@@ -33,7 +33,7 @@ class HasOutputs(Protocol):
         """Where an output is. Evaluating this may fail."""
 
 
-class Output(Generic[Read]):
+class ArmProperty(Generic[Read]):
     """A read-only property, at a dotted path of its object's JSON."""
 
     def __init__(self, path: str, refer: Callable[[Expression], Read], empty: str | None = None) -> None:
@@ -59,9 +59,9 @@ class Output(Generic[Read]):
         )
 
 
-def outputs_of(cls: type) -> dict[str, Output[Any]]:
+def outputs_of(cls: type) -> dict[str, ArmProperty[Any]]:
     found = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
-    return {name: found[name] for name in sorted(found) if isinstance(found[name], Output)}
+    return {name: found[name] for name in sorted(found) if isinstance(found[name], ArmProperty)}
 
 
 def _or_null(place: Expression) -> Expression:
@@ -141,25 +141,25 @@ class ArmMapById(_Collection[Item], ObjectMap):
         return self.get(key)
 
 
-def string(path: str) -> Output[StringRef]:
-    return Output(path, lambda place: StringRef(_or_null(place)))
+def string(path: str) -> ArmProperty[StringRef]:
+    return ArmProperty(path, lambda place: StringRef(_or_null(place)))
 
 
-def number(path: str) -> Output[NumberRef]:
-    return Output(path, lambda place: NumberRef(_or_null(place)))
+def number(path: str) -> ArmProperty[NumberRef]:
+    return ArmProperty(path, lambda place: NumberRef(_or_null(place)))
 
 
-def strings(path: str) -> Output[ListRef[str, StringRef]]:
-    return Output(path, lambda place: ListRef(Type("list", STRING), _or_no_items(place)), "[]")
+def strings(path: str) -> ArmProperty[ListRef[str, StringRef]]:
+    return ArmProperty(path, lambda place: ListRef(Type("list", STRING), _or_no_items(place)), "[]")
 
 
-def one(item: type[Item], path: str) -> Output[Item]:
-    return Output(path, item, "{}")
+def one(item: type[Item], path: str) -> ArmProperty[Item]:
+    return ArmProperty(path, item, "{}")
 
 
-def list_of(item: type[Item], path: str) -> Output[ArmList[Item]]:
-    return Output(path, lambda place: ArmList(item, place), "[]")
+def list_of(item: type[Item], path: str) -> ArmProperty[ArmList[Item]]:
+    return ArmProperty(path, lambda place: ArmList(item, place), "[]")
 
 
-def by_id(item: type[Item], path: str) -> Output[ArmMapById[Item]]:
-    return Output(path, lambda place: ArmMapById(item, place), "{}")
+def by_id(item: type[Item], path: str) -> ArmProperty[ArmMapById[Item]]:
+    return ArmProperty(path, lambda place: ArmMapById(item, place), "{}")

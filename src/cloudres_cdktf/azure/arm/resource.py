@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, TypeGuard
 
-from constructs import Construct
 from typing_extensions import Self
 
+from cloudres_cdktf import Construct
 from cloudres_cdktf.azure.arm import inputs
 from cloudres_cdktf.azure.arm.api import HASH_LENGTH, ResourceApi, ResourceId
 from cloudres_cdktf.azure.arm.common import ManagedServiceIdentityOutputReference, SystemDataOutputReference
 from cloudres_cdktf.azure.arm.groups import Group
-from cloudres_cdktf.azure.arm.outputs import Output, one, outputs_of
+from cloudres_cdktf.azure.arm.outputs import ArmProperty, one, outputs_of
 from cloudres_cdktf.bindings.rules import Rule
 from cloudres_cdktf.expressions import StringRef, derive, is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming
@@ -35,7 +35,7 @@ class ArmOutputs:
     _read_target: Callable[[str], Expression]
 
     # Annotated, or pyright would prefer the type that azapi declares.
-    identity: Output[ManagedServiceIdentityOutputReference] = one(
+    identity: ArmProperty[ManagedServiceIdentityOutputReference] = one(
         ManagedServiceIdentityOutputReference, "identity"
     )
     system_data = one(SystemDataOutputReference, "systemData")

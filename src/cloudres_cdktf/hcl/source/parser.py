@@ -200,7 +200,7 @@ class Parser(Tokens):
         entries = []
         while self.token != "]":
             value = self.expression()
-            entries.append(syntax.Entry(value.span, value.span, value))
+            entries.append(syntax.CollectionItem(value.span, value.span, value))
             if not self.accept(","):
                 break
         self.expect("]")
@@ -218,7 +218,7 @@ class Parser(Tokens):
                 self.expect("=")
             value = self.expression(by_line=True)
             span = self.since(key.span.start)
-            entries.append(syntax.Entry(span, span, value, key))
+            entries.append(syntax.CollectionItem(span, span, value, key))
             if self.kind == "end" or not (self.accept(",") or self.after_newline or self.token == "}"):
                 self.fail("`,` or `}`")
         span = self.since(start)

@@ -85,4 +85,4 @@ def _check_limits(node: syntax.Node, depth: int) -> None:
     if isinstance(number, Decimal) and abs(number.adjusted()) > MAX_EXPONENT:
         raise SourceError(node.span, f"This number has more than {MAX_EXPONENT} digits.")
     for child in node.children:
-        _check_limits(child, depth + (type(node) not in (syntax.Argument, syntax.Entry)))
+        _check_limits(child, depth + (type(node) not in (syntax.Argument, syntax.CollectionItem)))

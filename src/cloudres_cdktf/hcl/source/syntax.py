@@ -145,7 +145,7 @@ class Item(Node):
 
 
 @dataclass(eq=False, repr=False)
-class Entry(Item):
+class CollectionItem(Item):
     value: Node
     key: Node | None = None
     """In an object. A bare name is given as a `Template`."""
@@ -157,7 +157,7 @@ class Entry(Item):
 
 @dataclass(eq=False, repr=False)
 class Collection(Node):
-    elements: list[Entry]
+    elements: list[CollectionItem]
 
     @property
     def children(self) -> Sequence[Node]:

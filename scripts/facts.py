@@ -13,17 +13,13 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.schema.dump import Json, read_provider
-from cloudres_cdktf.schema.model import Provider
+from cloudres_cdktf.schema.dump import SECTIONS, Json, read_provider
+from cloudres_cdktf.schema.model import ProviderModel
 
 FACTS_FILE = "facts.json"
 CORRECTIONS_FILE = "corrections.json"
 
-SECTIONS = {
-    "resource": "resource_schemas",
-    "data": "data_source_schemas",
-    "ephemeral": "ephemeral_resource_schemas",
-}
+_BLOCK_KINDS = ("resource", "data", "ephemeral")
 _ITSELF = "(itself)"
 _COLLECTIONS = ("list", "set", "map")
 _PRIMITIVES = ("string", "number", "bool", "dynamic")
@@ -50,7 +46,7 @@ class Facts:
     schema: Json
     """As one entry of `provider_schemas` in Terraform's dump."""
 
-    def provider(self) -> Provider:
+    def provider(self) -> ProviderModel:
         return read_provider(self.schema, name=self.name, source=self.source, version=self.version)
 
 
@@ -61,11 +57,11 @@ def read_facts(folder: Path) -> Facts:
         for correction in _read(folder / CORRECTIONS_FILE):
             _correct(facts, correction)
     schema: dict[str, Any] = {"provider": {"version": 0, "block": _block(facts["provider"])}}
-    for kind, section in SECTIONS.items():
-        schema[section] = {
+    for kind in _BLOCK_KINDS:
+        schema[SECTIONS[kind]] = {
             type_: {"version": 0, "block": _block(lines)} for type_, lines in sorted(facts[kind].items())
         }
-    schema["resource_identity_schemas"] = {
+    schema[SECTIONS["identity"]] = {
         type_: {"version": 0, **_block(lines)} for type_, lines in facts["identity"].items()
     }
     schema["functions"] = facts["functions"]
@@ -87,9 +83,10 @@ def facts_text(facts: Facts) -> str:
         key: getattr(facts, key) for key in ("source", "version", "constraint", "only", "taken")
     }
     document["provider"] = _type_lines(schema.get("provider", {}).get("block", {}))
-    for kind, section in SECTIONS.items():
-        document[kind] = {key: _type_lines(entry["block"]) for key, entry in schema.get(section, {}).items()}
-    identities = schema.get("resource_identity_schemas", {})
+    for kind in _BLOCK_KINDS:
+        entries = schema.get(SECTIONS[kind], {})
+        document[kind] = {key: _type_lines(entry["block"]) for key, entry in entries.items()}
+    identities = schema.get(SECTIONS["identity"], {})
     document["identity"] = {key: _type_lines(entry) for key, entry in identities.items()}
     document["functions"] = {key: _signature(entry) for key, entry in schema.get("functions", {}).items()}
     return json.dumps(document, indent=2) + "\n"
