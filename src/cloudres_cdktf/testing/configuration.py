@@ -131,14 +131,12 @@ def _select(
     """What to call the target in a message, and the addresses that it means."""
     stack = configuration._stack
     if isinstance(target, core.TerraformElement):
-        own = _address(stack, target, addresses)
+        own = _address(stack, target)
         return own, [address for address in addresses if address == own]
     if isinstance(target, type) and issubclass(target, core.TerraformElement):
         type_name = getattr(target, "TF_RESOURCE_TYPE", None)
         if not type_name:
-            made = {
-                _address(stack, each, addresses) for each in stack.node.find_all() if isinstance(each, target)
-            }
+            made = {_address(stack, each) for each in stack.node.find_all() if isinstance(each, target)}
             return target.__name__, [address for address in addresses if address in made]
         target = _kind_prefix(target) + type_name
     if not isinstance(target, str):
@@ -158,18 +156,14 @@ def _kind_prefix(element: type) -> str:
     return "data." if issubclass(element, core.TerraformDataSource) else ""
 
 
-def _address(stack: core.TerraformStack, element: core.TerraformElement, addresses: Collection[str]) -> str:
+def _address(stack: core.TerraformStack, element: core.TerraformElement) -> str:
     if core.TerraformStack.of(element) is not stack:
         raise InputError(f"{element.node.path} is not in the stack {stack.node.path}.")
-    if isinstance(element, core.TerraformProvider):
-        return f"provider.{element.fqn}"
-    if isinstance(element, core.TerraformOutput):
-        return f"output.{element.friendly_unique_id}"
-    address = str(bare(resolve(stack, element.fqn)))
-    if "." in address and address in addresses:
-        return address
     # Nothing can refer to a check, a backend or a move, so only its block tells which it is.
-    return next(iter(_elements(resolve(stack, element.to_terraform()))), address)
+    written = _elements(resolve(stack, element.to_terraform()))
+    if not written:
+        raise InputError(f"{element.node.path} writes no block of its own.")
+    return next(iter(written))
 
 
 def _listed(addresses: Iterable[str]) -> str:
