@@ -1,108 +1,108 @@
-"""Which part of the package may import which."""
+"""Which module may import which, and that each class has a name of its own."""
 
 import ast
+import graphlib
 import sys
 from collections import defaultdict
 
+import grimp
 import pytest
 
 from synth_tests.support.processes import run
 from synth_tests.support.tools import ROOT
 
-PACKAGE = ROOT / "src" / "cloudres_cdktf"
+PACKAGE = "cloudres_cdktf"
 
-# Each part imports only from the layers before its own.
-WITHOUT_NODE = [
-    {"errors", "files", "suggestions"},
-    {"schema", "project", "config", "codegen", "terraform", "hcl"},
-    {"fetch"},
-    {"workflow"},
-    {"adopt"},
-    {"cli"},
+# A module belongs to the part with the longest name that it is, or is inside. It may import from its own
+# part and from those before it. Apps and tools both build on the shared parts, and not on each other.
+SHARED = [
+    *("errors", "files", "suggestions", "schema", "hcl.source", "hcl.templates", "project", "config"),
+    *("terraform", "hcl"),
+    # Plain data, which `cloudres import` and `doctor` read.
+    *("bindings.rules", "azure.arm.api", "azure.cloud_hsm_api", "azure.importing", "hosts.choice"),
 ]
-WITH_NODE = [
-    {"hosts"},
-    {"expressions"},
-    {"bindings", "tree", "runtime"},
-    {"providers"},
-    {"azure", "testing"},
-]
-# An app pays for what it imports on every synthesis, so it stops at this layer.
-FOR_APPS = set().union(*WITHOUT_NODE[:2])
-# Plain data that `cloudres import` reads.
-NODE_FREE_MODULES = ["azure.importing", "bindings.rules"]
+TOOLS = ["codegen", "fetch", "workflow", "adopt", "cli"]
+APPS = ["hosts", "expressions", "bindings", "tree", "runtime", "providers", "azure", "testing"]
 
 LIBRARY_USERS = {
-    "cdktf": {"hosts"},
-    "cdktn": {"hosts"},
-    "jsii": set().union(*WITH_NODE),
-    "constructs": set().union(*WITH_NODE),
-    "click": {"cli"},
-    "rich": {"cli"},
+    **dict.fromkeys(("jsii", "constructs", "cdktf", "cdktn"), ("hosts.jsii",)),
+    **dict.fromkeys(("click", "rich"), ("cli",)),
     # For Terraform, the user's app, and the formatter of written Python.
-    "subprocess": {"terraform", "workflow", "adopt"},
+    "subprocess": ("terraform", "workflow", "adopt"),
 }
-
-
-def part_of(file):
-    return file.relative_to(PACKAGE).parts[0].removesuffix(".py")
 
 
 @pytest.fixture(scope="module")
 def imports():
-    """Each part's imports as dotted names, those inside functions included."""
-    found = defaultdict(set)
-    for file in PACKAGE.rglob("*.py"):
-        names = found[part_of(file)]
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                names.update(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{file} has a relative import"
-                names.update(f"{node.module}.{alias.name}" for alias in node.names)
-    del found["__init__"]
-    return found
+    """What each module imports at run time, inside functions too. The package's own modules lose its name."""
+    graph = grimp.build_graph(
+        PACKAGE, cache_dir=None, exclude_type_checking_imports=True, include_external_packages=True
+    )
+    prefix = f"{PACKAGE}."
+    return {
+        module.removeprefix(prefix): {
+            name.removeprefix(prefix) for name in graph.find_modules_directly_imported_by(module)
+        }
+        for module in graph.find_descendants(PACKAGE) | {PACKAGE}
+    }
 
 
-def test_every_part_has_a_layer(imports):
-    assert set(imports) == set().union(*WITHOUT_NODE, *WITH_NODE)
+def part_of(module, parts=(*SHARED, *TOOLS, *APPS)):
+    # The package itself gives the names of the tree.
+    if module == PACKAGE:
+        return "runtime" if "runtime" in parts else None
+    return max((part for part in parts if f"{module}.".startswith(f"{part}.")), key=len, default=None)
 
 
-@pytest.mark.parametrize(
-    ("layers", "base"), [(WITHOUT_NODE, set()), (WITH_NODE, FOR_APPS)], ids=["tools", "apps"]
-)
-def test_parts_import_only_from_earlier_layers(imports, layers, base):
-    wrong = []
-    for position, layer in enumerate(layers):
-        for part in layer:
-            allowed = base.union(layer, *layers[:position], NODE_FREE_MODULES if part == "adopt" else ())
-            prefixes = tuple(f"cloudres_cdktf.{name}." for name in allowed)
-            own = (name for name in imports[part] if name.startswith("cloudres_cdktf"))
-            wrong += [f"{part} imports {name}" for name in own if not f"{name}.".startswith(prefixes)]
-    assert wrong == []
+def test_every_module_is_in_a_part_and_every_part_has_one(imports):
+    assert set(map(part_of, imports)) == {*SHARED, *TOOLS, *APPS}
+
+
+@pytest.mark.parametrize("order", [SHARED + TOOLS, SHARED + APPS], ids=["tools", "apps"])
+def test_modules_import_only_from_earlier_parts(imports, order):
+    wrong = [
+        f"{module} imports {name}"
+        for module, names in imports.items()
+        if part_of(module) in order
+        for name in names & imports.keys()
+        if part_of(name) not in order[: order.index(part_of(module)) + 1]
+    ]
+    assert not wrong, "\n".join(sorted(wrong))
+
+
+def test_there_is_no_import_cycle(imports):
+    try:
+        graphlib.TopologicalSorter(imports).prepare()
+    except graphlib.CycleError as error:
+        pytest.fail(" imports ".join(reversed(error.args[1])))
 
 
 @pytest.mark.parametrize("library", LIBRARY_USERS)
 def test_libraries_stay_in_their_parts(imports, library):
-    users = {part for part, names in imports.items() if any(name.split(".")[0] == library for name in names)}
-    assert users <= LIBRARY_USERS[library]
+    users = [module for module, names in imports.items() if library in names]
+    wrong = sorted(module for module in users if not part_of(module, LIBRARY_USERS[library]))
+    assert not wrong, f"{library} is imported by {', '.join(wrong)}"
+
+
+def test_no_two_classes_share_a_name():
+    """Generated bindings declare their classes as data, so they do not count."""
+    homes = defaultdict(list)
+    for file in sorted((ROOT / "src").rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(file.relative_to(ROOT / "src" / PACKAGE).as_posix())
+    assert {name: files for name, files in homes.items() if len(files) > 1} == {}
 
 
 def modules_after(code):
     return set(run([sys.executable, "-c", f"{code}\nimport sys; print(*sys.modules)"]).stdout.split())
 
 
-def test_the_tools_never_start_node():
-    parts = set().union(*WITHOUT_NODE)
-    files = [file for file in PACKAGE.rglob("*.py") if part_of(file) in parts and file.stem != "__main__"]
-    names = [
-        ".".join(file.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__") for file in files
-    ]
-    loaded = modules_after(
-        "\n".join(f"import cloudres_cdktf.{name}" for name in [*names, *NODE_FREE_MODULES])
-    )
-    assert "cloudres_cdktf.cli" in loaded
-    assert "jsii" not in loaded
+def test_the_tools_never_start_a_core(imports):
+    names = [name for name in imports if part_of(name) in SHARED + TOOLS and name != "cli.__main__"]
+    loaded = modules_after("\n".join(f"import {PACKAGE}.{name}" for name in names))
+    assert f"{PACKAGE}.cli" in loaded
+    assert not loaded & {"jsii", f"{PACKAGE}.tree"}
 
 
 def test_an_app_loads_one_module_for_a_resource_and_none_of_the_tools():
