@@ -141,7 +141,7 @@ def test_secrets_stay_masked_across_stacks_in_text_and_json(project, binary):
     project.stack("web", {"x": {"input": uses, "provisioner": echo}}, reads=["db"])
     env = {"TERRAFORM_BINARY_NAME": binary}
     results = [project.run("deploy", "*", "--auto-approve", "--json", "--var", "token=first-token", env=env)]
-    assert '"pw=(sensitive);"' in results[0].stdout
+    assert '"url": "(sensitive)"' in results[0].stdout
     project.stack("web", {"y": {"input": uses}}, reads=["db"])
     results += [project.run("diff", "web", "--json", env=env), project.run("output", "db", "--json", env=env)]
     results.append(project.run("diff", "db", "--var", "token=other-token", env=env))

@@ -165,6 +165,7 @@ def test_the_environment_cannot_turn_a_deploy_into_a_destroy(project, binary):
         ({"TF_CLI_ARGS_apply": "'-destroy=true'"}, "apply", "-destroy out of TF_CLI_ARGS_apply"),
         ({"TF_CLI_ARGS_plan": "-refresh-only"}, None, "use --refresh-only"),
         ({"TF_CLI_ARGS_apply": "-target a.b"}, "apply", "-target in TF_CLI_ARGS_apply would have no effect"),
+        ({"TF_CLI_ARGS_apply": "-var-file=prod"}, "apply", "Put it in TF_CLI_ARGS_plan"),
         ({"TF_CLI_ARGS_destroy": "-target=a.b"}, "destroy", "-target in TF_CLI_ARGS_destroy"),
         ({"TF_CLI_ARGS_plan": "-var 'x"}, None, "Cannot split TF_CLI_ARGS_plan"),
         ({"TF_CLI_ARGS_plan": "-destroy=false -var -destroy"}, "apply", None),

@@ -70,7 +70,7 @@ def refuse_other_plans(env: Mapping[str, str], *, applying: str | None, may_dest
                 continue
             if flag.name in _REFUSED:
                 raise CloudresError(f"Take {flag.name} out of {variable}: {_REFUSED[flag.name]}.")
-            if variable in late and flag.name in _SELECTING and flag[:2] not in planned:
+            if variable in late and flag.name in _SELECTING | _VARIABLES and flag[:2] not in planned:
                 raise CloudresError(
                     f"{flag.name} in {variable} would have no effect, since cloudres applies a saved plan. "
                     f"Put it in {_EVERY_COMMAND}_plan."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform import Message
 from cloudres_cdktf.terraform.messages import Lookup, Remark, StateDump, Work, news
 from cloudres_cdktf.workflow.options import apply_arguments, passed_on
+from cloudres_cdktf.workflow.provenance.marks import part
 from cloudres_cdktf.workflow.results import Output, Plan, Problem, Step
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import (
@@ -24,6 +26,7 @@ from cloudres_cdktf.workflow.stacks import (
     variables,
 )
 
+_SUPPRESSED = "(output suppressed due to a secret from another stack)"
 _WORDS = {
     "create": ("Creating", "Created"),
     "update": ("Updating", "Updated"),
@@ -67,11 +70,18 @@ class Apply:
             case Remark(text=text, address=address):
                 self._protect_state()
                 source = f"{instance_path(runner.stack, address) or address}: " if address else ""
-                runner.progress(source + runner.secrets.mask(text))
+                hidden = address and self._prints_secrets(address)
+                runner.progress(source + (_SUPPRESSED if hidden else runner.secrets.mask(text)))
             case StateDump(text=text):
                 # Not through `report`, whose masking would spoil a state that has to be printed.
                 runner.problems.append(_rescued(runner.stack, text))
                 runner.emit(runner.problems[-1])
+
+    def _prints_secrets(self, address: str) -> bool:
+        """As Terraform holds back the output of a provisioner that has been given a sensitive value."""
+        marks = self._runner.secrets.derived(self._runner.stack.name, address)
+        given = ("config",) if re.search(r"(^|\.)action\.", address) else ("provisioner", "connection")
+        return any(part(marks, key) for key in given)
 
     def _note(self, work: Work) -> None:
         step = Step(work.action, work.address, instance_path(self._runner.stack, work.address))
@@ -134,7 +144,11 @@ def read_outputs(runner: StackRunner, arguments: tuple[str, ...] = ()) -> dict[s
     stack, paths = runner.stack, output_paths(runner.stack)
     printed = runner.run(["output", "-json", "-no-color", *runner.early_arguments, *arguments]).json()
     return {
-        name: Output(output["value"], output["sensitive"], paths.get(name, (stack.name, name)))
+        name: Output(
+            output["value"],
+            output["sensitive"] or runner.secrets.is_derived_output(stack.name, name),
+            paths.get(name, (stack.name, name)),
+        )
         for name, output in printed.items()
         if not name.endswith(NULL_FLAG)
     }

@@ -10,8 +10,9 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT, NULL_FLAG
+from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, NULL_FLAG
 from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan
+from cloudres_cdktf.workflow.provenance.marks import surely_secret, to_terraform
 from cloudres_cdktf.workflow.results import Change, Hidden, Plan, ValueChange
 from cloudres_cdktf.workflow.secrets import Secrets, marked, strings
 from cloudres_cdktf.workflow.stacks import Stack, instance_path, variables
@@ -27,6 +28,7 @@ _REASONS = {
     "delete_because_wrong_repetition": "count or for_each was added or removed",
     "delete_because_no_move_target": "moved to an address that is not in the app",
 }
+_LEFT_THE_APP = ("delete_because_no_resource_config", "delete_because_no_module")
 _PLAIN_KEY = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
 _Path = tuple[str | int, ...]
@@ -38,21 +40,66 @@ def read_plan(shown: ShownPlan, stack: Stack, secrets: Secrets, *, refresh_only:
     secrets.add_from_state(shown.prior.resources)
     for each in objects:
         secrets.add(_marked_values(each.change))
+    for resource in shown.prior.resources:
+        if resource["mode"] == "data":
+            secrets.add(
+                list(surely_secret(secrets.derived(stack.name, resource["address"]), resource.get("values")))
+            )
+    objects = tuple(
+        attrs.evolve(each, change=_followed(each.change, each.address, stack, secrets)) for each in objects
+    )
 
-    drifted = {each.address for each in shown.drift}
+    drifted, unaccounted = {each.address for each in shown.drift}, _formerly_reading(shown, stack)
     changes = [
-        change for each in objects for change in _changes(each, stack, secrets, each.address in drifted)
+        _without_old_values(change) if each.address in unaccounted else change
+        for each in objects
+        for change in _changes(each, stack, secrets, each.address in drifted)
     ]
     changes += [Change("invoke", address, instance_path(stack, address)) for address in shown.invocations]
-    outputs = {}
-    for name, change in shown.outputs.items():
-        # A flag that changes alone stands for a null that the state does not hold yet.
-        flagged = name.removesuffix(NULL_FLAG)
-        if flagged == name or flagged not in shown.outputs:
-            outputs[flagged] = (
-                _output_change(name, change, secrets) if flagged == name else ValueChange(flagged, None, None)
-            )
-    return Plan(stack.name, tuple(changes), tuple(outputs.values()), refresh_only=refresh_only)
+    outputs = [
+        _output_change(name, change, secrets, derived=secrets.is_derived_output(stack.name, name))
+        for name, change in shown.outputs.items()
+        if not name.endswith(NULL_FLAG)
+    ]
+    # A flag that changes alone stands for a null that the state does not hold yet.
+    flagged = (name.removesuffix(NULL_FLAG) for name in shown.outputs)
+    outputs += [ValueChange(name, None, None) for name in flagged if name not in shown.outputs]
+    return Plan(stack.name, tuple(changes), tuple(outputs), refresh_only=refresh_only)
+
+
+def _followed(change: Mapping[str, Any], address: str, stack: Stack, secrets: Secrets) -> Mapping[str, Any]:
+    """With marks on what comes from other stacks' secrets."""
+    marks = secrets.derived(stack.name, address)
+    if not marks:
+        return change
+    followed, literals = dict(change), secrets.flows[stack.name].literals(address)
+    for side in ("before", "after"):
+        value, tree = change.get(side), change.get(f"{side}_sensitive")
+        followed[f"{side}_sensitive"] = to_terraform(marks, value, tree, literals)
+        secrets.add(list(surely_secret(marks, value)))
+    return followed
+
+
+def _formerly_reading(shown: ShownPlan, stack: Stack) -> set[str]:
+    """Objects that read another stack, where the configuration no longer tells which of their values did."""
+    removed = {each.address for each in shown.changes if each.reason in _LEFT_THE_APP}
+    prefix = f"data.terraform_remote_state.{CROSS_STACK_INPUT}"
+    return {
+        resource["address"]
+        for resource in shown.prior.resources
+        for needed in resource.get("depends_on") or ()
+        if needed.startswith(prefix) and (resource["address"] in removed or needed not in stack.constructs)
+    }
+
+
+def _without_old_values(change: Change) -> Change:
+    values = (
+        value
+        if value.before is None or value.name in ("id", "name")
+        else attrs.evolve(value, before=Hidden.SENSITIVE)
+        for value in change.values
+    )
+    return attrs.evolve(change, values=tuple(values))
 
 
 def _marked_values(change: Mapping[str, Any]) -> list[Any]:
@@ -96,10 +143,10 @@ def _changes(planned: ObjectChange, stack: Stack, secrets: Secrets, drifted: boo
         yield Change("forget", planned.address, path, reason="the old object is not destroyed")
 
 
-def _output_change(name: str, change: Mapping[str, Any], secrets: Secrets) -> ValueChange:
+def _output_change(name: str, change: Mapping[str, Any], secrets: Secrets, *, derived: bool) -> ValueChange:
     comparison = _Comparison(change, secrets)
     before, after = comparison.before, comparison.after
-    sensitive = before.sensitive is True or after.sensitive is True or name.startswith(CROSS_STACK_OUTPUT)
+    sensitive = True in (derived, before.sensitive, after.sensitive) or name.startswith(CROSS_STACK_OUTPUT)
     return ValueChange(name, comparison.shown(before, sensitive), comparison.shown(after, sensitive))
 
 
@@ -174,7 +221,7 @@ class _Comparison:
             text = self._secrets.mask(side.value)
             whole = side.value in self._own_secrets or text == Hidden.SENSITIVE.value
             return Hidden.SENSITIVE if whole else text
-        parts = {key: self.shown(part) for key, part in side.parts().items()}
+        parts = {key: self.shown(inner) for key, inner in side.parts().items()}
         if isinstance(side.value, dict):
             return parts
         return list(parts.values()) if isinstance(side.value, list) else side.value

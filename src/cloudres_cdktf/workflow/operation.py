@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import json
-import re
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from cloudres_cdktf.config.links import NULL_FLAG
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform import Diagnostic, Terraform
-from cloudres_cdktf.terraform.plans import ShownState
 from cloudres_cdktf.workflow import planning, selection
 from cloudres_cdktf.workflow.applying import Apply, read_outputs
+from cloudres_cdktf.workflow.links import StackLinks
 from cloudres_cdktf.workflow.options import Options
 from cloudres_cdktf.workflow.results import Event, Interrupted, Plan, Report, StackResult, Status
 from cloudres_cdktf.workflow.scheduler import Scheduler
 from cloudres_cdktf.workflow.secrets import Secrets
 from cloudres_cdktf.workflow.stack_runner import StackError, StackRunner
-from cloudres_cdktf.workflow.stacks import Stack, StackInput, inputs, members, variables
+from cloudres_cdktf.workflow.stacks import Stack, StackInput
 
 Job = Callable[[StackRunner], StackResult]
 
@@ -46,8 +42,7 @@ class Operation:
         self._selectors: dict[str, list[str]] = {}
         self._plans: dict[str, Plan] = {}
         self._applies: dict[str, Apply] = {}
-        self._stored_outputs: dict[str, set[str] | None] = {}
-        self._reading_state = threading.Lock()
+        self._links = StackLinks(self._runners)
 
     def run(self, job: Job, before: Mapping[str, Sequence[str]], *, backend: bool = True) -> Report:
         names = {stack.name for stack in self._chosen}
@@ -120,6 +115,7 @@ class Operation:
         return self._result(runner, "valid")
 
     def outputs(self, runner: StackRunner) -> StackResult:
+        self._links.follow_secrets_to_outputs(runner.stack.name)
         outputs = read_outputs(runner, self._options.terraform_arguments)
         return StackResult(runner.stack.name, "read", problems=tuple(runner.problems), outputs=outputs)
 
@@ -145,7 +141,7 @@ class Operation:
             # Even an empty plan is applied: the state also records `depends_on` and what a refresh found.
             self._applies[name] = Apply(runner)
             self._applies[name].run(file, plan)
-        self._stored_outputs.pop(name, None)
+        self._links.state_changed(name)
         status: Status = "unchanged" if not plan.has_changes else "destroyed" if destroy else "applied"
         return self._result(runner, status, with_outputs=not destroy)
 
@@ -155,33 +151,6 @@ class Operation:
 
     def _pending_inputs(self, stack: Stack) -> list[StackInput]:
         """What the stack reads from others that is not in their state yet, or is about to change."""
-        pending = []
-        for each in inputs(stack, self._stacks):
-            stored = self._read_state(each.producer)
-            plan = None if each.producer in self._applies else self._plans.get(each.producer)
-            changing = plan is not None and any(change.name == each.output for change in plan.outputs)
-            if changing or (stored is not None and each.output not in stored):
-                pending.append(each)
-            if stored is None:
-                self._runners[stack.name].secret_data_sources.add(each.data_source)
-        return pending
-
-    def _read_state(self, name: str) -> set[str] | None:
-        """Give a stack's outputs' names, and learn its secrets: they lose their marks in another stack."""
-        runner = self._runners[name]
-        with self._reading_state:
-            if name not in self._stored_outputs:
-                command = ["show", "-json", "-no-color", *runner.early_arguments]
-                result = runner.run(command, check=False) if runner.init(tentative=True) else None
-                if result is None or result.returncode:
-                    self._stored_outputs[name] = None
-                    return None
-                state = ShownState.from_json(result.json())
-                outputs = state.outputs
-                runner.secrets.add_from_state(state.resources)
-                sensitive = variables(runner.stack, "sensitive")
-                for output, body in members(runner.stack.configuration.get("output")):
-                    if sensitive.intersection(re.findall(r"\bvar\.([\w-]+)", json.dumps(body))):
-                        runner.secrets.add(outputs.get(output))
-                self._stored_outputs[name] = {output.removesuffix(NULL_FLAG) for output in outputs}
-            return self._stored_outputs[name]
+        self._links.follow_secrets(stack.name)
+        unapplied = {name: plan for name, plan in dict(self._plans).items() if name not in self._applies}
+        return self._links.pending(stack.name, unapplied)

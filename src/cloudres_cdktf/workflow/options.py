@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-import json
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
 
 import attrs
 
-from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.stacks import (
     Stack,
     WorkflowError,
-    members,
-    objects,
     other_configuration_files,
     variables,
 )
@@ -88,33 +81,6 @@ def variable_arguments(options: Options, stack: Stack) -> list[str]:
         *(f"-var-file={file}" for file in options.var_files),
         *(f"-var={name}={value}" for name, value in options.variables.items() if name in declared),
     ]
-
-
-def secret_values(options: Options, stack: Stack) -> list[Any]:
-    """What the stack's secret variables may be set to. An error can quote one before any plan tells us."""
-    names = variables(stack, "sensitive") | variables(stack, "ephemeral")
-    if not names:
-        return []
-    declared = members(stack.configuration.get("variable"))
-    defaults = {name: item.get("default") for name, body in declared for item in objects(body)}
-    exported = {name: os.environ.get(f"TF_VAR_{name}") for name in names}
-    sources = [defaults, exported, options.variables, *map(_read_var_file, options.var_files)]
-    return [source.get(name) for source in sources for name in names]
-
-
-def _read_var_file(file: Path) -> Mapping[str, Any]:
-    from cloudres_cdktf.hcl.source import (
-        NotConstantError,
-        constant,
-        parse_file,
-    )  # Most runs do without the parser.
-
-    # Terraform reports a broken file better than we could.
-    with suppress(CloudresError, ValueError, TypeError, NotConstantError):
-        if file.suffix == ".json":
-            return dict(json.loads(file.read_bytes()))
-        return {name: constant(attribute.value) for name, attribute in parse_file(file).attributes.items()}
-    return {}
 
 
 def _declared(stack: Stack) -> set[str]:

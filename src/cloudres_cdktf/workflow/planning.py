@@ -148,7 +148,4 @@ def show_plan(
 
 def _read(runner: StackRunner, stack: Stack, file: Path) -> Plan:
     shown = show_plan(runner, stack, file)
-    for resource in shown.prior.resources:
-        if resource["name"] in runner.secret_data_sources:
-            runner.secrets.add(resource["values"].get("outputs"))
-    return read_plan(shown, stack, runner.secrets, refresh_only=runner.options.refresh_only)
+    return read_plan(shown, runner.stack, runner.secrets, refresh_only=runner.options.refresh_only)

@@ -16,8 +16,9 @@ from typing import Any
 from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
 from cloudres_cdktf.terraform.plugin_cache import default_plugin_cache
 from cloudres_cdktf.workflow.locating import locate
-from cloudres_cdktf.workflow.options import Options, secret_values, variable_arguments
+from cloudres_cdktf.workflow.options import Options, variable_arguments
 from cloudres_cdktf.workflow.results import Event, Problem, Progress
+from cloudres_cdktf.workflow.secret_variables import secret_values
 from cloudres_cdktf.workflow.secrets import Secrets
 from cloudres_cdktf.workflow.stacks import (
     TYPED_SECTIONS,
@@ -61,13 +62,12 @@ class StackRunner:
         self.secrets = secrets or Secrets()
         self.problems: list[Problem] = []
         """Every error and warning so far."""
-        self.secret_data_sources: set[str] = set()
-        """Other stacks' states that are masked whole, since we could not see what in them is secret."""
         self.variable_arguments = variable_arguments(self.options, stack)
         self._settings = dict(members(stack.configuration.get("terraform")))
         # OpenTofu lets the backend and the encryption read variables, in every command.
         self.early_arguments = self.variable_arguments if "var." in json.dumps(self._settings) else []
-        self._marker = stack.directory / os.environ.get("TF_DATA_DIR", ".terraform") / "cloudres-init"
+        self.data_folder = stack.directory / os.environ.get("TF_DATA_DIR", ".terraform")
+        self._marker = self.data_folder / "cloudres-init"
         self._with_backend = True
         self._init_skipped = False
         self._failed_init: Result | None = None
