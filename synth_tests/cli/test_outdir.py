@@ -3,6 +3,7 @@ import json
 import pytest
 
 from cloudres_cdktf.config import outdir
+from cloudres_cdktf.config.manifest import configuration_files
 from cloudres_cdktf.errors import SynthError
 from synth_tests.support.apps import read_tree
 
@@ -50,10 +51,18 @@ def test_a_users_main_tf_is_neither_removed_nor_overwritten(tmp_path):
     assert (tmp_path / "stacks/a/main.tf").read_text() == "mine"
 
 
+def test_another_apps_stacks_are_kept(tmp_path):
+    publish(tmp_path, "first/main.tf.json", "first/assets/x")
+    publish(tmp_path, "second/main.tf.json")
+    assert names(tmp_path) == {"first/main.tf.json", "first/assets/x", "second/main.tf.json"}
+
+
 def test_a_stack_that_is_gone_loses_its_folder_unless_state_is_in_it(tmp_path):
     publish(tmp_path, "empty/main.tf.json", "empty/assets/x", "held/main.tf.json")
     write(tmp_path, {"stacks/held/terraform.tfstate": "state"})
+    previous = configuration_files(tmp_path)
     publish(tmp_path, "new/main.tf.json")
+    outdir.remove_stale(tmp_path, previous, configuration_files(tmp_path))
     assert names(tmp_path) == {"new/main.tf.json", "held/main.tf.json", "held/terraform.tfstate"}
     assert not (tmp_path / "stacks/empty").exists()
 
@@ -61,15 +70,16 @@ def test_a_stack_that_is_gone_loses_its_folder_unless_state_is_in_it(tmp_path):
 def test_a_manifest_cannot_have_files_outside_the_folder_removed(tmp_path):
     manifest = json.dumps({"stacks": {"a": {"synthesizedStackPath": "../main.tf"}}})
     write(tmp_path, {"main.tf": "mine", "out/manifest.json": manifest})
-    publish(tmp_path / "out", "b/main.tf.json")
+    outdir.remove_stale(tmp_path / "out", configuration_files(tmp_path / "out"), {})
     assert (tmp_path / "main.tf").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", ["terraform.tfstate", "state.json"])
+@pytest.mark.parametrize("name", ["terraform.tfstate", "state.json", "kubeconfig"])
 def test_undoing_a_failed_synthesis_does_not_undo_a_deploy_that_ran_meanwhile(tmp_path, name):
     state = tmp_path / "stacks" / "a" / name
-    write(tmp_path, {state: '{"serial": 1, "lineage": "x"}'})
+    write(tmp_path, {state: '{"serial": 1}'})
     with pytest.raises(SynthError), outdir.preserved(tmp_path):
-        state.write_text('{"serial": 2, "lineage": "x"}')
+        write(tmp_path, {state: '{"serial": 2}', "stacks/a/new": "", ".staging-of-a-killed-app/x": ""})
         raise SynthError
     assert json.loads(state.read_text())["serial"] == 2
+    assert names(tmp_path) == {f"a/{name}", "a/new"}

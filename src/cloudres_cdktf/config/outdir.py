@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import filecmp
-import json
 import os
 import shutil
 import tempfile
@@ -11,16 +10,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from cloudres_cdktf.config.manifest import MANIFEST, configuration_files
 from cloudres_cdktf.errors import SynthError
 
-__all__ = ["MANIFEST", "configuration_files", "preserved", "publish", "remove_stale", "staging"]
-
-MANIFEST = "manifest.json"
+TERRAFORM_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
+LOCATIONS = "locations.json"
+HCL_AS_JSON = "configuration.json"
+RUN_OVERRIDE = "cloudres_override.tf.json"
+"""Lies in a stack's folder only while a command runs Terraform there."""
 
 _ASSETS = "assets"
 _CONFIGURATIONS = ("main.tf", "main.tf.json", "cdk.tf", "cdk.tf.json")
-_HCL_COMPANIONS = ("configuration.json", "metadata.json")
-_LOCATIONS = "locations.json"
+_HCL_COMPANIONS = (HCL_AS_JSON, "metadata.json")
+_STAGING = ".staging-"
 
 
 @contextmanager
@@ -30,7 +32,7 @@ def staging(outdir: Path | str) -> Iterator[Path]:
     existed = outdir.exists()
     try:
         outdir.mkdir(parents=True, exist_ok=True)
-        folder = Path(tempfile.mkdtemp(prefix=".staging-", dir=outdir))
+        folder = Path(tempfile.mkdtemp(prefix=_STAGING, dir=outdir))
     except OSError as error:
         raise SynthError(f"Cannot write to the output folder {outdir}: {error.strerror}.") from None
     try:
@@ -42,7 +44,10 @@ def staging(outdir: Path | str) -> Iterator[Path]:
 
 
 def publish(staging: Path | str, outdir: Path | str) -> None:
-    """Move a finished synthesis into the output folder, file by file and the manifest last."""
+    """Move a finished synthesis into the output folder, file by file and the manifest last.
+
+    Stacks that it does not have are left alone, since another app may share the folder.
+    """
     staging, outdir = Path(staging), Path(outdir)
     previous, current = configuration_files(outdir), configuration_files(staging)
     for configuration in current.values():
@@ -55,8 +60,8 @@ def publish(staging: Path | str, outdir: Path | str) -> None:
     leftovers = [
         file
         for folder in folders
-        for file in (*_files(outdir / folder / _ASSETS), outdir / folder / _LOCATIONS)
-        if file.relative_to(outdir) not in kept and not _is_terraforms(file.name)
+        for file in _accessories(outdir / folder)
+        if file.relative_to(outdir) not in kept
     ]
     for file in leftovers:
         file.unlink(missing_ok=True)
@@ -66,18 +71,9 @@ def publish(staging: Path | str, outdir: Path | str) -> None:
         (outdir / Path(parent).relative_to(staging)).mkdir(parents=True, exist_ok=True)
     for file in staged:
         os.replace(staging / file, outdir / file)
-    remove_stale(outdir, previous, current)
+    for file in current.values():
+        _remove_configurations(outdir, file.parent, previous, keep=file.name)
     os.replace(staging / MANIFEST, outdir / MANIFEST)
-
-
-def configuration_files(outdir: Path) -> dict[str, Path]:
-    """Each stack's configuration file relative to `outdir`, or nothing without a usable manifest."""
-    try:
-        stacks = json.loads((outdir / MANIFEST).read_bytes())["stacks"]
-        files = {name: Path(stack["synthesizedStackPath"]) for name, stack in stacks.items()}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return {}
-    return {name: file for name, file in files.items() if not file.is_absolute() and ".." not in file.parts}
 
 
 def remove_stale(outdir: Path, previous: Mapping[str, Path], current: Mapping[str, Path]) -> None:
@@ -85,26 +81,43 @@ def remove_stale(outdir: Path, previous: Mapping[str, Path], current: Mapping[st
     for configuration in current.values():
         _remove_configurations(outdir, configuration.parent, previous, keep=configuration.name)
     for folder in {file.parent for file in previous.values()} - {file.parent for file in current.values()}:
-        # Beside its state, the last configuration is what lets the user destroy the stack.
-        if any((outdir / folder).glob("*.tfstate*")):
-            continue
-        _remove_configurations(outdir, folder, previous, keep=None)
-        for file in (*_files(outdir / folder / _ASSETS), outdir / folder / _LOCATIONS):
-            if not _is_terraforms(file.name):
-                file.unlink(missing_ok=True)
-        _prune(outdir / folder / _ASSETS)
-        _remove_if_empty(outdir / folder)
+        # Beside its state, the last configuration is what lets the user run Terraform there.
+        if not any((outdir / folder).glob("*.tfstate*")):
+            remove_stack(outdir, folder, previous)
+
+
+def remove_stack(outdir: Path, folder: Path, previous: Mapping[str, Path]) -> None:
+    """Take away what was synthesized into one stack's folder."""
+    _remove_configurations(outdir, folder, previous, keep=None)
+    for file in _accessories(outdir / folder):
+        file.unlink(missing_ok=True)
+    _prune(outdir / folder / _ASSETS)
+    _remove_if_empty(outdir / folder)
+
+
+def configuration_in(folder: Path) -> Path | None:
+    """The configuration that a synthesis left in a stack's folder, whether or not the manifest lists it."""
+    files = (folder / name for name in _CONFIGURATIONS)
+    return next((file for file in files if file.is_file() and _synthesized(folder, file, {})), None)
+
+
+def synthesized_files(folder: Path) -> list[Path]:
+    """What synthesis writes into a stack's folder. State, and what a deploy writes, are not among them."""
+    suffixes = (*TERRAFORM_SUFFIXES, *_HCL_COMPANIONS)
+    configurations = [file for file in folder.glob("*") if file.name.endswith(suffixes)]
+    files = {*configurations, *_accessories(folder)} - {folder / RUN_OVERRIDE}
+    return sorted(file for file in files if file.is_symlink() or file.is_file())
 
 
 @contextmanager
 def preserved(outdir: Path) -> Iterator[None]:
-    """Undo what was written to the output folder if the block raises.
+    """Undo what a synthesis wrote to the output folder if the block raises.
 
     This is for apps that write straight into it. Pointing them at a staging folder instead would put
     that folder's name into every value made from `app.outdir`.
     """
     with staging(outdir) as backup:
-        before = _output_files(outdir)
+        before, stagings = _output_files(outdir), set(outdir.glob(f"{_STAGING}*"))
         folders = set(outdir.glob("stacks/*")) | set(outdir.glob("stacks"))
         for file in before:
             (backup / file).parent.mkdir(parents=True, exist_ok=True)
@@ -112,6 +125,8 @@ def preserved(outdir: Path) -> Iterator[None]:
         try:
             yield
         except BaseException:
+            for folder in set(outdir.glob(f"{_STAGING}*")) - stagings:  # Of an app that was killed.
+                shutil.rmtree(folder, ignore_errors=True)
             for file in _output_files(outdir) - before:
                 (outdir / file).unlink()
             for folder in (set(outdir.glob("stacks/*")) - folders) | set(outdir.glob(f"stacks/*/{_ASSETS}")):
@@ -141,31 +156,28 @@ def _synthesized(outdir: Path, file: Path, previous: Mapping[str, Path]) -> bool
     if file.name.startswith("cdk.") or file.relative_to(outdir) in previous.values():
         return True
     if file.name == "main.tf":
-        return file.with_name("configuration.json").exists()
+        return file.with_name(HCL_AS_JSON).exists()
     return b'"stackName"' in file.read_bytes()
 
 
 def _output_files(outdir: Path) -> set[Path]:
-    files = [*outdir.glob(MANIFEST), *_files(outdir / "stacks")]
-    return {file.relative_to(outdir) for file in files if not (_is_terraforms(file.name) or _is_state(file))}
+    folders = (folder for folder in outdir.glob("stacks/*") if not folder.name.startswith(".preview-"))
+    files = [*outdir.glob(MANIFEST), *(file for folder in folders for file in synthesized_files(folder))]
+    return {file.relative_to(outdir) for file in files}
 
 
-def _is_state(file: Path) -> bool:
-    """A local backend's file can have any name, and a deploy may be writing it during a synthesis."""
-    if not file.is_file():
-        return False
-    with file.open("rb") as content:
-        return b'"lineage":' in content.read(400)
+def _accessories(folder: Path) -> list[Path]:
+    assets = (file for file in _files(folder / _ASSETS) if not _is_terraforms(file.name))
+    return [*assets, folder / LOCATIONS, folder / RUN_OVERRIDE]
 
 
 def _is_terraforms(name: str) -> bool:
-    return ".tfstate" in name or name == "plan" or name.startswith(".terraform")
+    return ".tfstate" in name or name.startswith(".terraform")
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """Files and links at any depth, outside Terraform's data folders and a diff's copies of stacks."""
+    """Files and links at any depth."""
     for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name != ".terraform" and not name.startswith(".preview-")]
         links = [name for name in folders if Path(parent, name).is_symlink()]
         yield from (Path(parent, name) for name in (*files, *links))
 

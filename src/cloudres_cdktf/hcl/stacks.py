@@ -9,6 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cloudres_cdktf.config.manifest import read_manifest, rename_files
 from cloudres_cdktf.errors import CloudresError, SynthError
 from cloudres_cdktf.hcl.blocks import Json, Lookup
 from cloudres_cdktf.hcl.expressions import TOO_DEEP
@@ -39,12 +40,10 @@ def rewrite_as_hcl(
     Terraform is asked only for schemas that are needed and not `carried`: for the version locked in the
     stack's folder under `outdir` (by default `staging` itself), and from the project's folder `cwd`.
     """
-    manifest_file = staging / "manifest.json"
-    manifest = json.loads(manifest_file.read_bytes())
     known: Mapping[tuple[str, str], Body] = dict(carried.items())
     rendered = []
-    for name, stack in manifest["stacks"].items():
-        source = staging / stack["synthesizedStackPath"]
+    for name, stack in read_manifest(staging).items():
+        source = staging / stack.configuration_file
         if source.name == _HCL:
             continue
         if source.with_name(_HCL).exists() and not source.with_name(_JSON).exists():
@@ -58,16 +57,17 @@ def rewrite_as_hcl(
             text = render_with(configuration, [lambda kind, type_, _: known.get((kind, type_)), fetched])
         except CloudresError as error:
             raise SynthError(f"Stack {name}: {error}") from None
-        rendered.append((stack, source, text, _metadata(configuration)))
+        rendered.append((name, source, text, _metadata(configuration)))
 
-    for stack, source, text, metadata in rendered:
+    renamed = {}
+    for name, source, text, metadata in rendered:
         source.replace(source.with_name(_JSON))
         source.with_name(_HCL).write_bytes(text.encode())
         source.with_name(_METADATA).write_bytes(json.dumps(metadata, default=float).encode())
-        for key, file in (("synthesizedStackPath", _HCL), ("stackMetadataPath", _METADATA)):
-            stack[key] = source.with_name(file).relative_to(staging).as_posix()
-    if rendered:
-        manifest_file.write_bytes(json.dumps(manifest, indent=2, sort_keys=True).encode())
+        folder = source.parent.relative_to(staging)
+        renamed[name] = (folder / _HCL, folder / _METADATA)
+    if renamed:
+        rename_files(staging, renamed)
 
 
 def _read(source: Path) -> Json:

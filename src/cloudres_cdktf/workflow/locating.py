@@ -8,19 +8,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, LABEL_COUNTS, blocks
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.results import Problem
 from cloudres_cdktf.workflow.secrets import Secrets
-from cloudres_cdktf.workflow.stacks import (
-    NAMED_SECTIONS,
-    TYPED_SECTIONS,
-    Stack,
-    instance_path,
-    members,
-    objects,
-    provider_address,
-    split_address,
-)
+from cloudres_cdktf.workflow.stacks import Stack, instance_path, split_address
 
 _JSON_TOKEN = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],]')
 _HCL_ATTRIBUTE = re.compile(r"( *)([\w-]+) *= ")
@@ -85,14 +77,14 @@ def _problem(diagnostic: Diagnostic, keys: _Keys, stack: Stack, secrets: Secrets
 def _element(keys: _Keys, stack: Stack) -> tuple[str | None, _Keys]:
     """The address that the keys lead to, and the keys within it."""
     match keys:
-        case [str(section), str(type_), str(name), *rest] if section in TYPED_SECTIONS:
-            return f"{TYPED_SECTIONS[section]}{type_}.{name}", rest
-        case [str(section), str(name), *rest] if section in NAMED_SECTIONS:
-            return NAMED_SECTIONS[section] + name, rest
         case ["provider", str(name), *rest]:
             index = rest.pop(0) if rest and isinstance(rest[0], int) else 0
-            bodies = objects(dict(members(stack.configuration.get("provider"))).get(name))[index : index + 1]
-            return provider_address(name, bodies[0].get("alias") if bodies else None), rest
+            named = [block for block in blocks(stack.configuration, "provider") if block.labels == (name,)]
+            return named[index].address if index < len(named) else f"provider.{name}", rest
+        case [str(section), *rest] if section in ADDRESS_PREFIXES:
+            count = LABEL_COUNTS[section] or 1  # A local is named by its key.
+            if len(rest) >= count and all(isinstance(label, str) for label in rest[:count]):
+                return ADDRESS_PREFIXES[section] + ".".join(rest[:count]), rest[count:]
     return None, keys
 
 
@@ -132,9 +124,9 @@ def _hcl_keys(diagnostic: Diagnostic, lines: Sequence[str]) -> _Keys:
 
 
 def _module_of(file: str | None, stack: Stack) -> str | None:
-    for name, body in members(stack.configuration.get("module")) if file else ():
-        sources = [posixpath.normpath(str(item.get("source"))) + "/" for item in objects(body)]
-        if str(file).startswith((*sources, f".terraform/modules/{name}/", f".terraform/modules/{name}.")):
+    for block in blocks(stack.configuration, "module") if file else ():
+        name, source = block.labels[0], posixpath.normpath(str(block.body.get("source")))
+        if str(file).startswith((f"{source}/", f".terraform/modules/{name}/", f".terraform/modules/{name}.")):
             return f"module.{name}"
     return None
 

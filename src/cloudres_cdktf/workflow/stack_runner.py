@@ -21,7 +21,6 @@ from cloudres_cdktf.workflow.results import Event, Problem, Progress
 from cloudres_cdktf.workflow.secret_variables import secret_values
 from cloudres_cdktf.workflow.secrets import Secrets
 from cloudres_cdktf.workflow.stacks import (
-    TYPED_SECTIONS,
     Stack,
     WorkflowError,
     members,
@@ -200,7 +199,11 @@ class StackRunner:
     def _fingerprint(self, backend: bool) -> str:
         configuration = self.stack.configuration
         modules = members(configuration.get("module"))
-        types = {type_ for section in TYPED_SECTIONS for type_, _ in members(configuration.get(section))}
+        types = {
+            type_
+            for section in ("resource", "data", "ephemeral")
+            for type_, _ in members(configuration.get(section))
+        }
         files = [
             *other_configuration_files(self.stack),
             *self.stack.directory.glob(".terraform.lock.hcl"),

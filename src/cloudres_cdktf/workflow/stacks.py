@@ -12,18 +12,13 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, bare, blocks
+from cloudres_cdktf.config.blocks import objects as objects
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_REFERENCE
-from cloudres_cdktf.config.outdir import MANIFEST
+from cloudres_cdktf.config.manifest import ManifestEntry, read_manifest, read_object
+from cloudres_cdktf.config.outdir import HCL_AS_JSON, LOCATIONS, RUN_OVERRIDE, TERRAFORM_SUFFIXES
 from cloudres_cdktf.errors import CloudresError, SynthError
 
-TYPED_SECTIONS = {"resource": "", "data": "data.", "ephemeral": "ephemeral."}
-NAMED_SECTIONS = {
-    "module": "module.",
-    "variable": "var.",
-    "locals": "local.",
-    "output": "output.",
-    "check": "check.",
-}
 _ELEMENT = re.compile(r"((?:data\.|ephemeral\.)?[\w-]+\.[\w-]+)(.*)", re.DOTALL)
 
 
@@ -77,19 +72,18 @@ class Stack:
     @cached_property
     def configuration(self) -> Mapping[str, Any]:
         """The stack as Terraform JSON, whichever format Terraform is given."""
-        file = self.directory / "configuration.json" if self.is_hcl else self.configuration_file
+        file = self.directory / HCL_AS_JSON if self.is_hcl else self.configuration_file
         if self.is_hcl and not file.exists():
             raise WorkflowError(
                 f"{self.configuration_file} was written by another tool. Run `cloudres synth --hcl` first."
             )
-        configuration: Mapping[str, Any] = _read_json(file)
-        return configuration
+        return read_object(file)
 
     @cached_property
     def constructs(self) -> Mapping[str, Construct]:
         """By address, such as `random_pet.a`, `module.m` or `var.v`."""
-        file = self.directory / "locations.json"
-        recorded = _read_json(file).get("constructs", {}) if file.exists() else {}
+        file = self.directory / LOCATIONS
+        recorded = read_object(file).get("constructs", {}) if file.exists() else {}
         outputs = {f"output.{name}": "/".join(path) for name, path in output_paths(self).items()}
         constructs = {}
         for address, body in elements(self.configuration):
@@ -103,17 +97,14 @@ class Stack:
 
 def read_stacks(outdir: Path) -> list[Stack]:
     """In dependency order. Error annotations raise, since the app leaves that to its caller."""
-    if not (outdir / MANIFEST).exists():
-        raise SynthError(f"Nothing has been synthesized into {outdir}. Run `cloudres synth` first.")
-    try:
-        entries = _read_json(outdir / MANIFEST)["stacks"]
-        names = {entry.get("constructPath", name): name for name, entry in entries.items()}
-        stacks = {name: _stack(outdir, name, entry, names) for name, entry in entries.items()}
-    except (LookupError, TypeError, AttributeError) as error:
-        raise SynthError(f"{outdir / MANIFEST} is not a CDKTF manifest: {error!r}.") from None
+    stacks = {name: _stack(outdir, name, entry) for name, entry in read_manifest(outdir).items()}
     errors = [note for stack in stacks.values() for note in stack.annotations if note.level == "error"]
     if errors:
         raise SynthError("The app reported errors:" + "".join(f"\n  {e.path}: {e.message}" for e in errors))
+    return in_dependency_order(stacks)
+
+
+def in_dependency_order(stacks: Mapping[str, Stack]) -> list[Stack]:
     try:
         order = TopologicalSorter({name: stack.dependencies for name, stack in stacks.items()}).static_order()
         return [stacks[name] for name in order]
@@ -121,55 +112,28 @@ def read_stacks(outdir: Path) -> list[Stack]:
         raise SynthError(f"Stacks depend on each other in a circle: {' -> '.join(error.args[1])}.") from None
 
 
-def _stack(outdir: Path, name: str, entry: Mapping[str, Any], names: Mapping[str, str]) -> Stack:
-    annotations = (
-        Annotation(note["level"].removeprefix("@cdktf/"), note["constructPath"], str(note["message"]))
-        for note in entry.get("annotations") or ()
-    )
-    return Stack(
-        name,
-        entry.get("constructPath", name),
-        outdir / entry["workingDirectory"],
-        outdir / entry["synthesizedStackPath"],
-        tuple(dict.fromkeys(names[path] for path in entry.get("dependencies") or ())),
-        tuple(annotations),
-    )
-
-
-def _read_json(file: Path) -> Any:
-    try:
-        return json.loads(file.read_bytes())
-    except (OSError, ValueError) as error:
-        raise SynthError(f"Cannot read {file} ({error}). Run `cloudres synth` again.") from None
-
-
-def objects(section: Any) -> list[dict[str, Any]]:
-    """Terraform JSON takes a list of objects wherever it takes one."""
-    return [item for item in (section if isinstance(section, list) else [section]) if isinstance(item, dict)]
+def _stack(outdir: Path, name: str, entry: ManifestEntry) -> Stack:
+    annotations = tuple(Annotation(*note) for note in entry.annotations)
+    folder, file = outdir / entry.directory, outdir / entry.configuration_file
+    return Stack(name, entry.path, folder, file, entry.dependencies, annotations)
 
 
 def members(section: Any) -> Iterator[tuple[str, Any]]:
-    return ((name, value) for item in objects(section) for name, value in item.items() if name != "//")
+    return ((name, value) for item in objects(section) for name, value in item.items() if name != COMMENT)
 
 
 def _comment(body: Any) -> Mapping[str, Any]:
-    comment = body.get("//") if isinstance(body, dict) else None
+    comment = body.get(COMMENT) if isinstance(body, dict) else None
     return comment if isinstance(comment, dict) else {}
 
 
 def elements(configuration: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     """Everything that has an address, with its body."""
-    for section, prefix in TYPED_SECTIONS.items():
-        for type_, named in members(configuration.get(section)):
-            yield from ((f"{prefix}{type_}.{name}", body) for name, body in members(named))
-    for section, prefix in NAMED_SECTIONS.items():
-        yield from ((prefix + name, body) for name, body in members(configuration.get(section)))
-    for name, bodies in members(configuration.get("provider")):
-        yield from ((provider_address(name, body.get("alias")), body) for body in objects(bodies))
-
-
-def provider_address(name: str, alias: str | None) -> str:
-    return f"provider.{name}.{alias}" if alias else f"provider.{name}"
+    for block in blocks(configuration, *ADDRESS_PREFIXES):
+        if block.section == "locals":
+            yield from ((block.address + name, value) for name, value in members(block.body))
+        else:
+            yield block.address, block.body
 
 
 def split_address(address: str) -> tuple[str, str]:
@@ -197,14 +161,14 @@ def output_paths(stack: Stack) -> dict[str, tuple[str, ...]]:
 
 def variables(stack: Stack, having: str | None = None) -> set[str]:
     """Declared variables, or those with a flag such as `sensitive`."""
-    declared = members(stack.configuration.get("variable"))
-    return {name for name, body in declared if not having or any(item.get(having) for item in objects(body))}
+    declared = blocks(stack.configuration, "variable")
+    return {block.labels[0] for block in declared if not having or block.body.get(having)}
 
 
 def other_configuration_files(stack: Stack) -> list[Path]:
     """What the user or a custom synthesis put beside the stack's own file, and Terraform loads too."""
-    files = (file for file in stack.directory.glob("*") if file != stack.configuration_file)
-    return sorted(file for file in files if file.name.endswith((".tf", ".tf.json", ".tofu", ".tofu.json")))
+    files = set(stack.directory.glob("*")) - {stack.configuration_file, stack.directory / RUN_OVERRIDE}
+    return sorted(file for file in files if file.name.endswith(TERRAFORM_SUFFIXES))
 
 
 def inputs(stack: Stack, stacks: Mapping[str, Stack]) -> list[StackInput]:
@@ -229,10 +193,11 @@ def imports_without_resource(stack: Stack) -> list[dict[str, Any]]:
         return element in stack.constructs or any(f'"{element.rpartition(".")[2]}"' in text for text in texts)
 
     return [
-        block for block in objects(stack.configuration.get("import")) if not declared(import_target(block))
+        block.body
+        for block in blocks(stack.configuration, "import")
+        if not declared(import_target(block.body))
     ]
 
 
 def import_target(block: Mapping[str, Any]) -> str:
-    target = str(block.get("to"))
-    return target[2:-1] if target.startswith("${") else target
+    return str(bare(block.get("to")))

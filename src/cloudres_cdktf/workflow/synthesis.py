@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from cloudres_cdktf.config import outdir
+from cloudres_cdktf.config.manifest import MANIFEST, configuration_files
 from cloudres_cdktf.errors import NODE_MISSING, SynthError
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Interruption
@@ -28,12 +29,12 @@ def synthesize(project: Project, *, hcl: bool = False, app_output: IO[str] | Non
     """
     if not project.app:
         raise SynthError(f'{project.file} names no app. Add "app": "python main.py", or pass --app.')
-    previous, stamp = outdir.configuration_files(project.output), _manifest_stamp(project)
+    previous, stamp = configuration_files(project.output), _manifest_stamp(project)
     with outdir.preserved(project.output):
         _run_app(project.app, project, hcl, app_output)
         if _manifest_stamp(project) in (None, stamp):
             raise SynthError(
-                f"`{project.app}` wrote no {outdir.MANIFEST} into {project.output}. "
+                f"`{project.app}` wrote no {MANIFEST} into {project.output}. "
                 "Does it call app.synth()? "
                 'If it gives App an outdir, set "output" in cdktf.json to the same folder.'
             )
@@ -45,13 +46,13 @@ def synthesize(project: Project, *, hcl: bool = False, app_output: IO[str] | Non
 
             rewrite_as_hcl(project.output, {}, cwd=project.directory)
             stacks = read_stacks(project.output)
-        outdir.remove_stale(project.output, previous, outdir.configuration_files(project.output))
+        outdir.remove_stale(project.output, previous, configuration_files(project.output))
     return stacks
 
 
 def _manifest_stamp(project: Project) -> tuple[int, int] | None:
     with suppress(FileNotFoundError, NotADirectoryError):
-        status = (project.output / outdir.MANIFEST).stat()
+        status = (project.output / MANIFEST).stat()
         return status.st_ino, status.st_mtime_ns
     return None
 

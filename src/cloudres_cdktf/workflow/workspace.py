@@ -10,7 +10,7 @@ from typing import IO
 
 import attrs
 
-from cloudres_cdktf.config.outdir import configuration_files
+from cloudres_cdktf.config.manifest import configuration_files
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
