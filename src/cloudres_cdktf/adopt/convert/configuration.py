@@ -12,6 +12,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.adopt.convert.overrides import apply_override
+from cloudres_cdktf.adopt.convert.providers import TYPED
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.module_files import is_override
 from cloudres_cdktf.errors import CloudresError
@@ -22,8 +23,6 @@ from cloudres_cdktf.hcl.source import SourceError, parse, read_text
 from cloudres_cdktf.hcl.source.syntax import Block
 
 STANDARD_INPUT = "<stdin>"
-
-_TYPED = ("resource", "data", "ephemeral")
 
 
 @attrs.frozen
@@ -101,7 +100,7 @@ def _copy(block: Block) -> Block:
 
 
 def _typed_outlines(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    for kind in (*_TYPED, "provider"):
+    for kind in (*TYPED, "provider"):
         wanted = "version" if kind == "provider" else "provider"
         outlines = []
         for block in blocks(content, kind, strict=True):
