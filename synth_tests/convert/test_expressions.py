@@ -127,6 +127,7 @@ def test_rare_but_valid_syntax_keeps_its_value(project):
         "<<É\nÉa\n a É\nÉ\n",
         "<<E\n$ \n${~ 1}\nE\n",
         "[{ a = [1] }].*.a.0",
+        "{ किताब = 1 }.किताब",
     ]
     outputs = "".join(f'output "o{n}" {{\n value = [{value}]\n}}\n' for n, value in enumerate(values))
 

@@ -73,6 +73,7 @@ def test_quote_makes_everything_text():
         '${"hunter2}',
         '${"\\q"}',
         "${[a}",
+        "${a→b}",
         "${{a = 1 b = 2}}",
         "${<<E\nhunter2}",
         "%{if a}hunter2",

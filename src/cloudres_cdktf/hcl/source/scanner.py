@@ -10,7 +10,8 @@ from typing import Literal
 Region = Literal["code", "text", "open", "close", "quote", "unquote"]
 """`open` and `close` are around a `${ }` or `%{ }`, and `quote` and `unquote` around a string or heredoc."""
 
-NAME = r"[^\W\d][\w\u00b7\u0300-\u036f-]*"
+# `\w` lacks the combining marks that names in many scripts have, so this takes all that is not ASCII.
+NAME = r"[^\W\d][^\0-,./:-@\[-^`{-\x7f\s]*"
 LINE_COMMENT = r"(?:#|//)[^\n]*"
 # Go's unicode.IsSpace. Python's own idea of white space also has U+001C to U+001F.
 SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))

@@ -72,7 +72,10 @@ def _scan(source: Source, is_template: bool) -> Iterator[tuple[str, str, int, in
             elif kind == "comment":
                 source.comments.append(Span(source, *match.span(kind)))
             elif kind:
-                yield kind, match[kind], match.start(kind), match.end(), after_newline
+                token, first = match[kind], match.start(kind)
+                if not (token.isascii() or token.replace("-", "_").isidentifier()):
+                    kind = "sign"
+                yield kind, token, first, match.end(), after_newline
                 after_newline = False
     while True:
         yield "end", "", len(text), len(text), True
