@@ -135,6 +135,28 @@ def test_a_secret_stays_secret_after_functions_and_over_three_stacks(project, bi
     assert results[2].stdout.splitlines() == ["b/meant = 20", "b/undeclared = (sensitive)"]
 
 
+def test_a_secret_is_followed_into_blocks_and_stays_masked_once_it_is_no_longer_read(project):
+    digest = f"md5({code('a', 'password')})"
+    content = {"common_name": "${subject.value.name}", "country": "FR"}
+    bodies = {
+        "plain": {"subject": {**content, "common_name": f"${{{digest}}}"}},
+        "dynamic": {
+            "dynamic": {"subject": {"for_each": f"${{[{{ name = {digest} }}]}}", "content": content}}
+        },
+    }
+    key = {"private_key_pem": "${tls_private_key.k.private_key_pem}"}
+    resource = {
+        "tls_private_key": {"k": {"algorithm": "ED25519"}},
+        "tls_cert_request": {name: body | key for name, body in bodies.items()},
+    }
+    secret_producer(project).stack("b", {"x": {"input": f"${{{digest}}}"}}, resource=resource, reads=["a"])
+    created = linked(project).run(*DEPLOY).stdout
+    assert created.count('"common_name": (sensitive)') == created.count('"country": "FR"') == 2
+    changed = project.stack("b", {"x": {"input": "plain"}}).run("diff", "b", "--json")
+    assert 'input = (sensitive) -> "plain"' in changed.stderr
+    assert project.deployed("b")["x"]["input"]["value"] not in created + changed.stdout + changed.stderr
+
+
 MODULE = """\
 variable "given" {}
 variable "name" {}
