@@ -23,6 +23,8 @@ _MODULES = {
     "deploy": "deploy",
     "destroy": "destroy",
     "output": "output",
+    "state": "state",
+    "terraform": "terraform",
     "graph": "graph",
     "import": "import_",
     "convert": "convert",

@@ -50,13 +50,22 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
 app = _together(
     click.option("-a", "--app", metavar="COMMAND", help="Run this in place of the app in cdktf.json."),
     click.option("-o", "--output", metavar="FOLDER", help="The output folder."),
+    click.option("--workspace", metavar="NAME", help="Terraform's workspace. By default, TF_WORKSPACE."),
+    click.option(
+        "--backend-config",
+        metavar="FILE|KEY=VALUE",
+        multiple=True,
+        help="Settings that complete every stack's backend.",
+    ),
     _flag("--no-color", help="Print without colour."),
 )
 synthesized = _together(app, _flag("--skip-synth", help="Use the last synthesis."))
 as_json = _flag("--json", "as_json", help="Print the result as JSON, with secrets masked.")
+reconfigure = _flag("--reconfigure", help="Use a changed backend as it is, and leave the old state there.")
 stacks = _together(
     click.argument("stacks", nargs=-1),
     synthesized,
+    reconfigure,
     as_json,
     click.option(
         "--parallelism", type=int, default=8, show_default=True, help="Stacks at a time; -1 is no limit."
@@ -115,8 +124,8 @@ def open_workspace(flags: dict[str, Any], display: Display) -> Workspace:
     )
 
 
-def display(flags: dict[str, Any]) -> Display:
-    return Display(no_color=flags["no_color"], as_json=flags.get("as_json", False))
+def display(flags: dict[str, Any], *, animated: bool = True) -> Display:
+    return Display(no_color=flags["no_color"], as_json=flags.get("as_json", False), animated=animated)
 
 
 def options(flags: dict[str, Any]) -> Options:

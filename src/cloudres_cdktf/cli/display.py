@@ -30,12 +30,14 @@ _LABEL_COLORS = ("cyan", "magenta", "blue", "bright_cyan", "bright_magenta", "br
 
 
 class Display:
-    def __init__(self, *, no_color: bool = False, as_json: bool = False) -> None:
+    def __init__(self, *, no_color: bool = False, as_json: bool = False, animated: bool = True) -> None:
         self._color = (
             False if no_color or os.environ.get("NO_COLOR") else bool(os.environ.get("FORCE_COLOR")) or None
         )
         self.as_json = as_json
-        self._animated = sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
+        self._animated = (
+            animated and sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
+        )
         self._live: Live | None = None
         self._activities: dict[str, str] = {}
         self._labels: dict[str, str] = {}
@@ -69,7 +71,8 @@ class Display:
         self._print(text, err=False)
 
     def confirm(self, plan: Plan) -> bool:
-        question = f"Apply this plan ({plan_text.tally(plan)})? Only 'yes' goes ahead: "
+        where = plan_text.in_workspace(plan.workspace)
+        question = f"Apply this plan{where} ({plan_text.tally(plan)})? Only 'yes' goes ahead: "
         self._stop()
         click.echo(self._labelled(plan.stack, [question]), err=True, nl=False, color=self._color)
         answer = ""

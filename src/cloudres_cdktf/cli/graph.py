@@ -16,4 +16,7 @@ from cloudres_cdktf.cli import arguments
 def command(**flags: Any) -> None:
     """Draw constructs, references and stacks, of all stacks by default."""
     workspace = arguments.open_workspace(flags, arguments.display(flags))
-    click.echo(workspace.graph(*flags["stacks"], format=flags["format"]).encode(), nl=False)
+    click.echo(
+        workspace.graph(*flags["stacks"], format=flags["format"], options=arguments.options(flags)).encode(),
+        nl=False,
+    )

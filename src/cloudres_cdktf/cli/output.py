@@ -12,6 +12,7 @@ from cloudres_cdktf.cli import arguments, summary
 
 @click.command("output", cls=arguments.TerraformCommand)
 @arguments.stacks
+@arguments.variables
 @arguments.outputs_file
 def command(outputs_file: str | None, include_sensitive: bool, **flags: Any) -> None:
     """Show the deployed stacks' outputs. Also called outputs."""

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.workflow import Change, Hidden, Plan, ValueChange
 
 # What loses data comes last, where the eye lands, and in capitals, which survive a log without colour.
@@ -42,7 +43,13 @@ def lines(plan: Plan) -> Iterator[str]:
             yield from (f"      {line}" for line in rest)
     if shared := sum(output.name.startswith(CROSS_STACK_OUTPUT) for output in plan.outputs):
         yield f"    output  {_counted(shared, 'value')} for other stacks"
-    yield click.style(f"{'Preview' if plan.waits_for else 'Plan'}: {tally(plan)}", bold=True)
+    yield click.style(
+        f"{'Preview' if plan.waits_for else 'Plan'}{in_workspace(plan.workspace)}: {tally(plan)}", bold=True
+    )
+
+
+def in_workspace(name: str) -> str:
+    return "" if name == DEFAULT_WORKSPACE else f" in workspace {name}"
 
 
 def in_order(plan: Plan) -> list[Change]:

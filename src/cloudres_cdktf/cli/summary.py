@@ -23,6 +23,7 @@ _DONE = {
 _PHRASES = {
     "unchanged": "no changes",
     "untargeted": "holds no target",
+    "departed": "left the app, and is still deployed",
     "declined": "not approved; nothing was applied",
 }
 
@@ -32,7 +33,7 @@ def lines(report: Report) -> Iterator[str]:
     yield click.style("Summary", bold=True)
     for name, result in report.stacks.items():
         outcome = click.style(_outcome(result), fg=None if result.ok else "red")
-        yield f"{click.style(name, bold=True)}: {outcome}"
+        yield f"{click.style(name, bold=True)}{plan_text.in_workspace(result.workspace)}: {outcome}"
         yield from (f"  {line}" for line in _details(result))
     if outputs := list(output_lines(report)):
         yield from ("", click.style("Outputs", bold=True), *outputs)
@@ -78,6 +79,8 @@ def _details(result: StackResult) -> Iterator[str]:
         )
         if plan.unwritten_imports:
             yield f"To write the imported objects as Python, run `cloudres import {plan.stack} --out FILE`."
+    if result.status == "departed":
+        yield from (f"{'remains':<10} {each.path or each.address}" for each in result.resources)
     if result.status in ("failed", "interrupted"):
         for step in result.completed:
             if step.action != "read":

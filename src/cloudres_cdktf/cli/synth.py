@@ -37,6 +37,6 @@ def command(watch: bool, **flags: Any) -> None:
 
 def _synthesize(flags: dict[str, Any], display: Display) -> None:
     workspace = attrs.evolve(arguments.open_workspace(flags, display), app_output=sys.stdout)
-    stacks = workspace.synth(hcl=flags["hcl"])
+    stacks = workspace.synth(hcl=flags["hcl"], options=arguments.options(flags))
     names = ", ".join(stack.name for stack in stacks) or "no stacks"
     display.result(f"Synthesized {names} into {workspace.project.settings.get('output') or 'cdktf.out'}")

@@ -16,12 +16,12 @@ from cloudres_cdktf.errors import SynthError
 TERRAFORM_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 LOCATIONS = "locations.json"
 HCL_AS_JSON = "configuration.json"
+HCL_COMPANIONS = (HCL_AS_JSON, "metadata.json")
 RUN_OVERRIDE = "cloudres_override.tf.json"
 """Lies in a stack's folder only while a command runs Terraform there."""
 
 _ASSETS = "assets"
 _CONFIGURATIONS = ("main.tf", "main.tf.json", "cdk.tf", "cdk.tf.json")
-_HCL_COMPANIONS = (HCL_AS_JSON, "metadata.json")
 _STAGING = ".staging-"
 
 
@@ -103,7 +103,7 @@ def configuration_in(folder: Path) -> Path | None:
 
 def synthesized_files(folder: Path) -> list[Path]:
     """What synthesis writes into a stack's folder. State, and what a deploy writes, are not among them."""
-    suffixes = (*TERRAFORM_SUFFIXES, *_HCL_COMPANIONS)
+    suffixes = (*TERRAFORM_SUFFIXES, *HCL_COMPANIONS)
     configurations = [file for file in folder.glob("*") if file.name.endswith(suffixes)]
     files = {*configurations, *_accessories(folder)} - {folder / RUN_OVERRIDE}
     return sorted(file for file in files if file.is_symlink() or file.is_file())
@@ -146,7 +146,7 @@ def _remove_configurations(
     others = [outdir / folder / name for name in _CONFIGURATIONS if name != keep]
     stale = [file for file in others if file.exists() and _synthesized(outdir, file, previous)]
     if any(file.suffix == ".tf" for file in stale) and not (keep or "").endswith(".tf"):
-        stale += [outdir / folder / name for name in _HCL_COMPANIONS]
+        stale += [outdir / folder / name for name in HCL_COMPANIONS]
     for file in stale:
         file.unlink(missing_ok=True)
 

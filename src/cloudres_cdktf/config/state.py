@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks, objects
-from cloudres_cdktf.config.state_names import DEFAULT_WORKSPACE, state_name
+from cloudres_cdktf.config.state_names import DEFAULT_WORKSPACE as DEFAULT_WORKSPACE
+from cloudres_cdktf.config.state_names import NAMERS, state_name
 from cloudres_cdktf.errors import SynthError
 
 SHARED_STATE = "allowSharedState"
@@ -44,6 +45,11 @@ class StateLocation(NamedTuple):
         return None if "${" in str(self.file) else os.path.normcase(os.path.realpath(self.file))
 
     @property
+    def is_understood(self) -> bool:
+        """Whether another name is sure to mean another state."""
+        return (self.backend == "local" or self.backend in NAMERS) and self.name is not None
+
+    @property
     def file(self) -> Path:
         """Of the local backend."""
         if self.workspace != DEFAULT_WORKSPACE:
@@ -51,10 +57,13 @@ class StateLocation(NamedTuple):
         return self.directory / str(self.settings.get("path") or STATE_FILE)
 
     @property
+    def workspaces_setting(self) -> str:
+        """Of the local backend. Commands put workspaces beside the state file, out of the output folder."""
+        return str(self.settings.get("workspace_dir") or f"{self.settings.get('path') or STATE_FILE}.d")
+
+    @property
     def workspaces_folder(self) -> Path:
-        """Of the local backend. Commands put it beside the state file, and so outside the output folder."""
-        beside = f"{self.settings.get('path') or STATE_FILE}.d"
-        return self.directory / str(self.settings.get("workspace_dir") or beside)
+        return self.directory / self.workspaces_setting
 
     @property
     def has_workspaces(self) -> bool:

@@ -45,10 +45,10 @@ class _BackendSettings:
 
 def state_name(backend: str, settings: Mapping[str, Any], workspace: str) -> str | None:
     """For any backend but `local`, whose state is named by its file."""
-    if backend not in _NAMERS:
+    if backend not in NAMERS:
         return f"{backend} {_digest(settings)} in workspace {workspace}" if settings else None
     try:
-        return _NAMERS[backend](
+        return NAMERS[backend](
             _BackendSettings(settings), "" if workspace == DEFAULT_WORKSPACE else workspace
         )
     except (_PartialSettingsError, ValueError):  # Terraform reports a malformed address.
@@ -165,7 +165,7 @@ def _hcp(settings: _BackendSettings, workspace: str) -> str:
     return f"{server}/{settings.get('organization', 'TF_CLOUD_ORGANIZATION')}/{name}".lower()
 
 
-_NAMERS = {
+NAMERS = {
     "azurerm": _azurerm,
     "cloud": _hcp,
     "consul": _consul,

@@ -19,7 +19,7 @@ _LOCKING = {"-input", "-lock", "-lock-timeout"}
 _RUNNING = {"-parallelism", "-compact-warnings", "-concise"}
 _WITH_VALUE = {
     *(*_VARIABLES, *_SELECTING, "-parallelism", "-lock-timeout"),
-    *("-out", "-generate-config-out", "-state", "-state-out", "-backup"),
+    *("-out", "-generate-config-out", "-state", "-state-out", "-backup", "-backend-config"),
 }
 # These say only how a command reports or asks, which is up to us.
 _OURS = {"-detailed-exitcode", "-auto-approve", "-out", "-raw"}

@@ -3,6 +3,7 @@
 from cloudres_cdktf.workflow.options import Options
 from cloudres_cdktf.workflow.results import (
     Change,
+    DepartedStack,
     Event,
     Hidden,
     Interrupted,
@@ -12,6 +13,7 @@ from cloudres_cdktf.workflow.results import (
     Progress,
     Report,
     StackResult,
+    StateEntry,
     Step,
     ValueChange,
 )
@@ -22,6 +24,7 @@ __all__ = [
     "Annotation",
     "Change",
     "Construct",
+    "DepartedStack",
     "Event",
     "Hidden",
     "Interrupted",
@@ -33,6 +36,7 @@ __all__ = [
     "Report",
     "Stack",
     "StackResult",
+    "StateEntry",
     "Step",
     "ValueChange",
     "WorkflowError",

@@ -18,10 +18,7 @@ from cloudres_cdktf.workflow.provenance.marks import part
 from cloudres_cdktf.workflow.results import Output, Plan, Problem, Step
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import (
-    Stack,
     instance_path,
-    members,
-    objects,
     output_paths,
     variables,
 )
@@ -41,7 +38,7 @@ class Apply:
 
     def __init__(self, runner: StackRunner) -> None:
         self._runner = runner
-        self._new_state_files = [file for file in _local_state_files(runner.stack) if not file.exists()]
+        self._new_state_files = [file for file in _local_state_files(runner) if not file.exists()]
         self.completed: list[Step] = []
         self.unfinished: list[Step] = []
 
@@ -74,7 +71,7 @@ class Apply:
                 runner.progress(source + (_SUPPRESSED if hidden else runner.secrets.mask(text)))
             case StateDump(text=text):
                 # Not through `report`, whose masking would spoil a state that has to be printed.
-                runner.problems.append(_rescued(runner.stack, text))
+                runner.problems.append(_rescued(runner, text))
                 runner.emit(runner.problems[-1])
 
     def _prints_secrets(self, address: str) -> bool:
@@ -115,10 +112,10 @@ def _changes_to_state(plan: Plan) -> Iterator[Step]:
         yield from (Step(action, change.address, change.path) for action, did in done.items() if did)
 
 
-def _rescued(stack: Stack, state: str) -> Problem:
+def _rescued(runner: StackRunner, state: str) -> Problem:
     """A state holds secrets, so it is printed only if no disk takes it."""
     summary = "The state could not be saved, and must be restored before the next deploy"
-    push = f"cloudres terraform {stack.name} -- state push"
+    stack, push = runner.stack, runner.backend.command("state", "push")
     name = f"cloudres-{stack.directory.name}-{os.urandom(4).hex()}.tfstate"
     for folder in (Path.home, tempfile.gettempdir):
         with suppress(OSError, RuntimeError):
@@ -133,11 +130,10 @@ def _rescued(stack: Stack, state: str) -> Problem:
     return Problem(stack.name, "error", summary, detail)
 
 
-def _local_state_files(stack: Stack) -> list[Path]:
-    backends = dict(members(dict(members(stack.configuration.get("terraform"))).get("backend")))
-    paths = [body.get("path") for body in objects(backends.get("local"))]
-    state = next(filter(None, paths), "terraform.tfstate")
-    return [stack.directory / name for name in (state, f"{state}.backup", "errored.tfstate")]
+def _local_state_files(runner: StackRunner) -> list[Path]:
+    location = runner.backend.location
+    files = [location.file, Path(f"{location.file}.backup")] if location.backend == "local" else []
+    return [*files, runner.stack.directory / "errored.tfstate"]
 
 
 def read_outputs(runner: StackRunner, arguments: tuple[str, ...] = ()) -> dict[str, Output]:

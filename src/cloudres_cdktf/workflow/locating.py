@@ -21,7 +21,9 @@ _HINTS = {
         "Another run is using this stack's state. Try again when it has finished, or wait for it "
         "with `-- -lock-timeout=10m`."
     ),
-    "Backend configuration changed": "Add --migrate-state to copy the state to the new backend.",
+    "Backend configuration changed": (
+        "Add --migrate-state to copy the state to the new backend, or --reconfigure to leave it where it is."
+    ),
     "No value for required variable": "Give it with --var NAME=VALUE, --var-file FILE or TF_VAR_NAME.",
     "Saved plan is stale": "The state changed after this plan was made, so it was not applied. Deploy again.",
 }

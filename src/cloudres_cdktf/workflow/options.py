@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
@@ -17,6 +18,7 @@ from cloudres_cdktf.workflow.stacks import (
 )
 
 _ALSO_FOR_APPLY = ("-lock", "-lock-timeout", "-parallelism", "-state", "-state-out", "-backup")
+_WORKSPACE = re.compile(r"(?!\.+$)[\w.~$&+=:@-]+", re.ASCII)
 _OURS = {
     "-out": "`cloudres diff` saves each plan as `plan` in its stack's folder",
     "-detailed-exitcode": "use `cloudres diff --detailed-exitcode`",
@@ -34,6 +36,11 @@ def _absolute_files(files: str | Path | Iterable[str | Path]) -> tuple[Path, ...
     return tuple(Path(file).absolute() for file in ([files] if isinstance(files, str | Path) else files))
 
 
+def _backend_sources(sources: str | Path | Iterable[str | Path]) -> tuple[str, ...]:
+    given = [sources] if isinstance(sources, str | Path) else sources
+    return tuple(each if isinstance(each, str) and "=" in each else os.path.abspath(each) for each in given)
+
+
 @attrs.frozen(kw_only=True)
 class Options:
     variables: Mapping[str, str] = attrs.field(factory=dict, repr=False)
@@ -49,6 +56,19 @@ class Options:
     """Stacks at a time. Zero or less is no limit."""
     terraform_parallelism: int | None = None
     terraform_arguments: tuple[str, ...] = attrs.field(default=(), converter=_several, repr=False)
+    workspace: str | None = None
+    """Terraform's workspace, for every stack. By default that of `TF_WORKSPACE`."""
+    backend_config: tuple[str, ...] = attrs.field(default=(), converter=_backend_sources, repr=False)
+    """Files and `KEY=VALUE` pairs that complete every stack's backend."""
+    reconfigure: bool = False
+    """Use a changed backend as it is, and leave the state in the old one."""
+
+    @property
+    def selected_workspace(self) -> str | None:
+        name = self.workspace if self.workspace is not None else os.environ.get("TF_WORKSPACE") or None
+        if name is not None and not _WORKSPACE.fullmatch(name):
+            raise WorkflowError(f"{name!r} cannot name a workspace. Use letters, digits, '-', '_' and '.'.")
+        return name
 
 
 def check(options: Options, stacks: Sequence[Stack]) -> None:
@@ -62,6 +82,10 @@ def check(options: Options, stacks: Sequence[Stack]) -> None:
     for file in options.var_files:
         if not file.is_file():
             raise WorkflowError(f"There is no variables file {file}.")
+    if options.migrate_state and options.reconfigure:
+        raise WorkflowError(
+            "--migrate-state takes the state along, and --reconfigure leaves it. Give only one."
+        )
     for flag in map(flag_name, options.terraform_arguments):
         if flag in _OURS:
             raise WorkflowError(f"{flag} cannot be passed to Terraform: {_OURS[flag]}.")

@@ -23,6 +23,7 @@ Status = Literal[
     "unchanged",
     "read",
     "untargeted",
+    "departed",
     "failed",
     "skipped",
     "declined",
@@ -105,6 +106,7 @@ class Plan:
     unwritten_imports: tuple[str, ...] = ()
     """Addresses to import that have no resource in the app yet."""
     refresh_only: bool = False
+    workspace: str = "default"
 
     @property
     def has_changes(self) -> bool:
@@ -129,6 +131,23 @@ class Output:
 
 
 @attrs.frozen
+class StateEntry:
+    address: str
+    path: str | None = None
+    """The construct path. A resource that has left the app has none."""
+
+
+@attrs.frozen
+class DepartedStack:
+    """One state of a stack that has left the app."""
+
+    name: str
+    workspace: str
+    state: str
+    """Where it is, in words that hold no credentials."""
+
+
+@attrs.frozen
 class StackResult:
     stack: str
     status: Status
@@ -139,6 +158,9 @@ class StackResult:
     unfinished: tuple[Step, ...] = ()
     """Begun and not completed. Such an object may exist in part."""
     blocked_by: tuple[str, ...] = ()
+    workspace: str = "default"
+    resources: tuple[StateEntry, ...] = ()
+    """What the state holds, after `Workspace.resources` and for a stack that has left the app."""
 
     @property
     def ok(self) -> bool:
@@ -167,9 +189,10 @@ class Report:
 
     @property
     def has_changes(self) -> bool:
-        """A stack that waits for another counts as changing."""
+        """A stack that waits for another counts as changing, and so does one that has left the app."""
         plans = (result.plan for result in self.stacks.values() if result.plan)
-        return any(plan.has_changes or plan.waits_for for plan in plans)
+        departed = any(result.status == "departed" for result in self.stacks.values())
+        return departed or any(plan.has_changes or plan.waits_for for plan in plans)
 
     def to_json(self) -> str:
         """With secrets masked."""

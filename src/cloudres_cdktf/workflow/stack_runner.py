@@ -1,39 +1,32 @@
-"""Terraform in one stack's folder: `init` when it is needed, and errors that point at Python."""
+"""Terraform in one stack's folder, on one state, with errors that point at Python."""
 
 from __future__ import annotations
 
-import hashlib
 import json
-import os
 import re
-import tempfile
-import threading
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
+import attrs
+
+from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.outdir import RUN_OVERRIDE
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
+from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
-from cloudres_cdktf.terraform.plugin_cache import default_plugin_cache
+from cloudres_cdktf.workflow.deployments import Deployments
+from cloudres_cdktf.workflow.initialization import Initializer, failed, says
 from cloudres_cdktf.workflow.locating import locate
 from cloudres_cdktf.workflow.options import Options, variable_arguments
 from cloudres_cdktf.workflow.results import Event, Problem, Progress
 from cloudres_cdktf.workflow.secret_variables import secret_values
 from cloudres_cdktf.workflow.secrets import Secrets
-from cloudres_cdktf.workflow.stacks import (
-    Stack,
-    WorkflowError,
-    members,
-    objects,
-    other_configuration_files,
-)
+from cloudres_cdktf.workflow.stack_backend import StackBackend
+from cloudres_cdktf.workflow.stacks import Stack, WorkflowError
 
 _ASKS_FOR_INIT = re.compile(r"\b(terraform|tofu)\s+init\b|Required plugins are not installed")
-_LOCK_CONFLICT = re.compile(r"does\s+not\s+match\s+configured\s+version\s+constraint")
-_MIGRATION = re.compile(r"Backend configuration changed|state migration|-migrate-state")
-
-# Terraform's plugin cache cannot take two writers.
-_one_init_at_a_time = threading.Lock()
+_LOCK_ID = re.compile(r"^\s*ID:\s+(\S+)$|\bID=(\S+)", re.MULTILINE)
 
 
 class StackError(WorkflowError):
@@ -49,28 +42,41 @@ class StackRunner:
         self,
         stack: Stack,
         terraform: Terraform,
-        options: Options | None = None,
+        options: Options,
+        deployments: Deployments,
         *,
         on_event: Callable[[Event], None] = lambda _: None,
         secrets: Secrets | None = None,
     ) -> None:
+        self._synthesized = stack.configuration_file.read_bytes()
         self.stack = stack
-        self.terraform = terraform
-        self.options = options or Options()
+        self.options = options
+        self.backend = StackBackend(stack, options)
+        self.terraform = attrs.evolve(terraform, env={**terraform.env, **self.backend.data.env})
         self.emit = on_event
         self.secrets = secrets or Secrets()
         self.problems: list[Problem] = []
         """Every error and warning so far."""
-        self.variable_arguments = variable_arguments(self.options, stack)
-        self._settings = dict(members(stack.configuration.get("terraform")))
+        self.variable_arguments = variable_arguments(options, stack)
         # OpenTofu lets the backend and the encryption read variables, in every command.
-        self.early_arguments = self.variable_arguments if "var." in json.dumps(self._settings) else []
-        self.data_folder = stack.directory / os.environ.get("TF_DATA_DIR", ".terraform")
-        self._marker = self.data_folder / "cloudres-init"
+        reads_variables = "var." in json.dumps(stack.configuration.get("terraform"))
+        self.early_arguments = self.variable_arguments if reads_variables else []
+        self.data_folder = self.backend.data.path
+        self.remote_states: Mapping[str, Any] = {}
+        """By name, the data sources that must read another state than the app wrote into them."""
+        self.workspace_is_missing = False
+        self._initializer = Initializer(
+            self.backend,
+            self.terraform,
+            deployments,
+            self.early_arguments,
+            lambda text, transient: self.progress(self.secrets.mask(text), transient=transient),
+        )
+        self._ready = False
         self._with_backend = True
-        self._init_skipped = False
-        self._failed_init: Result | None = None
-        self.secrets.add(secret_values(self.options, stack))
+        self._may_init_again = False
+        self._failed_init: list[Diagnostic] = []
+        self.secrets.add(secret_values(options, stack))
 
     def run(
         self,
@@ -82,29 +88,31 @@ class StackRunner:
     ) -> Result:
         """With `check`, diagnostics are reported and a failure raises. `stack` is a copy to run in."""
         stack = stack or self.stack
-        result = self._run(arguments, stack.directory, on_message)
-        if (
-            result.returncode
-            and self._init_skipped
-            and arguments[0] != "apply"
-            and _says(result, _ASKS_FOR_INIT)
-        ):
-            # Something that the fingerprint cannot see has changed, such as a module within a module.
-            self._marker.unlink(missing_ok=True)
-            self.init(backend=self._with_backend)
-            result = self._run(arguments, stack.directory, on_message)
+        if arguments[0] == "plan" and self.stack.configuration_file.read_bytes() != self._synthesized:
+            detail = "The app was run by other means while this command was at work. Run the command again."
+            self.report(
+                [Diagnostic("error", "The configuration is no longer the one that was synthesized", detail)]
+            )
+        result = self._run(arguments, stack, on_message)
+        retries = result.returncode and self._may_init_again and arguments[0] != "apply"
+        if retries and says(result.diagnostics, _ASKS_FOR_INIT):
+            # For what the fingerprint cannot see: a module within a module, or a provider in the state.
+            with self._initializer.turn:
+                self._may_init_again = False
+                self.report(self._init(may_migrate=False, in_workspace=True))
+            result = self._run(arguments, stack, on_message)
         if check:
             self.report(result.diagnostics, stack)
         return result
 
     def report(self, diagnostics: Sequence[Diagnostic], stack: Stack | None = None) -> None:
         """Pass diagnostics on as problems. An error among them raises `StackError`."""
-        problems = locate(diagnostics, stack or self.stack, self.secrets)
+        problems = [self._advised(each) for each in locate(diagnostics, stack or self.stack, self.secrets)]
         for problem in problems:
             if problem not in self.problems:
                 self.problems.append(problem)
                 self.emit(problem)
-        if any(diagnostic.is_error for diagnostic in diagnostics):
+        if failed(diagnostics):
             raise StackError(problems)
 
     def progress(self, text: str, *, transient: bool = False) -> None:
@@ -113,119 +121,100 @@ class StackRunner:
     def init(self, *, backend: bool = True, tentative: bool = False) -> bool:
         """Run `init` unless nothing that it reads has changed.
 
-        A tentative one never moves state, and returns False where another would raise.
+        A tentative one never migrates, and returns False where another would raise.
         """
-        self._with_backend = backend
-        with _one_init_at_a_time:
-            with suppress(OSError):
-                if self._marker.read_text() in (self._fingerprint(True), self._fingerprint(backend)):
-                    self._init_skipped = True
-                    return True
-            self._init_skipped = False
-            result = self._failed_init or self._init_upgrading_if_asked([] if backend else ["-backend=false"])
-            if result.returncode and tentative:
-                # Only a stack deployed meanwhile, by creating the backend, could change the outcome.
-                self._failed_init = None if self.stack.dependencies else result
-                return False
-            if result.returncode and self.options.migrate_state and _says(result, _MIGRATION):
-                result = self._migrate()
-            self.report(result.diagnostics)
-            self._marker.parent.mkdir(exist_ok=True)
-            self._marker.write_text(self._fingerprint(backend))
+        with self._initializer.turn:
+            if self._ready:
+                return True
+            self._with_backend = backend
+            self.secrets.add(self.backend.credentials() if backend else [])
+            current = self._initializer.is_current(backend=backend)
+            if not current:
+                retries = self.backend.request.migrate or not self._failed_init
+                diagnostics = self._init(may_migrate=not tentative) if retries else self._failed_init
+                if failed(diagnostics) and tentative:
+                    # Only a stack deployed meanwhile, by creating the backend, could change the outcome.
+                    self._failed_init = [] if self.stack.dependencies else diagnostics
+                    return False
+                self.report(diagnostics)
+            in_workspace = backend and self.backend.location.workspace != DEFAULT_WORKSPACE
+            self._may_init_again = current or in_workspace
+            self.workspace_is_missing = in_workspace and self._lacks_workspace()
+            self._ready = True
             return True
 
-    def _init_upgrading_if_asked(self, arguments: Sequence[str]) -> Result:
-        self.progress(f"Running {self.terraform.name} init")
-        result = self._init(arguments)
-        if result.returncode and _says(result, _LOCK_CONFLICT):
-            self.progress("The app asks for other provider versions than the lock file has; upgrading")
-            return self._init([*arguments, "-upgrade"])
-        return result
+    def addresses(self) -> list[str]:
+        """All that the state holds."""
+        result = self.run(["state", "list", "-no-color", *self.early_arguments], check=False)
+        if result.returncode and "No state file was found" not in result.stderr:
+            self.report(result.diagnostics)
+        return [] if result.returncode else result.stdout.splitlines()
 
-    def _init(self, arguments: Sequence[str], env: Mapping[str, str] | None = None) -> Result:
-        command = ["init", "-no-color", *arguments, *self.early_arguments]
-        env = {**self._plugin_cache(), **(env or {})}
-        if "-migrate-state" not in arguments:  # Terraform refuses it together with -json.
-            result = self._run([*command, "-json"], self.stack.directory, self._show_init, env)
-            if "flag provided but not defined: -json" not in result.stdout + result.stderr:  # Before 1.9.
-                return result
-        return self._run(command, self.stack.directory, None, env)
+    def leave(self) -> None:
+        """Terraform makes a workspace just to look into it. Only a deploy is to leave one behind."""
+        location = self.backend.location if self.workspace_is_missing else None
+        with suppress(OSError, KeyboardInterrupt):
+            if location and location.backend == "local":
+                location.file.parent.rmdir()
+                location.workspaces_folder.rmdir()
+            elif location:  # Without -force, this refuses a workspace that someone has deployed to meanwhile.
+                command = ["workspace", "delete", *self.early_arguments, location.workspace]
+                self._initializer.run(command, {"TF_WORKSPACE": DEFAULT_WORKSPACE})
 
-    def _show_init(self, message: Message) -> None:
-        text = str(message.get("@message", "")).strip("- \n")
-        if text.startswith(("Installing", "Downloading")):
-            self.progress(self.secrets.mask(text), transient=True)
+    @contextmanager
+    def reading_the_right_states(self, stack: Stack) -> Iterator[None]:
+        """The file must not outlive the run, or it would overrule a later synthesis."""
+        declared = (
+            {block.labels for block in blocks(stack.configuration, "data")} if self.remote_states else ()
+        )
+        bodies = {
+            n: body for n, body in self.remote_states.items() if ("terraform_remote_state", n) in declared
+        }
+        file = stack.directory / RUN_OVERRIDE
+        file.unlink(missing_ok=True)
+        try:
+            if bodies:
+                replace_text(file, json.dumps({"data": {"terraform_remote_state": bodies}}), secret=True)
+            yield
+        finally:
+            file.unlink(missing_ok=True)
 
-    def _migrate(self) -> Result:
-        """Unattended, Terraform would copy over whatever the new backend holds. So look there first."""
-        with tempfile.TemporaryDirectory() as data_folder:
-            env = {"TF_DATA_DIR": data_folder}
-            result = self._init(["-reconfigure"], env)
-            if not result.returncode:
-                result = self._run(["state", "pull", *self.early_arguments], self.stack.directory, None, env)
-        if result.returncode:
-            return result
-        present = result.json() if result.stdout.strip() else {}
-        if present.get("resources") or present.get("outputs"):
-            detail = (
-                "Migrating would overwrite it, so nothing was copied. To use the state that is there, run "
-                f"`{self.terraform.name} init -reconfigure` in {self.stack.directory}."
-            )
-            self.report([Diagnostic("error", "The new backend already holds a state", detail)])
-        self.progress("Copying the state to the new backend")
-        return self._init(["-migrate-state", "-force-copy"])
+    def _init(self, *, may_migrate: bool, in_workspace: bool = False) -> list[Diagnostic]:
+        if not self._with_backend:
+            return self._initializer.without_backend()
+        diagnostics = self._initializer.with_backend(may_migrate=may_migrate, in_workspace=in_workspace)
+        if not failed(diagnostics):
+            self._initializer.finish()
+        return diagnostics
+
+    def _lacks_workspace(self) -> bool:
+        location = self.backend.location
+        if location.backend == "local":
+            return not location.file.parent.exists()
+        names = self._initializer.workspaces() if self.backend.manages_workspaces else None
+        return names is not None and location.workspace not in names
 
     def _run(
-        self,
-        arguments: Sequence[str],
-        cwd: Path,
-        on_message: Callable[[Message], None] | None,
-        env: Mapping[str, str] | None = None,
+        self, arguments: Sequence[str], stack: Stack, on_message: Callable[[Message], None] | None
     ) -> Result:
         interruption = self.terraform.interruption
         if interruption.requested:
             raise KeyboardInterrupt
-        result = self.terraform.run(arguments, cwd=cwd, env=env, on_message=on_message, check=False)
+        env = self.backend.env if self._with_backend else {}
+        with self.reading_the_right_states(stack) if arguments[0] == "plan" else nullcontext():
+            result = self.terraform.run(
+                arguments, cwd=stack.directory, env=env, on_message=on_message, check=False
+            )
         # The errors of an interrupted apply tell what became of the objects that it was working on.
         if interruption.requested and arguments[0] != "apply":
             raise KeyboardInterrupt
         return result
 
-    def _plugin_cache(self) -> dict[str, str]:
-        """The `cdktf` CLI's default. Remote runs do without: they need checksums for their own platform."""
-        remote = "cloud" in self._settings or "remote" in dict(members(self._settings.get("backend")))
-        return {} if remote else default_plugin_cache(self.terraform)
-
-    def _fingerprint(self, backend: bool) -> str:
-        configuration = self.stack.configuration
-        modules = members(configuration.get("module"))
-        types = {
-            type_
-            for section in ("resource", "data", "ephemeral")
-            for type_, _ in members(configuration.get(section))
-        }
-        files = [
-            *other_configuration_files(self.stack),
-            *self.stack.directory.glob(".terraform.lock.hcl"),
-            *self._marker.parent.glob("terraform.tfstate"),
-        ]
-        read_by_init: list[Any] = [
-            backend,
-            self.terraform.binary,
-            self._settings,
-            self.early_arguments,
-            [os.environ.get(name) for name in ("TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_WORKSPACE")],
-            sorted({type_.partition("_")[0] for type_ in types} - {"terraform"}),
-            sorted(name for name, _ in members(configuration.get("provider"))),
-            {
-                name: [(item.get("source"), item.get("version")) for item in objects(body)]
-                for name, body in modules
-            },
-            [file.read_text("utf-8", "replace") for file in files],
-        ]
-        return hashlib.sha256(json.dumps(read_by_init, sort_keys=True).encode()).hexdigest()
-
-
-def _says(result: Result, phrase: re.Pattern[str]) -> bool:
-    """Diagnostics carry no codes, so their words are all that tells them apart."""
-    return any(phrase.search(f"{d.summary}\n{d.detail}") for d in result.diagnostics if d.is_error)
+    def _advised(self, problem: Problem) -> Problem:
+        """Terraform's own advice about a lock does not work from the project's folder."""
+        found = _LOCK_ID.search(problem.detail) if "the state lock" in problem.summary else None
+        if found is None:
+            return problem
+        command = self.backend.command("force-unlock", found[1] or found[2])
+        advice = f"If no run is using it any more, clear the lock with `{command}`."
+        return attrs.evolve(problem, hint=" ".join(filter(None, [problem.hint, advice])))

@@ -8,12 +8,13 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from cloudres_cdktf.config import outdir
-from cloudres_cdktf.config.manifest import MANIFEST, configuration_files
+from cloudres_cdktf.config.manifest import MANIFEST
 from cloudres_cdktf.errors import NODE_MISSING, SynthError
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Interruption
@@ -22,16 +23,18 @@ from cloudres_cdktf.workflow.stacks import Stack, read_stacks
 _COMMAND_NOT_FOUND = 127
 
 
-def synthesize(project: Project, *, hcl: bool = False, app_output: IO[str] | None = None) -> list[Stack]:
+def synthesize(
+    project: Project, *, hcl: bool, app_output: IO[str] | None, env: Mapping[str, str]
+) -> list[Stack]:
     """Run the app. If anything fails, the output folder is left as it was.
 
     What the app prints goes to the file `app_output`. Without one it is kept for the error message.
     """
     if not project.app:
         raise SynthError(f'{project.file} names no app. Add "app": "python main.py", or pass --app.')
-    previous, stamp = configuration_files(project.output), _manifest_stamp(project)
+    stamp = _manifest_stamp(project)
     with outdir.preserved(project.output):
-        _run_app(project.app, project, hcl, app_output)
+        _run_app(project.app, project, hcl, app_output, env)
         if _manifest_stamp(project) in (None, stamp):
             raise SynthError(
                 f"`{project.app}` wrote no {MANIFEST} into {project.output}. "
@@ -46,7 +49,6 @@ def synthesize(project: Project, *, hcl: bool = False, app_output: IO[str] | Non
 
             rewrite_as_hcl(project.output, {}, cwd=project.directory)
             stacks = read_stacks(project.output)
-        outdir.remove_stale(project.output, previous, configuration_files(project.output))
     return stacks
 
 
@@ -57,8 +59,11 @@ def _manifest_stamp(project: Project) -> tuple[int, int] | None:
     return None
 
 
-def _run_app(command: str, project: Project, hcl: bool, app_output: IO[str] | None) -> None:
+def _run_app(
+    command: str, project: Project, hcl: bool, app_output: IO[str] | None, added: Mapping[str, str]
+) -> None:
     env = {name: value for name, value in os.environ.items() if not name.startswith("TF_VAR_")} | {
+        **added,
         "PATH": app_search_path(project),
         # As written, since an app may put `app.outdir` into its configuration.
         "CDKTF_OUTDIR": project.settings.get("output") or "cdktf.out",

@@ -3,36 +3,35 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 import attrs
 
-from cloudres_cdktf.config.manifest import configuration_files
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
-from cloudres_cdktf.workflow import graph, selection
-from cloudres_cdktf.workflow.operation import Operation
+from cloudres_cdktf.workflow import departures, graph, selection
+from cloudres_cdktf.workflow.deployments import Deployment, Deployments
+from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options, check, flag_name
-from cloudres_cdktf.workflow.results import Event, Plan, Report
-from cloudres_cdktf.workflow.stacks import (
-    Annotation,
-    Stack,
-    WorkflowError,
-    imports_without_resource,
-    read_stacks,
-)
-from cloudres_cdktf.workflow.synthesis import synthesize
+from cloudres_cdktf.workflow.passthrough import run_terraform
+from cloudres_cdktf.workflow.results import DepartedStack, Event, Plan, Report
+from cloudres_cdktf.workflow.session import Session, open_project, open_session
+from cloudres_cdktf.workflow.stack_runner import StackRunner
+from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, imports_without_resource
 
 _DEFAULTS = Options()
+_Departed = Literal["never", "by name", "by glob"]
+"""How a command may choose a stack that has left the app."""
 
 
 @attrs.frozen
 class Workspace:
-    """A project and its stacks.
+    """A project and its stacks. Terraform's workspace is another thing: see `Options.workspace`.
 
     Each operation synthesizes first, and takes stack globs, which may be left out for an only stack. A
     request that cannot be carried out raises `CloudresError` before anything changes. A failure of
@@ -56,54 +55,71 @@ class Workspace:
         app_output: IO[str] | None = None,
     ) -> Workspace:
         """`app` and `output` take the place of the settings in cdktf.json. With `app`, it may be missing."""
-        standalone = (app or (output and skip_synth)) and Project.locate(directory) is None
-        project = Project(directory) if standalone else Project.find(directory)
-        if output and not project.directory.samefile(directory):
-            output = Path(directory, output).absolute()
-        overrides = {name: str(value) for name, value in (("app", app), ("output", output)) if value}
-        return cls(project.overridden(overrides), skip_synth, on_event, app_output)
+        return cls(open_project(directory, app, output, skip_synth), skip_synth, on_event, app_output)
 
-    def synth(self, *, hcl: bool = False) -> list[Stack]:
+    def synth(self, *, hcl: bool = False, options: Options = _DEFAULTS) -> list[Stack]:
         """Run the app, and give its stacks in dependency order."""
-        previous = configuration_files(self.project.output)
-        stacks = synthesize(self.project, hcl=hcl, app_output=self.app_output)
-        gone = sorted(previous.keys() - {stack.name for stack in stacks})
-        message = "This stack has left the app. Its state and whatever it deployed are untouched."
-        self._annotate(stacks, [Annotation("warn", name, message) for name in gone])
-        return stacks
+        with attrs.evolve(self, skip_synth=False)._session(options, hcl=hcl) as session:
+            return session.stacks
 
-    def stacks(self) -> list[Stack]:
+    def stacks(self, *, options: Options = _DEFAULTS) -> list[Stack]:
         """In dependency order."""
-        if not self.skip_synth:
-            return self.synth()
-        stacks = read_stacks(self.project.output)
-        self._annotate(stacks, [])
-        return stacks
+        with self._session(options) as session:
+            return session.stacks
 
-    def graph(self, *stacks: str, format: graph.Format = "mermaid") -> str:
+    def departed(self, *, options: Options = _DEFAULTS) -> list[DepartedStack]:
+        """The states, in any workspace, of stacks that have left the app and have not been destroyed."""
+        with self._session(options) as session:
+            return _departures(session.departed)
+
+    def forget(self, stack: str) -> list[DepartedStack]:
+        """Drop the records of where a stack was deployed, and give them. No state and no object changes."""
+        deployments = Deployments(self.project)
+        records = [each for name in deployments.stacks() for each in deployments.of(name)]
+        named = [each for each in records if each.stack == stack]
+        if not named:
+            known = ", ".join(sorted({each.stack for each in records})) or "none"
+            raise WorkflowError(f"There is no record of a stack {stack!r}. The recorded ones are: {known}.")
+        for each in named:
+            each.forget()
+        return _departures(named)
+
+    def graph(self, *stacks: str, format: graph.Format = "mermaid", options: Options = _DEFAULTS) -> str:
         """Constructs, references and stacks. Without globs, of every stack."""
-        everything = self.stacks()
-        return graph.draw(selection.select(everything, stacks or ["*"]), everything, format)
+        with self._session(options) as session:
+            return graph.draw(selection.select(session.stacks, stacks or ["*"]), session.stacks, format)
 
     def validate(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
         """Needs no backend, state or credentials. Without globs, of every stack."""
-        everything, _, operation = self._prepare(stacks or ["*"], options)
-        return operation.run(operation.validate, {stack.name: () for stack in everything}, backend=False)
+        with self._operation(stacks or ["*"], options, backend=False) as operation:
+            return operation.run(operation.validate)
 
     def plan(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
-        everything, _, operation = self._prepare(stacks, options)
-        return operation.run(operation.diff, selection.prerequisites(everything, reverse=False))
+        with self._operation(stacks, options, departed="by glob") as operation:
+            operation.refuse_shared_states()
+            return operation.run(operation.diff, selection.prerequisites(operation.stacks, reverse=False))
 
     def deploy(self, *stacks: str, approve: Callable[[Plan], bool], options: Options = _DEFAULTS) -> Report:
         """Plan each stack in its turn, and apply that very plan if `approve` returns true for it."""
         return self._apply(stacks, approve, options, destroy=False)
 
     def destroy(self, *stacks: str, approve: Callable[[Plan], bool], options: Options = _DEFAULTS) -> Report:
+        """A stack that has left the app is destroyed only by its exact name."""
         return self._apply(stacks, approve, options, destroy=True)
 
     def outputs(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
-        everything, _, operation = self._prepare(stacks, options)
-        return operation.run(operation.outputs, {stack.name: () for stack in everything})
+        with self._operation(stacks, options, departed="by name") as operation:
+            return operation.run(operation.outputs)
+
+    def resources(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
+        """What each state holds, with construct paths. Without globs, of every stack."""
+        with self._operation(stacks or ["*"], options, departed="by glob") as operation:
+            return operation.run(operation.resources)
+
+    def terraform(self, stack: str | None, *arguments: str, options: Options = _DEFAULTS) -> int:
+        """Run Terraform in the initialised stack, on this process's own streams. Gives its exit status."""
+        with one_stack(self, stack, options, departed="by name") as (runner, _):
+            return run_terraform(runner, arguments, Deployments(self.project))
 
     def _apply(
         self, patterns: Sequence[str], approve: Callable[[Plan], bool], options: Options, *, destroy: bool
@@ -113,30 +129,77 @@ class Workspace:
                 "-destroy cannot be passed to Terraform: `cloudres destroy` keeps the right order."
             )
         refuse_other_plans(os.environ, applying="destroy" if destroy else "apply", may_destroy=destroy)
-        everything, chosen, operation = self._prepare(patterns, options)
-        before = selection.prerequisites(everything, reverse=destroy)
-        if not options.ignore_missing_dependencies:
-            selection.require_complete(chosen, before, destroy=destroy)
-        for stack in chosen:
-            # Imported with no resource to stand for it, the object would be deleted by the next deploy.
-            if not destroy and imports_without_resource(stack):
-                raise WorkflowError(
-                    f"{stack.name} imports objects that have no resource yet. Write them with "
-                    f"`cloudres import {stack.name} --out FILE`, "
-                    "and use those in place of generate_config_for_import."
-                )
-        return operation.run(partial(operation.apply, approve=approve, destroy=destroy), before)
+        with self._operation(patterns, options, departed="by name" if destroy else "never") as operation:
+            before = selection.prerequisites(operation.stacks, reverse=destroy)
+            if not options.ignore_missing_dependencies:
+                selection.require_complete(operation.chosen, before, destroy=destroy)
+            for stack in operation.chosen:
+                # Imported with no resource to stand for it, the object would be deleted by the next deploy.
+                if not destroy and imports_without_resource(stack):
+                    raise WorkflowError(
+                        f"{stack.name} imports objects that have no resource yet. Write them with "
+                        f"`cloudres import {stack.name} --out FILE`, "
+                        "and use those in place of generate_config_for_import."
+                    )
+            operation.refuse_shared_states()
+            return operation.run(partial(operation.apply, approve=approve, destroy=destroy), before)
 
-    def _prepare(
-        self, patterns: Sequence[str], options: Options
-    ) -> tuple[list[Stack], list[Stack], Operation]:
+    def _session(self, options: Options, *, hcl: bool = False) -> AbstractContextManager[Session]:
+        return open_session(
+            self.project,
+            options,
+            on_event=self.on_event,
+            skip_synth=self.skip_synth,
+            hcl=hcl,
+            app_output=self.app_output,
+        )
+
+    @contextmanager
+    def _operation(
+        self,
+        patterns: Sequence[str],
+        options: Options,
+        *,
+        departed: _Departed = "never",
+        backend: bool = True,
+    ) -> Iterator[StackOperation]:
         terraform = Terraform.find()
-        everything = self.stacks()
-        chosen = selection.select(everything, patterns)
-        check(options, everything)
-        return everything, chosen, Operation(everything, chosen, terraform, options, self.on_event)
+        with self._session(options) as session, ExitStack() as restored:
+            records = session.departed if departed != "never" else []
+            gone = departures.choose(records, patterns, options, by_glob=departed == "by glob")
+            if gone:
+                session.lock.wait_until_unused()
+            stacks = departures.restore(gone, session.stacks, restored)
+            names = {each.stack for each in gone}
+            # A pattern that only they match has done its work.
+            rest = [
+                pattern
+                for pattern in patterns
+                if any(selection.matches(stack.name, pattern) for stack in session.stacks)
+                or not any(selection.matches(name, pattern) for name in names)
+            ]
+            if rest or not (patterns or (gone and not session.stacks)):
+                names |= {stack.name for stack in selection.select(session.stacks, rest)}
+            check(options, stacks)
+            chosen = [stack for stack in stacks if stack.name in names]
+            yield StackOperation(session, stacks, chosen, terraform, options, self.on_event, backend=backend)
 
-    def _annotate(self, stacks: Sequence[Stack], more: Sequence[Annotation]) -> None:
-        for annotation in (*(note for stack in stacks for note in stack.annotations), *more):
-            if self.on_event:
-                self.on_event(annotation)
+
+@contextmanager
+def one_stack(
+    workspace: Workspace, stack: str | None, options: Options, *, departed: _Departed = "never"
+) -> Iterator[tuple[StackRunner, Sequence[Stack]]]:
+    """For a command that runs Terraform in one stack, from the caller's thread. Also gives all stacks."""
+    with workspace._operation([stack or "*"], options, departed=departed) as operation:
+        if len(operation.chosen) > 1:
+            raise WorkflowError(f"Name one stack: {', '.join(each.name for each in operation.chosen)}.")
+        runner = operation.runners[operation.chosen[0].name]
+        runner.emit = workspace.on_event or (lambda _: None)
+        try:
+            yield runner, operation.stacks
+        finally:
+            runner.leave()
+
+
+def _departures(records: Sequence[Deployment]) -> list[DepartedStack]:
+    return [DepartedStack(each.stack, each.workspace, each.state) for each in records]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -17,13 +17,13 @@ from cloudres_cdktf.adopt.importing.reading import Found, Reader
 from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.results import ImportedObject, ImportReport
 from cloudres_cdktf.adopt.importing.source import ImportEntry, SourceWriter
-from cloudres_cdktf.adopt.importing.wanted import bind, marked_in
+from cloudres_cdktf.adopt.importing.wanted import Wanted, bind, marked_in
 from cloudres_cdktf.azure.importing import ConstructCall, construct_call
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.terraform import Terraform
-from cloudres_cdktf.workflow import Options, Stack, Workspace, selection
+from cloudres_cdktf.workflow import Options, Stack, Workspace
 from cloudres_cdktf.workflow.options import check
 from cloudres_cdktf.workflow.stack_runner import StackRunner
+from cloudres_cdktf.workflow.workspace import one_stack
 
 _DEFAULTS = Options()
 _MANY = 100
@@ -52,8 +52,16 @@ def import_objects(
     if options.targets or options.replace or options.refresh_only or options.migrate_state:
         raise CloudresError("An import takes none of targets, replace, refresh_only and migrate_state.")
     listed = read_list(Path(from_list)) if from_list else []
-    terraform = Terraform.find()
-    chosen = _choose(workspace, stack, out, options)
+    with one_stack(workspace, stack, options) as (runner, stacks):
+        check(options, [runner.stack])
+        _refuse_a_file_in_use(stacks, out)
+        return _import(workspace, runner, listed, out, force)
+
+
+def _import(
+    workspace: Workspace, runner: StackRunner, listed: Sequence[Wanted], out: Path, force: bool
+) -> ImportReport:
+    chosen = runner.stack
     wanted = [*marked_in(chosen), *listed]
     if not wanted:
         raise CloudresError(
@@ -65,8 +73,7 @@ def import_objects(
         return ImportReport(file=None, failed=tuple(failed))
 
     if len(bound) >= _MANY and "GOGC" not in os.environ:
-        terraform = attrs.evolve(terraform, env={"GOGC": "300"})
-    runner = StackRunner(chosen, terraform, options, on_event=workspace.on_event or (lambda _: None))
+        runner.terraform = attrs.evolve(runner.terraform, env={**runner.terraform.env, "GOGC": "300"})
     with planner_for(runner) as planner:
         runner.progress(f"Reading {len(bound)} object(s)")
         objects, unread = Reader(planner, bound).read()
@@ -93,19 +100,13 @@ def import_objects(
     )
 
 
-def _choose(workspace: Workspace, pattern: str | None, out: Path, options: Options) -> Stack:
-    stacks = workspace.stacks()
-    chosen = selection.select(stacks, [pattern or "*"])
-    if len(chosen) > 1:
-        raise CloudresError(f"Name one stack to import into: {', '.join(each.name for each in chosen)}.")
-    check(options, chosen)
+def _refuse_a_file_in_use(stacks: Sequence[Stack], out: Path) -> None:
     files = {construct.file for each in stacks for construct in each.constructs.values() if construct.file}
     if out.resolve() in {Path(file).resolve() for file in files}:
         raise CloudresError(
             f"The app uses {out}. Replacing it would take its constructs out of their stack, "
             "and the next deploy would destroy them. Choose another file."
         )
-    return chosen[0]
 
 
 def _construct_for(found: Found) -> ConstructCall | None:

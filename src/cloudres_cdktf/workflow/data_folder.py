@@ -1,0 +1,94 @@
+"""A stack's `.terraform` folder: the backend that Terraform remembers, and our note of the last `init`."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cloudres_cdktf.config.state import STATE_FILE
+from cloudres_cdktf.files import replace_text
+
+
+class InitNote(NamedTuple):
+    """Digests, since what they stand for may be secret. An empty one is unknown."""
+
+    plugins: str = ""
+    """Of all that decides the providers and modules."""
+    backend: str = ""
+    """Of all that decides the backend."""
+    block: str = ""
+    sources: str = ""
+    """Of the names of backend files and the pairs. Empty without any."""
+    remembered: str = ""
+    """Of what Terraform remembered then. If that has changed, someone has run `init` by hand."""
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
+
+
+class DataFolder:
+    def __init__(self, stack_directory: Path) -> None:
+        directory = Path(os.path.abspath(stack_directory))
+        self._root = Path(os.path.normpath(directory / (os.environ.get("TF_DATA_DIR") or ".terraform")))
+        # In one folder for all, each stack would take the backend of the one before for its own.
+        shared = not self._root.is_relative_to(directory)
+        self.path = self._root / f"{directory.name}-{digest(directory)[:8]}" if shared else self._root
+        self.env = {"TF_DATA_DIR": str(self.path)} if shared else {}
+        self._note, self._backend = self.path / "cloudres-init", self.path / STATE_FILE
+        self._aside = self.path / f"{STATE_FILE}.aside"
+
+    def note(self) -> InitNote:
+        with suppress(OSError, ValueError, TypeError):
+            return InitNote(**json.loads(self._note.read_bytes()))
+        return InitNote()
+
+    def write_note(self, note: InitNote) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        replace_text(self._note, json.dumps(note._asdict()))
+
+    def remembered(self) -> dict[str, Any] | None:
+        """Terraform's record of the backend that was last initialised."""
+        for file in (self._backend, self._aside):
+            with suppress(OSError, ValueError, TypeError, LookupError):
+                record: dict[str, Any] = json.loads(file.read_bytes())
+                if record["backend"]["type"] and isinstance(record["backend"]["config"], dict):
+                    return record
+        return None
+
+    def remember(self, record: Mapping[str, Any]) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        replace_text(self._backend, json.dumps(record, indent=2), secret=True)
+
+    def selected_workspace(self) -> str | None:
+        """By `terraform workspace select`."""
+        for folder in (self.path, self._root):
+            with suppress(OSError):
+                return (folder / "environment").read_text("utf-8", "replace").strip() or None
+        return None
+
+    @contextmanager
+    def during_init(self, *, backend: bool) -> Iterator[None]:
+        """Keep the selected workspace, which `init` may change.
+
+        Without `backend`, also hide the remembered one: even `init -backend=false` would read its state.
+        """
+        selection = self.path / "environment"
+        selected = selection.read_bytes() if selection.exists() else None
+        self._bring_back()
+        if not backend and self._backend.exists():
+            self._backend.replace(self._aside)
+        try:
+            yield
+        finally:
+            self._bring_back()
+            selection.unlink(missing_ok=True) if selected is None else selection.write_bytes(selected)
+
+    def _bring_back(self) -> None:
+        if self._aside.exists():
+            self._aside.unlink() if self._backend.exists() else self._aside.replace(self._backend)

@@ -1,0 +1,95 @@
+"""One command's hold on the output folder, and the stacks that it finds there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import attrs
+
+from cloudres_cdktf.config import outdir
+from cloudres_cdktf.config.manifest import configuration_files, read_manifest
+from cloudres_cdktf.config.state import COMPLETED_LATER
+from cloudres_cdktf.project import Project
+from cloudres_cdktf.workflow.deployments import Deployment, Deployments
+from cloudres_cdktf.workflow.locks import OutputLock
+from cloudres_cdktf.workflow.options import Options
+from cloudres_cdktf.workflow.results import Event, Progress
+from cloudres_cdktf.workflow.stacks import Stack, read_stacks
+from cloudres_cdktf.workflow.synthesis import synthesize
+
+
+@attrs.frozen
+class Session:
+    stacks: list[Stack]
+    """In dependency order."""
+    departed: list[Deployment]
+    deployments: Deployments
+    lock: OutputLock
+
+
+def open_project(
+    directory: Path | str, app: str | None, output: Path | str | None, skip_synth: bool
+) -> Project:
+    """`app` and `output` take the place of the settings in cdktf.json. With `app`, it may be missing."""
+    standalone = (app or (output and skip_synth)) and Project.locate(directory) is None
+    project = Project(directory) if standalone else Project.find(directory)
+    if output and not project.directory.samefile(directory):
+        output = Path(directory, output).absolute()
+    return project.overridden(
+        {name: str(value) for name, value in (("app", app), ("output", output)) if value}
+    )
+
+
+@contextmanager
+def open_session(
+    project: Project,
+    options: Options,
+    *,
+    on_event: Callable[[Event], None] | None,
+    skip_synth: bool = False,
+    hcl: bool = False,
+    app_output: IO[str] | None = None,
+) -> Iterator[Session]:
+    emit, output, deployments = on_event or (lambda _: None), project.output, Deployments(project)
+    if skip_synth and not output.exists():
+        read_manifest(output)
+    with OutputLock(output, lambda text: emit(Progress(None, text))) as lock:
+        if not skip_synth:
+            lock.wait_until_unused()
+        previous, before = configuration_files(output), _configurations(output)
+        if skip_synth:
+            stacks = read_stacks(output)
+        else:
+            stacks = synthesize(project, hcl=hcl, app_output=app_output, env=lock.env | _for_the_app(options))
+        for annotation in (note for stack in stacks for note in stack.annotations):
+            emit(annotation)
+        live = {stack.directory.name for stack in stacks}
+        # One that has just been written, and is not listed, is another App's in the same program.
+        strays = [file for file, _ in before & _configurations(output) if file.parent.name not in live]
+        departed = []
+        if strays or not live.issuperset(deployments.stacks()):
+            from cloudres_cdktf.workflow import departures  # Most syntheses do without its import time.
+
+            departures.record_strays(strays, deployments, options)
+            departed = departures.departed(stacks, deployments, options)
+            for annotation in departures.warnings(departed):
+                emit(annotation)
+        if not skip_synth:
+            outdir.remove_stale(output, previous, configuration_files(output))
+        yield Session(stacks, departed, deployments, lock)
+
+
+def _for_the_app(options: Options) -> dict[str, str]:
+    env = {
+        "TF_WORKSPACE": options.selected_workspace,
+        COMPLETED_LATER: "1" if options.backend_config else None,
+    }
+    return {name: value for name, value in env.items() if value}
+
+
+def _configurations(output: Path) -> set[tuple[Path, int]]:
+    files = (outdir.configuration_in(folder) for folder in output.glob("stacks/*"))
+    return {(file, file.stat().st_mtime_ns) for file in files if file}
