@@ -68,5 +68,5 @@ def _literals(node: syntax.Node) -> Iterator[str]:
         yield node.span.text
     elif isinstance(node, syntax.Template):
         yield from (piece for piece in node.parts if isinstance(piece, str))
-    for child in [node.value] if isinstance(node, syntax.Entry) else node.children:
+    for child in [node.value] if isinstance(node, syntax.CollectionItem) else node.children:
         yield from _literals(child)

@@ -30,6 +30,8 @@ def is_output(entry: Entry, outdirs: Collection[Path]) -> bool:
     """`outdirs` are real paths."""
     if entry.source.name in (".terraform", "cdktf.out"):
         return True
+    if entry.source.name == ".cloudres" and (entry.source / "deployed").is_dir():
+        return True
     return entry.kind == "folder" and entry.source.resolve() in outdirs
 
 
