@@ -1,57 +1,49 @@
 """Write Terraform in Python: the whole API of the CDKTF core, corrected and extended.
 
-Names load on first use, since the core starts Node.
+Names load on first use, since that fixes the core, and may start Node.
 """
 
 from importlib import import_module as _import_module
 
+_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
 _MODULES = {
     "errors": ("CloudresError", "InputError", "SynthError", "UnknownValueError"),
-    "tree.aspects": ("Aspects",),
-    "tree.backends": ("S3Backend",),
-    "tree.blocks": ("TerraformCheck", "TerraformImport", "TerraformMoved", "TerraformRemoved"),
-    "tree.builtin": ("DataConfig", "DataResource"),
-    "tree.named_values": ("TerraformLocal", "TerraformOutput", "TerraformVariable"),
-    "tree.other_references": (
-        "DataTerraformRemoteState",
-        "DataTerraformRemoteStateAzurerm",
-        "DataTerraformRemoteStateConsul",
-        "DataTerraformRemoteStateCos",
-        "DataTerraformRemoteStateGcs",
-        "DataTerraformRemoteStateHttp",
-        "DataTerraformRemoteStateLocal",
-        "DataTerraformRemoteStateOss",
-        "DataTerraformRemoteStatePg",
-        "DataTerraformRemoteStateS3",
-        "DataTerraformRemoteStateSwift",
-        "Lazy",
-        "TerraformSelf",
-    ),
-    "tree.source_folder": ("SourceFolder",),
-    "tree.module": ("TerraformHclModule",),
-    "tree.repeats": ("collect", "collect_by_key"),
-    "tree.app": ("App",),
+    "hosts.core": ("Construct",),
     "expressions": (
-        "AnyRef",
-        "Dynamic",
-        "ListRef",
-        "MapRef",
-        "NumberRef",
-        "Ref",
-        "StringRef",
-        "dynamic",
-        "dynamic_items",
-        "literal",
+        *("AnyRef", "ListRef", "MapRef", "NumberRef", "Ref", "StringRef"),
+        *("Dynamic", "Lazy", "dynamic", "dynamic_items", "literal"),
     ),
-    "expressions.casts": ("Op", "Token", "expression"),
+    "expressions.casts": ("Op", "TerraformSelf", "Token", "expression"),
     "expressions.functions": ("Fn",),
     "expressions.iterators": ("TerraformCount", "TerraformIterator"),
+    "testing.cdktf_testing": ("Testing",),
+    "tree.app": ("App",),
+    "tree.aspects": ("Aspects",),
+    "tree.assets.constructs": ("TerraformAsset",),
+    "tree.assets.source_folder": ("SourceFolder",),
+    "tree.backends": ("TerraformBackend", *(f"{kind}Backend" for kind in (*_KINDS, "Cloud", "Remote"))),
+    "tree.blocks": ("TerraformCheck", "TerraformImport", "TerraformMoved", "TerraformRemoved"),
+    "runtime.builtin": ("DataConfig", "DataResource"),
+    "tree.element": ("TerraformElement",),
+    "tree.imports": ("ImportableResource",),
+    "tree.module": ("TerraformHclModule", "TerraformModule"),
+    "tree.moves": ("MigrateIds", "TerraformResourceTargets"),
+    "tree.named_values": ("TerraformLocal", "TerraformVariable", "VariableType"),
+    "tree.outputs": ("TerraformOutput",),
+    "tree.provider": ("TerraformProvider",),
+    "tree.remote_states": (
+        "TerraformRemoteState",
+        *(f"DataTerraformRemoteState{kind}" for kind in (*_KINDS, "")),
+    ),
+    "tree.repeats": ("collect", "collect_by_key"),
+    "tree.resources": ("TerraformDataSource", "TerraformResource"),
+    "tree.stack": ("Resource", "TerraformStack"),
 }
 _OWN = {name: module for module, names in _MODULES.items() for name in names}
 
 
 def _public_names() -> list[str]:
-    return sorted({*_OWN, "Construct", *_import_module(f"{__name__}.hosts.core").core.__all__})
+    return sorted({*_OWN, *_import_module(f"{__name__}.hosts.core").core.__all__})
 
 
 def __getattr__(name: str) -> object:
@@ -59,13 +51,9 @@ def __getattr__(name: str) -> object:
         return _public_names()
     if name in _OWN:
         home = _import_module(f"{__name__}.{_OWN[name]}")
-    elif name == "Construct":
-        home = _import_module("constructs")
-    elif name[:1].isupper() or name == "testing_matchers":
+    elif (name[:1].isupper() or name == "testing_matchers") and name in _public_names():
         home = _import_module(f"{__name__}.hosts.core").core
     else:
-        home = None
-    if home is None or not hasattr(home, name):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     globals()[name] = getattr(home, name)
     return globals()[name]

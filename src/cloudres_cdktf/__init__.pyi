@@ -1,4 +1,7 @@
 # The public names. A test holds this list, the module and a frozen copy of the list to each other.
+from typing import Any
+
+import cdktf
 from cdktf import AnnotationMetadataEntryType as AnnotationMetadataEntryType
 from cdktf import Annotations as Annotations
 from cdktf import AnyListList as AnyListList
@@ -119,7 +122,6 @@ from cdktf import StringMapList as StringMapList
 from cdktf import SwiftBackend as SwiftBackend
 from cdktf import SwiftBackendConfig as SwiftBackendConfig
 from cdktf import TaggedCloudWorkspaces as TaggedCloudWorkspaces
-from cdktf import TerraformAsset as TerraformAsset
 from cdktf import TerraformAssetConfig as TerraformAssetConfig
 from cdktf import TerraformBackend as TerraformBackend
 from cdktf import TerraformCondition as TerraformCondition
@@ -163,6 +165,7 @@ from cloudres_cdktf.errors import SynthError as SynthError
 from cloudres_cdktf.errors import UnknownValueError as UnknownValueError
 from cloudres_cdktf.expressions import AnyRef as AnyRef
 from cloudres_cdktf.expressions import Dynamic as Dynamic
+from cloudres_cdktf.expressions import Lazy as Lazy
 from cloudres_cdktf.expressions import ListRef as ListRef
 from cloudres_cdktf.expressions import MapRef as MapRef
 from cloudres_cdktf.expressions import NumberRef as NumberRef
@@ -172,53 +175,47 @@ from cloudres_cdktf.expressions import dynamic as dynamic
 from cloudres_cdktf.expressions import dynamic_items as dynamic_items
 from cloudres_cdktf.expressions import literal as literal
 from cloudres_cdktf.expressions.casts import Op as Op
+from cloudres_cdktf.expressions.casts import TerraformSelf as TerraformSelf
 from cloudres_cdktf.expressions.casts import Token as Token
 from cloudres_cdktf.expressions.casts import expression as expression
 from cloudres_cdktf.expressions.functions import Fn as Fn
 from cloudres_cdktf.expressions.iterators import TerraformCount as TerraformCount
 from cloudres_cdktf.expressions.iterators import TerraformIterator as TerraformIterator
+from cloudres_cdktf.runtime.builtin import DataConfig as DataConfig
+from cloudres_cdktf.runtime.builtin import DataResource as DataResource
 from cloudres_cdktf.tree.app import App as App
 from cloudres_cdktf.tree.aspects import Aspects as Aspects
-from cloudres_cdktf.tree.backends import S3Backend as S3Backend
+from cloudres_cdktf.tree.assets.constructs import TerraformAsset as TerraformAsset
+from cloudres_cdktf.tree.assets.source_folder import SourceFolder as SourceFolder
 from cloudres_cdktf.tree.blocks import TerraformCheck as TerraformCheck
 from cloudres_cdktf.tree.blocks import TerraformImport as TerraformImport
 from cloudres_cdktf.tree.blocks import TerraformMoved as TerraformMoved
 from cloudres_cdktf.tree.blocks import TerraformRemoved as TerraformRemoved
-from cloudres_cdktf.tree.builtin import DataConfig as DataConfig
-from cloudres_cdktf.tree.builtin import DataResource as DataResource
 from cloudres_cdktf.tree.module import TerraformHclModule as TerraformHclModule
 from cloudres_cdktf.tree.named_values import TerraformLocal as TerraformLocal
-from cloudres_cdktf.tree.named_values import TerraformOutput as TerraformOutput
 from cloudres_cdktf.tree.named_values import TerraformVariable as TerraformVariable
-from cloudres_cdktf.tree.other_references import DataTerraformRemoteState as DataTerraformRemoteState
-from cloudres_cdktf.tree.other_references import (
-    DataTerraformRemoteStateAzurerm as DataTerraformRemoteStateAzurerm,
-)
-from cloudres_cdktf.tree.other_references import (
-    DataTerraformRemoteStateConsul as DataTerraformRemoteStateConsul,
-)
-from cloudres_cdktf.tree.other_references import (
-    DataTerraformRemoteStateCos as DataTerraformRemoteStateCos,
-)
-from cloudres_cdktf.tree.other_references import (
-    DataTerraformRemoteStateGcs as DataTerraformRemoteStateGcs,
-)
-from cloudres_cdktf.tree.other_references import (
-    DataTerraformRemoteStateHttp as DataTerraformRemoteStateHttp,
-)
-from cloudres_cdktf.tree.other_references import (
-    DataTerraformRemoteStateLocal as DataTerraformRemoteStateLocal,
-)
-from cloudres_cdktf.tree.other_references import (
-    DataTerraformRemoteStateOss as DataTerraformRemoteStateOss,
-)
-from cloudres_cdktf.tree.other_references import DataTerraformRemoteStatePg as DataTerraformRemoteStatePg
-from cloudres_cdktf.tree.other_references import DataTerraformRemoteStateS3 as DataTerraformRemoteStateS3
-from cloudres_cdktf.tree.other_references import (
-    DataTerraformRemoteStateSwift as DataTerraformRemoteStateSwift,
-)
-from cloudres_cdktf.tree.other_references import Lazy as Lazy
-from cloudres_cdktf.tree.other_references import TerraformSelf as TerraformSelf
+from cloudres_cdktf.tree.outputs import TerraformOutput as TerraformOutput
 from cloudres_cdktf.tree.repeats import collect as collect
 from cloudres_cdktf.tree.repeats import collect_by_key as collect_by_key
-from cloudres_cdktf.tree.source_folder import SourceFolder as SourceFolder
+
+# These are made from a table, so their types are the core's, with what we add.
+class S3Backend(cdktf.S3Backend):
+    def __init__(
+        self, scope: Construct, *, bucket: str, key: str, use_lockfile: bool | None = None, **options: Any
+    ) -> None: ...
+
+class _StateOutputs:
+    def get(self, output: str) -> Ref: ...
+    def get_boolean(self, output: str) -> Ref: ...
+
+class DataTerraformRemoteState(_StateOutputs, cdktf.DataTerraformRemoteState): ...
+class DataTerraformRemoteStateAzurerm(_StateOutputs, cdktf.DataTerraformRemoteStateAzurerm): ...
+class DataTerraformRemoteStateConsul(_StateOutputs, cdktf.DataTerraformRemoteStateConsul): ...
+class DataTerraformRemoteStateCos(_StateOutputs, cdktf.DataTerraformRemoteStateCos): ...
+class DataTerraformRemoteStateGcs(_StateOutputs, cdktf.DataTerraformRemoteStateGcs): ...
+class DataTerraformRemoteStateHttp(_StateOutputs, cdktf.DataTerraformRemoteStateHttp): ...
+class DataTerraformRemoteStateLocal(_StateOutputs, cdktf.DataTerraformRemoteStateLocal): ...
+class DataTerraformRemoteStateOss(_StateOutputs, cdktf.DataTerraformRemoteStateOss): ...
+class DataTerraformRemoteStatePg(_StateOutputs, cdktf.DataTerraformRemoteStatePg): ...
+class DataTerraformRemoteStateS3(_StateOutputs, cdktf.DataTerraformRemoteStateS3): ...
+class DataTerraformRemoteStateSwift(_StateOutputs, cdktf.DataTerraformRemoteStateSwift): ...

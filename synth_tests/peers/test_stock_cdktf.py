@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from cloudres_cdktf.config.links import plain_references
 from synth_tests.peers.comparisons import on_core, on_stock_cdktf, written
 from synth_tests.peers.run_scenarios import scenario_names
 
@@ -18,7 +19,11 @@ CORRECTED = {
         "later > depends_on > 0": "terraform_data.first",
         "replace_triggered_by > 0": "terraform_data.first",
     },
-    "elements.variables_locals_and_outputs": {"depends_on > 0": "terraform_data.resource"},
+    "elements.variables_locals_and_outputs": {
+        "depends_on > 0": "terraform_data.resource",
+        # Terraform refuses a tuple without its brackets.
+        "shape > type": "map(list(object({a=tuple([string, set(number)])})))",
+    },
     # CDKTF applies a module's overrides twice, and so doubles a list.
     "elements.overrides_on_elements": {"module > input > list > 1": None},
     # CDKTF never sees a None inside a dict, and so writes two backends.
@@ -34,7 +39,8 @@ ADDED = re.compile(
     | \ (local|config)\ >\ workspace_dir$
     # A link between stacks carries a null value, and says whether its value is sensitive.
     | \ cross-stack-output-
-    | \ cross-stack-reference-input-\S+\ >\ (defaults|lifecycle)\b
+    # These backends have workspaces too.
+    | \ cross-stack-reference-input-(Oss|Swift)\ >\ workspace$
     """,
     re.VERBOSE,
 )
@@ -49,9 +55,22 @@ def leaves(value, path=()):
         yield " > ".join(path), json.dumps(value, ensure_ascii=False)
 
 
+def without_null_checks(value):
+    """Where another stack's value may be null, our reference to it allows for that."""
+    if isinstance(value, dict):
+        return {
+            key: item if isinstance(item, dict) else without_null_checks(item) for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [without_null_checks(item) for item in value]
+    return plain_references(value) if isinstance(value, str) else value
+
+
 def contents(path, content):
     if path.endswith(".json"):
-        return json.loads(content.replace(b"cdk.tf.json", b"main.tf.json"))
+        # The GCS backend has no setting of CDKTF's spelling.
+        text = content.decode().replace("cdk.tf.json", "main.tf.json").replace('"storeage_', '"storage_')
+        return json.loads(text, object_hook=without_null_checks)
     if path.endswith(".zip"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return {name: archive.read(name).hex() for name in archive.namelist() if not name.endswith("/")}
@@ -66,10 +85,10 @@ def values(project, name):
 
 
 def is_the_same_place(path, stock, ours):
-    """We write a local state's path in full, since a relative one means another file to each reader."""
+    """A relative path starts at the stack's own folder, so a reader's must lead there."""
     if not (stock and ours and re.search(r" (local|config) > (path|workspace_dir)$", path)):
         return False
-    return ours.startswith('"PROJECT/') and ours.endswith(f"/{stock[1:]}")
+    return ours.startswith('"../') and ours.endswith(f"/{stock[1:]}")
 
 
 @pytest.mark.parametrize("name", scenario_names())

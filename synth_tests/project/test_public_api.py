@@ -45,7 +45,8 @@ def test_the_public_api_is_exactly_the_list():
 
 def test_type_checkers_see_the_same_top_level_names():
     stub = ast.parse(Path(cloudres_cdktf.__file__).with_suffix(".pyi").read_text())
-    names = [alias.asname for statement in stub.body for alias in statement.names]
+    names = [alias.asname for node in stub.body for alias in getattr(node, "names", ()) if alias.asname]
+    names += [node.name for node in stub.body if isinstance(node, ast.ClassDef) and node.name[0] != "_"]
     assert sorted(names) == cloudres_cdktf.__all__
 
 

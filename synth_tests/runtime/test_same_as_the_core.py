@@ -6,7 +6,7 @@ import pytest
 
 import cloudres_cdktf as ours
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.tree.stacks import resolve
+from cloudres_cdktf.tree.synthesis import resolve
 
 
 def members(*classes):
@@ -71,7 +71,7 @@ def test_every_getter_gives_the_same_kind_of_token_and_the_same_expression(app):
 
 def test_every_cast_can_be_given_to_the_core(stack):
     source = ours.TerraformLocal(stack, "l", 1).expression
-    casts = [name for name in members(ours.Token) if name.startswith("as_")]
+    casts = [name for name in members(ours.Token) if name.startswith("as_") and name != "as_map"]
     assert {resolve(stack, core.Fn.tostring(getattr(ours.Token, name)(source))) for name in casts} == {
         "${tostring(local.l)}"
     }

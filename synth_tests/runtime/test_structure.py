@@ -18,7 +18,7 @@ from cloudres_cdktf import (
     TerraformVariable,
 )
 from cloudres_cdktf.hosts.core import CORE_NAME, core
-from cloudres_cdktf.tree.stacks import synthesize_stack
+from cloudres_cdktf.tree.synthesis import synthesize_stack
 from synth_tests.support.apps import read_tree, run_app
 
 
@@ -173,7 +173,12 @@ def test_a_backend_override_replaces_the_default(app):
 
 
 def test_a_missing_node_is_one_sentence(tmp_path):
-    result = run_app(tmp_path, "from cloudres_cdktf import App", env={"PATH": str(tmp_path)}, check=False)
+    result = run_app(
+        tmp_path,
+        "from cloudres_cdktf import App",
+        env={"PATH": str(tmp_path), "CLOUDRES_CORE": "cdktf"},
+        check=False,
+    )
     assert result.stderr.splitlines()[-1].endswith("install Node.js 20 or newer and put `node` on the PATH.")
 
 
@@ -198,7 +203,7 @@ def test_importing_one_resource_loads_one_module(tmp_path):
     ],
 )
 def test_the_core_is_the_imported_one_or_the_named_one(tmp_path, first, variable, chosen):
-    source = f"{first}\nfrom cloudres_cdktf import App\nprint(App.__mro__[1].__module__)"
+    source = f"{first}\nfrom cloudres_cdktf import App\nprint(App.__mro__[2].__module__)"
     assert run_app(tmp_path, source, env={"CLOUDRES_CORE": variable}).stdout.strip() == chosen
 
 

@@ -5,19 +5,18 @@ from __future__ import annotations
 import json
 from typing import Any, ClassVar, TypeVar
 
-from cloudres_cdktf.bindings.holders import Holder, UntypedAttributes, store
-from cloudres_cdktf.bindings.maps import Addressable, computed_map
+from cloudres_cdktf.bindings.helpers import SetAsList, helper_for, position
+from cloudres_cdktf.bindings.holders import BodyHolder, UntypedAttributes, store
+from cloudres_cdktf.bindings.maps import Addressable
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.bindings.structs import present
-from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions import MapRef, Ref, collections, typed
+from cloudres_cdktf.expressions import Ref, collections
 from cloudres_cdktf.expressions.capture import blaming, capture
-from cloudres_cdktf.expressions.expressions import Expression, Formula, Value, step
+from cloudres_cdktf.expressions.expressions import Expression, Value
 from cloudres_cdktf.expressions.iterators import TerraformIterator
 from cloudres_cdktf.expressions.references import index_into
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.schema.declaration import Member
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Type
 
 SomeHelper = TypeVar("SomeHelper", bound="_Helper")
@@ -33,7 +32,7 @@ class _Helper(Addressable):
 
     def _attach(self: SomeHelper, type_: Type, expression: Expression, slot: Slot) -> SomeHelper:
         if type_.kind == "set":
-            expression = _SetAsList(expression)
+            expression = SetAsList(expression)
         vars(self).update(_type=type_, _expression=expression, _slot=slot, _reference_cache={})
         return self
 
@@ -42,9 +41,9 @@ class _Helper(Addressable):
         with blaming(type(self).__name__):
             expression: Expression = Value(capture(parent.interpolation_for_attribute(attribute)))
         if is_set:
-            expression = _SetAsList(expression)
+            expression = SetAsList(expression)
         if index is not None:
-            expression = _position(expression, index)
+            expression = position(expression, index)
         type_ = _type_of(type(self))
         self._attach(type_, expression, Slot(type_))
 
@@ -58,15 +57,15 @@ class _Helper(Addressable):
 
     def _item(self, expression: Expression) -> Any:
         element = self._type.element or DYNAMIC
-        return _helper(self._binding, element, expression, Slot(element, writable=False))
+        return helper_for(self._binding, element, expression, Slot(element, writable=False))
 
     def _at(self, key: Any, expression: Expression) -> Any:
         element = self._type.element or DYNAMIC
         shown = json.dumps(key) if type(key) in (int, str) else "?"
-        return _helper(self._binding, element, expression, self._slot.child(key, element, f"[{shown}]"))
+        return helper_for(self._binding, element, expression, self._slot.child(key, element, f"[{shown}]"))
 
 
-class OutputReference(Holder, UntypedAttributes, _Helper, core.ComplexObject):
+class OutputReference(BodyHolder, UntypedAttributes, _Helper, core.ComplexObject):
     """One block or object: references to its fields, and the values set for them."""
 
     def __init__(
@@ -81,6 +80,9 @@ class OutputReference(Holder, UntypedAttributes, _Helper, core.ComplexObject):
         self._attach_to(
             terraform_resource, terraform_attribute, complex_object_is_from_set, complex_object_index
         )
+
+    def _read_target(self, attribute: str) -> Expression:
+        return self._expression
 
     def _listed_singles(self) -> set[str]:
         declaration = self._binding.declaration
@@ -102,7 +104,7 @@ class ObjectList(_Helper, core.ComplexList):
         self._attach_to(terraform_resource, terraform_attribute, wraps_set)
 
     def get(self, index: float) -> Any:
-        return self._at(index, _position(self._expression, index))
+        return self._at(index, position(self._expression, index))
 
     def __getitem__(self, index: float) -> Any:
         return self.get(index)
@@ -133,11 +135,6 @@ class ObjectMap(_Helper, core.ComplexMap):
         return Ref(DYNAMIC, index_into(self._type, self._expression, property))
 
 
-class _SetAsList(Formula):
-    def __init__(self, items: Expression) -> None:
-        super().__init__("tolist({0})", items)
-
-
 def refer(helper: type[SomeHelper], value: Any) -> SomeHelper:
     """A generated helper class over any reference, for hand-written constructs."""
     with blaming(helper.__name__):
@@ -146,45 +143,8 @@ def refer(helper: type[SomeHelper], value: Any) -> SomeHelper:
     return object.__new__(helper)._attach(type_, expression, Slot(type_, writable=False))
 
 
-def reference_to_field(holder: Holder, member: Member, expression: Expression) -> Any:
-    field = member.field
-    type_ = field.type
-    if type_.innermost_body:
-        if not (field.single and type_.element):
-            return _helper(holder._binding, type_, expression, holder._slot_of(member))
-        first = _position(_SetAsList(expression) if type_.kind == "set" else expression, 0)
-        single = _helper(holder._binding, type_.element, first, holder._slot_of(member))
-        single._blocks = expression
-        return single
-    if not field.settable and (computed := computed_map(type_, expression)) is not None:
-        return computed
-    if type_.kind == "dynamic":
-        return MapRef(DYNAMIC, expression)
-    if type_.kind == "set" and type_.element and type_.element.kind in ("string", "number"):
-        return typed.reference(Type("list", type_.element), _SetAsList(expression))
-    return typed.reference(type_, expression)
-
-
-def _helper(binding: Binding, type_: Type, expression: Expression, slot: Slot) -> Any:
-    nesting, inner = [], type_
-    while inner.element:
-        nesting.append("map" if inner.kind == "map" else "list")
-        inner = inner.element
-    assert inner.body is not None
-    return object.__new__(binding.helper_class(inner.body, tuple(nesting)))._attach(type_, expression, slot)
-
-
 def _type_of(helper: type[_Helper]) -> Type:
     type_ = Type("object", body=helper._schema_body)
     for kind in reversed(helper._nesting):
         type_ = Type("map" if kind == "map" else "list", type_)
     return type_
-
-
-def _position(items: Expression, index: Any) -> Expression:
-    if type(index) is str and not index.startswith("${"):
-        raise InputError("A list of blocks takes a position, got str.")
-    if isinstance(items, _SetAsList) and type(index) is int and index >= 0:
-        # CDKTF's spelling, so that a migrated stack's JSON does not change.
-        return step(items, f".{index}")
-    return index_into(Type("list"), items, index)

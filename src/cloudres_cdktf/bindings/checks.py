@@ -6,11 +6,9 @@ import re
 from collections.abc import Mapping, Set
 from typing import Any
 
-import typeguard
-
 from cloudres_cdktf.bindings.block_copies import blocks_from
-from cloudres_cdktf.bindings.shapes import Binding, suggestion
-from cloudres_cdktf.expressions import tokens, typed
+from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.callers import warn_deprecated
 from cloudres_cdktf.expressions.capture import (
     Problem,
@@ -26,7 +24,9 @@ from cloudres_cdktf.expressions.expressions import NULL, Formula, Symbolic, Valu
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.expressions.loops import Comprehension, Dynamic, Series
 from cloudres_cdktf.expressions.references import type_of
+from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
+from cloudres_cdktf.suggestions import suggestion
 
 _PYTHON_TYPES = {"string": str, "number": float, "bool": bool}
 _SPELLED = {"number": re.compile(r"-?[0-9]+(\.[0-9]+)?"), "bool": re.compile("true|false")}
@@ -130,6 +130,19 @@ def check(binding: Binding, type_: Type, value: Any) -> Any:
     raise _mismatch(kind, value)
 
 
+def conforms(value: Any, annotation: Any) -> bool:
+    if isinstance(annotation, type) and type(value) is annotation:
+        return True
+    # It takes a fifth of a small app's time to load, and values of the exact type do not need it.
+    import typeguard
+
+    try:
+        typeguard.check_type("value", value, annotation)
+    except TypeError:
+        return False
+    return True
+
+
 def is_null(value: Any) -> bool:
     return isinstance(value, Symbolic) and value._expression is NULL
 
@@ -151,11 +164,8 @@ def _converts(kind: str, value: Any) -> bool:
 
 def _check_scalar(kind: str, value: Any) -> Any:
     if type(value) is not _PYTHON_TYPES[kind]:
-        try:
-            typeguard.check_type(kind, value, _PYTHON_TYPES[kind])
-        except TypeError:
-            raise _mismatch(kind, value) from None
-        if isinstance(value, bool):
+        is_whole_number = kind == "number" and type(value) is int
+        if not is_whole_number and (isinstance(value, bool) or not conforms(value, _PYTHON_TYPES[kind])):
             raise _mismatch(kind, value)
     return check_text(value) if kind == "string" else check_number(value) if kind == "number" else value
 
@@ -165,8 +175,8 @@ def _check_object(binding: Binding, body: Body, value: Any) -> Fields:
         if getattr(value, "_binding", None) is not binding:
             raise Problem(f"expected {binding.declaration.struct_name(body)}, got {type(value).__name__}.")
         value = value._entries()
-    elif hasattr(value, "__jsii_name_mapping__"):
-        value = value._values
+    elif (entries := host.struct_entries(value)) is not None:
+        value = entries
     elif isinstance(value, Fields):
         members = binding.shape(body).by_field
         value = {members[key].name if key in members else key: item for key, item in value.items()}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from cloudres_cdktf.bindings.checks import check, check_field
+from cloudres_cdktf.bindings.helpers import reference_to_field
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.bindings.structs import present
@@ -16,9 +16,10 @@ from cloudres_cdktf.expressions.expressions import Expression, member_of, step
 from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.schema.declaration import Member
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body, Type
+from cloudres_cdktf.suggestions import closest
 
 
-class Holder:
+class BodyHolder:
     _binding: ClassVar[Binding]
     _schema_body: ClassVar[Body]
     _slot: Slot
@@ -40,15 +41,11 @@ class Holder:
     def _refuse_misspelling(self, name: str) -> None:
         """Python would take any new attribute in silence."""
         keys = self._binding.shape(self._schema_body).keys
-        for close in difflib.get_close_matches(name, keys, n=1, cutoff=0.8):
+        if close := closest(name, keys, 0.8):
             problem = Problem(
                 f"unknown attribute. Did you mean `{keys[close].name}`?", f"{self._slot.path}.{name}"
             )
             raise problem.at(self._slot.place())
-
-    def _read_target(self, attribute: str) -> Expression:
-        """The object that `attribute` is read from."""
-        return self._expression
 
     def _slot_of(self, member: Member) -> Slot:
         field = member.field
@@ -56,10 +53,9 @@ class Holder:
         return self._slot.child(field.name, type_, f".{member.name}", field)
 
     def _reference_to(self, member: Member) -> Any:
-        from cloudres_cdktf.bindings.blocks import reference_to_field
-
         if member.name not in self._reference_cache:
-            expression = member_of(self._read_target(member.name), member.field.name)
+            reader: Any = self
+            expression = member_of(reader._read_target(member.name), member.field.name)
             self._reference_cache[member.name] = reference_to_field(self, member, expression)
         return self._reference_cache[member.name]
 
@@ -131,16 +127,16 @@ def accessors(members: tuple[Member, ...], *, inputs_only: bool = False) -> dict
 
 
 def _accessors_of(member: Member, inputs_only: bool) -> dict[str, Any]:
-    def get_input(self: Holder) -> Any:
+    def get_input(self: BodyHolder) -> Any:
         return self._input_of(member)
 
-    def get_reference(self: Holder) -> Any:
+    def get_reference(self: BodyHolder) -> Any:
         return self._reference_to(member)
 
-    def assign(self: Holder, value: Any) -> None:
+    def assign(self: BodyHolder, value: Any) -> None:
         self._assign_member(member, value)
 
-    def reset(self: Holder) -> None:
+    def reset(self: BodyHolder) -> None:
         self._assign_member(member, None)
 
     field = member.field
@@ -158,7 +154,7 @@ def _putter(member: Member) -> Callable[..., None]:
     body = member.field.type.innermost_body
     takes_value = not (member.field.single and body and "value" in body.fields)
 
-    def put(self: Holder, /, *whole: Any, **keywords: Any) -> None:
+    def put(self: BodyHolder, /, *whole: Any, **keywords: Any) -> None:
         if takes_value and keywords.keys() == {"value"} and not whole:
             whole = (keywords.pop("value"),)
         if len(whole) + bool(keywords) > 1 or not (whole or member.field.single):

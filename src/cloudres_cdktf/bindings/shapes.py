@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
 from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
-from cloudres_cdktf.schema.model import Body
+from cloudres_cdktf.schema.model import Body, Type
 
 _WORD_START = re.compile(r"(?:[_-]+|(?<=\d))([A-Za-z]|(?<=[_-])\d)")
 _UNTYPED_IN_CDKTF = {
@@ -35,11 +34,16 @@ class Shape:
 
 
 class Binding:
-    def __init__(self, literal: Mapping[str, Any], module: str) -> None:
+    def __init__(
+        self, literal: Mapping[str, Any], module: str, build: Callable[[Binding, str], type] | None = None
+    ) -> None:
+        """`build` makes the class of a name. A binding that only checks values needs none."""
+        self._build = build
         self.declaration = Declaration(literal)
         self.module = module
         self.was_untyped = self.declaration.kind == "module" or self.declaration.type in _UNTYPED_IN_CDKTF
         """CDKTF took any value here, so programs rely on Terraform's conversions, such as 80 to "80"."""
+        self.root_type = Type("object", body=self.declaration.body)
         self.classes: dict[str, type] = {}
         self._shapes: dict[Body, Shape] = {}
 
@@ -57,9 +61,8 @@ class Binding:
 
     def named(self, name: str) -> type:
         if name not in self.classes:
-            from cloudres_cdktf.tree.classes import build
-
-            self.classes[name] = build(self, name)
+            assert self._build is not None
+            self.classes.setdefault(name, self._build(self, name))
         return self.classes[name]
 
     @cached_property
@@ -71,18 +74,6 @@ class Binding:
         declaration = self.declaration
         bodies = [declaration.body, *map(declaration.struct_body, declaration.struct_names)]
         return any(field.write_only for body in bodies for field in body.fields.values())
-
-
-def suggestion(key: object, known: Iterable[str]) -> str:
-    names = list(known)
-    close = difflib.get_close_matches(str(key), names, n=1)
-    if close:
-        return f"Did you mean `{close[0]}`?"
-    return (
-        f"Expected one of {', '.join(names[:12])}{', ...' * (len(names) > 12)}."
-        if names
-        else "It takes none."
-    )
 
 
 def _camel(name: str) -> str:

@@ -10,10 +10,11 @@ from cloudres_cdktf.bindings.checks import check_fields
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.expressions.fields import Fields, Structured
+from cloudres_cdktf.hosts import host
 from cloudres_cdktf.schema.model import Body
 
 
-class Struct(Structured):
+class Struct(Structured, host.SendableStruct):
     """The arguments of one block or object, checked and copied when it is made."""
 
     _binding: ClassVar[Binding]

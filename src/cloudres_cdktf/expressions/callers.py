@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import warnings
+from functools import lru_cache
 from types import FrameType
 
-_OURS = {"cloudres_cdktf", "jsii", "attr"}
+_OURS = {"cloudres_cdktf", "jsii", "attr", "typeguard", "constructs", "cdktf", "cdktn", "contextlib"}
 
 
 def caller() -> tuple[str, int]:
     frame, _ = _users_frame()
     return frame.f_code.co_filename, frame.f_lineno
+
+
+def source_line() -> tuple[str, int]:
+    """As `caller`, with an absolute path."""
+    file, line = caller()
+    return _normalized(file) if os.path.isabs(file) else os.path.abspath(file), line
+
+
+_normalized = lru_cache(maxsize=256)(os.path.normpath)
+
+
+def is_users(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__", "").partition(".")[0] not in _OURS
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
@@ -25,6 +40,6 @@ def warn_deprecated(what: str) -> None:
 
 def _users_frame() -> tuple[FrameType, int]:
     frame, level = sys._getframe(1), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _OURS:
+    while frame.f_back and not is_users(frame):
         frame, level = frame.f_back, level + 1
     return frame, level

@@ -11,26 +11,31 @@ from contextlib import contextmanager
 from typing import Any
 
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions import expressions, tokens, typed
+from cloudres_cdktf.expressions import expressions, typed
 from cloudres_cdktf.expressions.callers import warn
 from cloudres_cdktf.expressions.expressions import (
     NESTING_LIMIT,
     NULL,
+    SIZE_LIMIT,
     Foreign,
     Formula,
     Interpolation,
     Misread,
     Symbolic,
     Text,
+    expression_for,
+    expression_for_number,
     uses_of,
 )
 from cloudres_cdktf.expressions.fields import Fields, Structured
-from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 _MEANT_AS_EXPRESSION = re.compile(r"\$\{\s*(var|local|module|data|each|count|path|terraform|self)\.")
 _OBJECT_REPR = re.compile(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
+_CONTAINERS = (list, tuple, dict)
+_WORD_START = re.compile("_+(.)")
 _TEXTS = {start: Text(start) for start in ("${", "%{")}
 
 
@@ -108,6 +113,8 @@ def _as_argument(text: str) -> str:
 
 def capture(value: Any, depth: int = 0) -> Any:
     """A copy made of None, bool, int, float, str, list, dict, `Fields` and references."""
+    if type(value) is str and "TfToken" not in value:
+        return check_text(value)
     value = lift(value)
     if isinstance(value, str):
         formatted = expressions.by_token.get(str.__str__(value))
@@ -121,6 +128,11 @@ def capture(value: Any, depth: int = 0) -> Any:
         return check_number(value)
     if depth >= NESTING_LIMIT:
         raise Problem(f"the value contains itself, or is nested more than {NESTING_LIMIT} levels deep.")
+    if depth == 1 and type(value) in _CONTAINERS and _size(value, {}, depth) > SIZE_LIMIT:
+        raise Problem(
+            f"the value has more than {SIZE_LIMIT:,} parts, counting what it holds several times. "
+            "Keep a repeated part in a TerraformLocal."
+        )
     if isinstance(value, Structured):
         return value._as_fields()
     if isinstance(value, Fields):
@@ -141,27 +153,61 @@ def capture(value: Any, depth: int = 0) -> Any:
     raise Problem(f"Terraform has no value like a {type(value).__name__}.{hint}")
 
 
+def capture_loosely(value: Any) -> Any:
+    """As `capture`, for what CDKTF sends through jsii: None is dropped, and a struct has camel-case keys."""
+    return capture(as_jsii_sends(value))
+
+
+def as_jsii_sends(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, Symbolic | Fields | str) or depth > NESTING_LIMIT:
+        return value
+    if (entries := host.struct_entries(value)) is not None:
+        value = {camel_case(name): item for name, item in entries.items()}
+    if isinstance(value, dict):
+        return {key: as_jsii_sends(item, depth + 1) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [as_jsii_sends(item, depth + 1) for item in value if item is not None]
+    return value
+
+
+def camel_case(name: str) -> str:
+    return _WORD_START.sub(lambda match: match[1].upper(), name.rstrip("_"))
+
+
+def snake_case(name: str) -> str:
+    """As CDKTF spells it: anything but letters and digits only separates words."""
+    return "_".join(re.findall(r"[A-Za-z0-9]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name))).lower()
+
+
+def _size(value: Any, sizes: dict[int, int], depth: int) -> int:
+    """It visits a shared part once, so it is quick where a copy would not be."""
+    if id(value) not in sizes:
+        sizes[id(value)] = 1
+        items = value.values() if type(value) is dict else value
+        inner = [item for item in items if type(item) in _CONTAINERS and depth < NESTING_LIMIT]
+        sizes[id(value)] = len(value) + sum(_size(item, sizes, depth + 1) for item in inner)
+    return sizes[id(value)]
+
+
 def lift(value: Any) -> Any:
     """Turns an enum into its value, and a list, map or object token from elsewhere into our reference."""
+    kind = type(value)
+    if kind is str or kind is int or kind is bool or kind is float or value is None:
+        return value
     if isinstance(value, Symbolic):
         if "_expression" in vars(value):
             _refuse_misreads(value._expression.uses)
         return value
-    if isinstance(value, enum.Enum):
-        return value.value
-    if isinstance(value, list | tuple) and len(value) == 1:
-        return _lift_list(value)
-    if isinstance(value, dict) and len(value) == 1:
-        (key,) = value
+    if isinstance(value, list | tuple):
+        return _lift_list(value) if len(value) == 1 else value
+    if isinstance(value, dict):
+        key = next(iter(value)) if len(value) == 1 else None
         if isinstance(key, str) and (match := tokens.MAP.fullmatch(key)):
             return typed.reference(Type("map", DYNAMIC), expression_for(tokens.string_token(match[1])))
-    elif hasattr(value, "__jsii_ref__") or hasattr(value, "__jsii_ifaces__"):
-        return value if isinstance(value, core.TerraformElement) else _lift_object(value)
-    return value
-
-
-def expression_for(token: str) -> expressions.Expression:
-    return expressions.by_token.get(token) or Foreign(token)
+        return value
+    if isinstance(value, enum.Enum):
+        return value.value
+    return value if isinstance(value, (Structured, core.TerraformElement)) else _lift_object(value)
 
 
 def is_sequence(value: object) -> bool:
@@ -193,12 +239,14 @@ def copy_map(entries: Mapping[Any, Any], copy: Callable[[Any], Any]) -> dict[str
 
 def check_text(text: str) -> str:
     plain = str.__str__(text)
+    if plain.isascii() and len(plain) <= 8:
+        return text if isinstance(text, Symbolic) else plain
     if not plain.isascii():
         try:
             plain.encode()
         except UnicodeEncodeError:
             raise Problem("the string holds a lone surrogate, which is not Unicode text.") from None
-    if len(plain) > 8 and tokens.is_mangled(plain):
+    if tokens.is_mangled(plain):
         _check_tokens(plain)
     if " object at 0x" in plain and (shown := _OBJECT_REPR.search(plain)):
         raise Problem(
@@ -258,14 +306,19 @@ def _lift_list(items: Sequence[Any]) -> Any:
     if type(only) is str and (match := tokens.LIST.fullmatch(only)):
         return typed.reference(Type("list", DYNAMIC), expression_for(tokens.string_token(match[1])))
     if type(only) is float and tokens.is_number_list_token(only):
-        return typed.reference(Type("list", NUMBER), expression_for(bridge.call("fromNumber", only)))
+        return typed.reference(Type("list", NUMBER), expression_for_number(only))
     return items
 
 
 def _lift_object(value: Any) -> Any:
-    found = json.loads(bridge.call("identify", value))
+    if not host.is_foreign(value):
+        is_resolvable = (
+            not isinstance(value, type) and hasattr(value, "resolve") and hasattr(value, "to_string")
+        )
+        return typed.resolvable(DYNAMIC, typed.classes["Produced"](value.resolve)) if is_resolvable else value
+    found = host.identify(value)
     if "content" in found:
-        return typed.core_dynamic(found["token"], found["source"], found["content"])
+        return typed.classes["Dynamic"]._of_core(found["token"], found["source"], found["content"])
     if "token" in found:
         return typed.resolvable(DYNAMIC, NULL if found["isNull"] else expression_for(found["token"]))
     return value

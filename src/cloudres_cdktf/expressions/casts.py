@@ -5,16 +5,23 @@ from __future__ import annotations
 from typing import Any
 
 from cloudres_cdktf.errors import CloudresError, InputError
-from cloudres_cdktf.expressions import tokens
-from cloudres_cdktf.expressions.capture import blaming, capture, capture_argument, expression_for, lift
+from cloudres_cdktf.expressions.capture import blaming, capture, capture_argument, lift, snake_case
 from cloudres_cdktf.expressions.collections import ListRef, MapRef
-from cloudres_cdktf.expressions.expressions import NULL, Expression, Formula, Symbolic, Value, by_number
+from cloudres_cdktf.expressions.expressions import (
+    NULL,
+    Expression,
+    Formula,
+    Symbolic,
+    Value,
+    expression_for,
+    expression_for_number,
+)
 from cloudres_cdktf.expressions.flexible import AnyRef, Ref, TextRef
 from cloudres_cdktf.expressions.numbers import NumberRef
 from cloudres_cdktf.expressions.references import is_known, type_of
 from cloudres_cdktf.expressions.strings import StringRef
 from cloudres_cdktf.hcl.expressions import inline_expression
-from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.hosts import tokens
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
@@ -42,7 +49,7 @@ def _expression_of(value: Any) -> Expression:
     if isinstance(value, str) and tokens.STRING.fullmatch(value):
         return expression_for(value)
     if isinstance(value, float) and tokens.is_number_token(value):
-        return by_number.get(value) or expression_for(bridge.call("fromNumber", value))
+        return expression_for_number(value)
     return Value(value)
 
 
@@ -52,6 +59,25 @@ def _map(value: Any, element: Type) -> MapRef[Any, Any]:
 
 class Token(core.Token):
     """Casts. They also give a prebuilt provider's plain tokens the behaviour of our references."""
+
+    STRING_MAP_TOKEN_VALUE = tokens.STRING_MAP_VALUE
+    NUMBER_MAP_TOKEN_VALUE = tokens.NUMBER_MAP_VALUE
+    ANY_MAP_TOKEN_VALUE = tokens.ANY_MAP_VALUE
+
+    @classmethod
+    def is_unresolved(cls, obj: Any) -> bool:
+        """Whether the value is a token, or text that holds one."""
+        value = lift(obj)
+        if isinstance(value, Symbolic):
+            return True
+        if isinstance(value, str):
+            return tokens.STRING.search(value) is not None
+        return isinstance(value, float) and tokens.is_number_token(value)
+
+    @classmethod
+    def as_map(cls, value: Any, map_value: Any, *, display_hint: str | None = None) -> MapRef[Any, Any]:
+        elements = {tokens.STRING_MAP_VALUE: STRING, tokens.NUMBER_MAP_VALUE: NUMBER, True: BOOL}
+        return _map(value, next((found for key, found in elements.items() if key == map_value), DYNAMIC))
 
     @classmethod
     def as_string(cls, value: Any, *, display_hint: str | None = None) -> str:
@@ -107,6 +133,29 @@ class Token(core.Token):
     def null_value(cls) -> Any:
         """Terraform's null, where None would mean unset."""
         return Ref(DYNAMIC, NULL)
+
+
+class TerraformSelf(core.TerraformSelf):
+    """The resource's own attributes, in its provisioners and its connection."""
+
+    def __init__(self) -> None:
+        pass
+
+    @classmethod
+    def get_any(cls, key: str) -> Any:
+        return Ref(DYNAMIC, _own_attribute(key))
+
+    @classmethod
+    def get_string(cls, key: str) -> str:
+        return StringRef(_own_attribute(key))
+
+    @classmethod
+    def get_number(cls, key: str) -> float:
+        return NumberRef(_own_attribute(key))
+
+
+def _own_attribute(key: str) -> Expression:
+    return Formula(".".join(["self", *map(snake_case, key.split("."))]))
 
 
 def _apply(operator: str, *operands: Any) -> Formula:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
-from cloudres_cdktf.expressions import tokens, typed
+from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import blaming, capture, capture_argument
-from cloudres_cdktf.expressions.expressions import Expression, Formula
+from cloudres_cdktf.expressions.expressions import Expression, Formula, used_once
 from cloudres_cdktf.expressions.references import (
     Reference,
     Uncountable,
@@ -17,7 +17,7 @@ from cloudres_cdktf.expressions.references import (
     slice_bounds,
     type_of,
 )
-from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.hosts import tokens
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 if TYPE_CHECKING:
@@ -35,8 +35,11 @@ def as_list(value: Any) -> Any:
 
 
 def slice_of(items: Reference, bounds: slice) -> Any:
-    start, stop = slice_bounds(items._expression, bounds)
-    expression = Formula("slice({0}, {1}, {2})", as_list(items), start, stop)
+    def sliced(whole: Expression) -> Expression:
+        listed = Formula("tolist({0})", whole) if items._type.kind == "set" else whole
+        return Formula("slice({0}, {1}, {2})", listed, *slice_bounds(whole, bounds))
+
+    expression = used_once(items._expression, sliced)
     return typed.reference(Type("list", items._type.element or DYNAMIC), expression)
 
 
@@ -65,14 +68,14 @@ def _combine(function: str, operator: str, kinds: tuple[Any, ...], left: Any, ri
     return typed.reference(Type(kinds[0], element or DYNAMIC), expression)
 
 
+@typed.entered
 class ListRef(Uncountable, list[Plain], Generic[Plain, Item]):  # type: ignore[misc]
     """A list that is known at apply."""
 
     def __init__(self, type_: Type, expression: Expression) -> None:
         self._type = type_
         self._expression = expression
-        token = expression.token
-        held: Any = bridge.call("asNumberList", token) if type_.element == NUMBER else tokens.as_list(token)
+        held: Any = expression.number_list if type_.element == NUMBER else tokens.as_list(expression.token)
         list.extend(self, held)
 
     def __iter__(self) -> Any:
@@ -103,6 +106,7 @@ class ListRef(Uncountable, list[Plain], Generic[Plain, Item]):  # type: ignore[m
         return self
 
 
+@typed.entered
 class MapRef(Uncountable, dict[str, Plain], Generic[Plain, Item]):  # type: ignore[misc]
     """A map that is known at apply."""
 

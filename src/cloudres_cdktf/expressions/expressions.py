@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+import weakref
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions import tokens
-from cloudres_cdktf.hcl.expressions import quote
-from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.hcl.expressions import inline_expression, quote
+from cloudres_cdktf.hosts import host, tokens
+from cloudres_cdktf.hosts.reports import OMITTED
 
 if TYPE_CHECKING:
     from cloudres_cdktf.expressions.render import Renderer
 
+Token = TypeVar("Token", str, float)
+
 NESTING_LIMIT = 100
 SIZE_LIMIT = 1_000_000
+_REPEATABLE_SIZE = 100
 
-by_token: dict[str, Expression] = {}
-by_number: dict[float, Expression] = {}
-deferred: list[Expression] = []
+by_token: weakref.WeakValueDictionary[str | float, Expression] = weakref.WeakValueDictionary()
+"""Our expressions, by the strings and numbers that stand for them."""
 
 _BRACKETED = re.compile(r"\([^()\[\]{}]*\)|\[[^()\[\]{}]*\]|\{[^()\[\]{}]*\}")
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
@@ -43,11 +46,25 @@ class Code(str):
         return f"({self!s})" if spec == "p" and not self.is_operand else str(self)
 
 
+class Keeper:
+    """Holds the expressions that have tokens, since text that names one does not. An app has one."""
+
+    def __init__(self) -> None:
+        self.kept: list[Expression] = []
+
+
+_PROCESS = Keeper()
+
+
 class Expression:
     uses: frozenset[object] = frozenset()
     """The constructs and loops that it refers to."""
+    keeper: Keeper | None = None
+    """That of the app which it refers to, if any."""
     depth = 0
     size = 1
+    _token: str | None = None
+    _number: float | None = None
 
     def render(self, renderer: Renderer) -> Code:
         raise NotImplementedError
@@ -57,28 +74,36 @@ class Expression:
         code = self.render(renderer)
         return f"{code:p}" if bare else f"${{{code}}}"
 
-    @cached_property
+    @property
     def token(self) -> str:
-        token = self._register()
-        by_token.setdefault(token, self)
-        return token
+        if self._token is None:
+            self._token = self._known_as(host.new_token())
+        return self._token
 
-    @cached_property
+    @property
     def number(self) -> float:
-        number = float(bridge.call("asNumber", self.token))
-        by_number[number] = self
-        return number
+        if self._number is None:
+            self._number = self._known_as(host.new_number())
+        return self._number
 
-    def _register(self) -> str:
-        deferred.append(self)
-        token: str = bridge.call("defer", len(deferred) - 1)
+    @property
+    def number_list(self) -> list[float]:
+        return [self._known_as(host.new_number_list())]
+
+    def _known_as(self, token: Token) -> Token:
+        by_token[token] = self
+        (self.keeper or _PROCESS).kept.append(self)
         return token
 
     def _contain(self, *values: Any) -> None:
-        parts = list(_parts(values, 0))
-        self.uses = frozenset().union(*(part.uses for part, _ in parts if part))
-        self.depth = max((depth + (part.depth if part else 0) for part, depth in parts), default=0)
-        self.size = 1 + sum(part.size if part else 1 for part, _ in parts)
+        uses: set[object] = set()
+        for part, depth in _parts(values, 0):
+            if part is not None:
+                uses |= part.uses
+                self.keeper = self.keeper or part.keeper
+            self.depth = max(self.depth, depth + (part.depth if part else 0))
+            self.size += part.size if part else 1
+        self.uses = frozenset(uses)
         if self.depth > NESTING_LIMIT or self.size > SIZE_LIMIT:
             raise InputError(
                 f"This expression is more than {NESTING_LIMIT} levels deep or has more than {SIZE_LIMIT:,} "
@@ -90,26 +115,51 @@ class Foreign(Expression):
     """A token that the core or another library made."""
 
     def __init__(self, token: str) -> None:
-        self.token = token
+        self._token = token
 
     def render(self, renderer: Renderer) -> Code:
-        return renderer.foreign(tokens.as_list(self.token))
+        return inline(self.resolve(renderer, False))
+
+    def resolve(self, renderer: Renderer, bare: bool) -> Any:
+        return renderer.foreign(self.token, bare)
 
 
 class Attribute(Expression):
-    """A construct's address and a fixed path below it. The core carries these between stacks."""
+    """An element's address and a fixed path below it. These are what crosses between stacks."""
 
-    def __init__(self, element: object, path: str = "") -> None:
+    def __init__(self, element: Any, path: str = "") -> None:
         self.element = element
         self.path = path
         self.uses = frozenset([element])
+        self.keeper = element._tree_place.keeper
 
     def render(self, renderer: Renderer) -> Code:
-        return Code(renderer.resolve(self.token, bare=True), True)
+        return Code(self.resolve(renderer, True), True)
 
-    def _register(self) -> str:
-        token: str = bridge.call("reference", self.element, self.path)
-        return token
+    def resolve(self, renderer: Renderer, bare: bool) -> Any:
+        code = renderer.site.refer(self.element, self.path)
+        if "TfToken" in code or "e+298" in code:
+            code = renderer.spliced(code)
+        return code if bare else f"${{{code}}}"
+
+    def _known_as(self, token: Token) -> Token:
+        # As in CDKTF, the first token fixes the element's name. Existing state depends on that.
+        self.element._fix_name()
+        return super()._known_as(token)
+
+
+class PlainJson(Expression):
+    """Plain JSON, for a position that Terraform does not read as a template."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def resolve(self, renderer: Renderer, bare: bool) -> Any:
+        return json.loads(json.dumps(self.value), parse_float=_shortest)
+
+
+def _shortest(text: str) -> float:
+    return int(text[:-2]) if text.endswith(".0") else float(text)
 
 
 class Formula(Expression):
@@ -124,7 +174,7 @@ class Formula(Expression):
 
     def render(self, renderer: Renderer) -> Code:
         if self.needs:
-            bridge.call("requireVersionHere", self.needs)
+            renderer.site.require(self.needs)
         codes = [renderer.code(argument) for argument in self.arguments]
         if self.template == "{0}":
             return codes[0]
@@ -196,6 +246,29 @@ class Symbolic:
     _expression: Expression
 
 
+def expression_for(token: str) -> Expression:
+    return by_token.get(token) or Foreign(token)
+
+
+def expression_for_number(number: float) -> Expression:
+    """For a token of a number or of a list of numbers."""
+    return by_token.get(float.__float__(number)) or expression_for(host.token_of_number(number))
+
+
+def inline(value: Any) -> Code:
+    """Terraform JSON as an expression."""
+    text = inline_expression(None if value is OMITTED else value)
+    is_plain_text = isinstance(value, str) and not value.startswith("${")
+    return Code(text, True if is_plain_text or isinstance(value, list | dict) else None)
+
+
+def used_once(target: Expression, build: Callable[[Expression], Expression]) -> Expression:
+    """`build` may repeat its argument. A large one is named first, or nesting would multiply its size."""
+    if target.size <= _REPEATABLE_SIZE:
+        return build(target)
+    return Formula("[for whole in [{0}] : {1}][0]", target, build(Formula("whole")))
+
+
 def step(target: Expression, path: str) -> Expression:
     """Follows a fixed path, such as `.id` or `[0]`."""
     if isinstance(target, Attribute):
@@ -215,11 +288,16 @@ def uses_of(value: Any) -> frozenset[object]:
     return frozenset().union(*(part.uses for part, _ in _parts(value, 0) if part))
 
 
+def keeper_of(value: Any) -> Keeper | None:
+    return next((part.keeper for part, _ in _parts(value, 0) if part and part.keeper), None)
+
+
 def _parts(value: Any, depth: int) -> Iterator[tuple[Expression | None, int]]:
     """The leaves of a captured value with their depth; None for a literal."""
     if isinstance(value, str):
         yield None, depth
-        yield from ((by_token.get(match[0]), depth) for match in tokens.STRING.finditer(value))
+        if "TfToken" in str.__str__(value):
+            yield from ((by_token.get(match[0]), depth) for match in tokens.STRING.finditer(value))
     elif isinstance(value, Symbolic):
         yield value._expression, depth
     elif isinstance(value, Expression):
@@ -235,6 +313,7 @@ def _parts(value: Any, depth: int) -> Iterator[tuple[Expression | None, int]]:
         yield None, depth
 
 
+@lru_cache(maxsize=1024)
 def _is_operand(template: str) -> bool:
     outline = re.sub(r"\{\d+:p\}", "x", template)
     if re.match(r"\{\d+\}", outline):

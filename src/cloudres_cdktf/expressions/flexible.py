@@ -81,6 +81,7 @@ class Flexible(Arithmetic, Uncountable):
         return StringRef(Interpolation(self._expression) if is_formatted else self._expression)
 
 
+@typed.entered
 class Ref(Flexible, Resolvable):
     """A boolean, or a value of another type, as an `IResolvable`."""
 
@@ -94,6 +95,7 @@ class Ref(Flexible, Resolvable):
         raise AttributeError(f"A reference has no attribute {name!r}. For a key, write reference[{name!r}].")
 
 
+@typed.entered
 class AnyRef(Flexible, StringRef):  # type: ignore[misc]
     """A value of any type, as the string token that CDKTF gives for it."""
 

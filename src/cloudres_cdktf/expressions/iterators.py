@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions import tokens
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture, capture_argument
+from cloudres_cdktf.expressions.casts import Token
 from cloudres_cdktf.expressions.collections import ListRef, MapRef
 from cloudres_cdktf.expressions.expressions import (
     COUNT_INDEX,
@@ -16,31 +15,43 @@ from cloudres_cdktf.expressions.expressions import (
     Formula,
     Fragment,
     Symbolic,
+    Value,
     member_of,
     uses_of,
 )
 from cloudres_cdktf.expressions.flexible import Ref
 from cloudres_cdktf.expressions.loops import Comprehension, IteratorDynamic, Loop
 from cloudres_cdktf.expressions.numbers import NumberRef
-from cloudres_cdktf.expressions.references import index_into, type_of
-from cloudres_cdktf.expressions.render import encode
+from cloudres_cdktf.expressions.portable import encode
+from cloudres_cdktf.expressions.references import index_into, is_known, type_of
 from cloudres_cdktf.expressions.strings import StringRef
-from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.hosts.standins import StandInType
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 _ANY_LIST = Type("list", DYNAMIC)
 
 
-class TerraformIterator(core.TerraformIterator, jsii_type="cloudres.Iterator"):
+class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_for="TerraformIterator"):
     """Feeds `for_each` and `dynamic` blocks. Make one with a `from_` method."""
 
     def __init__(self, source: Any, items: Any, key: Any, value_type: Type) -> None:
         self._loop = Loop(source, iterator=self, items=items)
         self._key = key
         self._value_type = value_type
-        parts = {"forEach": encode(source), "key": self._loop.key.token, "value": self._loop.value.token}
-        bridge.create(self, json.dumps(parts))
+        encode(source)  # As in CDKTF, this fixes the names of the elements that it reads.
+        host.adopt(self)
+
+    def _for_each(self) -> Ref:
+        # One object, or the core would snake-case a map's keys.
+        return Ref(DYNAMIC, Value(self._loop.source))
+
+    def _each_key(self) -> Ref:
+        return Ref(DYNAMIC, self._loop.key)
+
+    def _each_value(self) -> Ref:
+        return Ref(DYNAMIC, self._loop.value)
 
     @classmethod
     def from_list(cls, list: Sequence[Any] | core.IResolvable | str) -> TerraformIterator:  # type: ignore[override]
@@ -145,33 +156,58 @@ class TerraformIterator(core.TerraformIterator, jsii_type="cloudres.Iterator"):
         return index_into(DYNAMIC, self._loop.value, attribute)
 
 
-class TerraformCount(core.TerraformCount):
+class TerraformCount(core.TerraformCount, metaclass=StandInType, stands_for="TerraformCount"):
+    def __init__(self, count: Any) -> None:
+        with blaming("TerraformCount.of"):
+            self._count = check_count(count)
+        host.adopt(self)
+
     @classmethod
     def of(cls, count: Any) -> TerraformCount:
-        instance = object.__new__(cls)
-        number = (
-            count if isinstance(count, int | float) else capture_argument(count, "count")._expression.number
-        )
-        vars(instance)["__jsii_ref__"] = vars(core.TerraformCount.of(number))["__jsii_ref__"]
-        return instance
+        return cls(count)
+
+    @classmethod
+    def is_terraform_count(cls, x: Any) -> bool:
+        return isinstance(x, core.TerraformCount)
+
+    def to_terraform(self) -> float:
+        return self._count if type(self._count) in (int, float) else Token.as_number(self._count)
+
+    def to_string(self) -> str:
+        return str(self._count)
 
     @property
     def index(self) -> NumberRef:
         return NumberRef(COUNT_INDEX)
 
 
+def check_count(value: Any) -> Any:
+    count = capture(value)
+    kind = "dynamic" if type(count) is str and "${" in count else type_of(count).kind
+    if is_known(count):
+        if kind != "number":
+            raise Problem(f"expected a number, got {type(value).__name__}.")
+        if count < 0 or count != int(count):
+            raise Problem("expected a whole number that is not negative.")
+    elif kind not in ("number", "string", "dynamic"):
+        raise Problem(f"expected a number, got a reference to a {kind}.")
+    return count
+
+
 def refuse_other_iterators(values: Mapping[str, Any], meta_arguments: Mapping[str, Any]) -> None:
     """Every iterator reads as `each`, so another one would silently give this one's items."""
     for_each = meta_arguments.get("for_each")
-    for name, value in [*values.items(), *meta_arguments.items()] if for_each is not None else ():
+    if for_each is None:
+        return
+    for name, value in [*values.items(), *meta_arguments.items()]:
         if any(isinstance(use, Loop) and use.iterator not in (None, for_each) for use in uses_of(value)):
             raise Problem("this uses an iterator that is not the construct's for_each.", name)
 
 
 def for_each_of(iterator: core.TerraformIterator) -> Any:
-    if isinstance(iterator, TerraformIterator):
+    if hasattr(iterator, "_loop"):
         return iterator._loop.source
-    return capture(json.loads(bridge.call("forEachOf", iterator)))
+    return capture(host.for_each_of(iterator))
 
 
 def _collection(value: Any, place: str, kinds: tuple[str, ...]) -> Any:

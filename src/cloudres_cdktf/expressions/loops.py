@@ -10,10 +10,19 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, overload
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import blaming, capture
-from cloudres_cdktf.expressions.expressions import Code, Expression, Foreign, Formula, call_template, uses_of
+from cloudres_cdktf.expressions.expressions import (
+    Code,
+    Expression,
+    Foreign,
+    Formula,
+    call_template,
+    keeper_of,
+    uses_of,
+)
+from cloudres_cdktf.expressions.portable import BlockSource, encode
 from cloudres_cdktf.expressions.references import Reference, Resolvable, Uncountable, type_of
-from cloudres_cdktf.expressions.render import BlockSource, Renderer, encode_json
-from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.expressions.render import Renderer
+from cloudres_cdktf.hosts import host
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 if TYPE_CHECKING:
@@ -51,6 +60,7 @@ class _Variable(Expression):
         self.loop = loop
         self.position = position
         self.uses = frozenset([loop])
+        self.keeper = keeper_of(loop.source)
 
     def render(self, renderer: Renderer) -> Code:
         open_loops = list(renderer.loops)
@@ -100,6 +110,7 @@ class _DynamicBlock(Expression):
         self.content = content
         self.block = block
         self.labelled = labelled
+        self.keeper = loop.key.keeper or keeper_of(content)
 
     def resolve(self, renderer: Renderer, bare: bool) -> Any:
         name = self._name(renderer)
@@ -120,6 +131,7 @@ class _DynamicBlock(Expression):
         return next(name for name in names if name not in taken)
 
 
+@typed.entered
 class Dynamic(BlockSource, Uncountable, Generic[Content]):
     """One block or value for each item of a collection."""
 
@@ -128,6 +140,13 @@ class Dynamic(BlockSource, Uncountable, Generic[Content]):
     def __init__(self, loop: Loop, content: Any) -> None:
         self._loop = loop
         self._content = content
+
+    @staticmethod
+    def _of_core(token: str, source: Any, content: Any) -> Dynamic[Any]:
+        """What a stock iterator's `dynamic` holds. Its variables are always `each` in a block."""
+        result: Dynamic[Any] = Dynamic(Loop(capture(source), iterator=token), content)
+        result._expression = Foreign(token)
+        return result
 
     @cached_property
     def _expression(self) -> Expression:  # type: ignore[override]
@@ -160,21 +179,12 @@ class Series(BlockSource, Uncountable):
         return [block for loop in loops for block in loop._dynamic_blocks(name, labelled)]
 
 
-class IteratorDynamic(Resolvable, Dynamic[Any]):
+class IteratorDynamic(Resolvable, host.SendableDynamic, Dynamic[Any]):
     """The result of `iterator.dynamic(...)`, which prebuilt providers take too."""
 
-    @cached_property
-    def __jsii_ref__(self) -> Any:
+    def _iterator_and_content(self) -> tuple[Any, Any]:
         with blaming("dynamic"):
-            content = encode_json(capture(self._content))
-        return bridge.call("dynamic", self._loop.iterator, content).__jsii_ref__
-
-
-def from_core_iterator(token: str, source: Any, content: Any) -> Dynamic[Any]:
-    """What a stock iterator's `dynamic` holds. Its variables are always `each` in a block."""
-    result: Dynamic[Any] = Dynamic(Loop(capture(source), iterator=token), content)
-    result._expression = Foreign(token)
-    return result
+            return self._loop.iterator, encode(capture(self._content))
 
 
 class Blocks(Protocol[Element]):

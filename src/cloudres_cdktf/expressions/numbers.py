@@ -106,6 +106,7 @@ class Arithmetic(Reference):
     __float__ = __index__ = __int__
 
 
+@typed.entered
 class NumberRef(Arithmetic, float):
     """A number that is known at apply."""
 

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import re
 import sys
-from functools import cached_property
 from typing import Any, NoReturn, TypeVar
 
 from cloudres_cdktf.errors import InputError, UnknownValueError
-from cloudres_cdktf.expressions import tokens, typed
+from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import blaming, capture, capture_argument, lift
-from cloudres_cdktf.expressions.expressions import COUNT_INDEX, Expression, Formula, Symbolic, step, uses_of
-from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.expressions.expressions import (
+    COUNT_INDEX,
+    Expression,
+    Formula,
+    Symbolic,
+    step,
+    used_once,
+    uses_of,
+)
+from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
@@ -73,9 +80,9 @@ def index_into(type_: Type, target: Expression, index: Any) -> Expression:
     if type_.kind == "set":
         target = Formula("tolist({0})", target)
     if type(index) is int:
-        return (
-            step(target, f"[{index}]") if index >= 0 else Formula("{0:p}[length({0}) - {1}]", target, -index)
-        )
+        if index >= 0:
+            return step(target, f"[{index}]")
+        return used_once(target, lambda whole: Formula("{0:p}[length({0}) - {1}]", whole, -index))
     if type(index) is str and _SIMPLE_KEY.fullmatch(index):
         return step(target, f'["{index}"]')
     index = capture_argument(index, "index")
@@ -173,14 +180,8 @@ class Uncountable(Reference):
         refuse("search a reference", "Use Fn.contains or Fn.strcontains, with Fn.conditional to choose.")
 
 
-class Resolvable(Uncountable):
-    """A reference that the core takes as an `IResolvable`. Its Node half is made when first sent."""
-
-    __jsii_type__ = core.IResolvable.__jsii_type__  # type: ignore[attr-defined]
-
-    @cached_property
-    def __jsii_ref__(self) -> Any:
-        return bridge.call("resolvable", self._expression.token).__jsii_ref__
+class Resolvable(Uncountable, host.Sendable):
+    """A reference that the core takes as an `IResolvable`."""
 
     @property
     def creation_stack(self) -> list[str]:
@@ -190,9 +191,8 @@ class Resolvable(Uncountable):
         return self._expression.token
 
     def to_string(self) -> str:
-        from cloudres_cdktf.expressions.flexible import AnyRef
-
-        return AnyRef(self._type, self._expression)
+        text: str = typed.classes["AnyRef"](self._type, self._expression)
+        return text
 
     def __repr__(self) -> str:
         return self._expression.token

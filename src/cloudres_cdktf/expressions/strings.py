@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import capture_argument
-from cloudres_cdktf.expressions.expressions import Expression, Formula, Symbolic, Value
+from cloudres_cdktf.expressions.expressions import Expression, Formula, Symbolic, Value, used_once
 from cloudres_cdktf.expressions.references import (
     Uncountable,
     index_into,
@@ -33,6 +33,7 @@ _INSTEAD = {
 }
 
 
+@typed.entered
 class StringRef(Uncountable, str):
     """A string that is known at apply."""
 
@@ -77,9 +78,7 @@ class StringRef(Uncountable, str):
 
     def __getitem__(self, index: Any) -> StringRef:
         if isinstance(index, slice):
-            start, stop = slice_bounds(self._expression, index)
-            length = stop if start == 0 else Formula("{0:p} - {1:p}", stop, start)
-            return StringRef(Formula("substr({0}, {1}, {2})", self, start, length))
+            return StringRef(used_once(self._expression, lambda whole: _substring(whole, index)))
         return StringRef(index_into(_STRINGS, Formula('split("", {0})', self), index))
 
     def upper(self) -> StringRef:
@@ -139,6 +138,12 @@ class StringRef(Uncountable, str):
         return Formula(
             template, self, *(capture_argument(argument, "string method") for argument in arguments)
         )
+
+
+def _substring(text: Expression, bounds: slice) -> Expression:
+    start, stop = slice_bounds(text, bounds)
+    length = stop if start == 0 else Formula("{0:p} - {1:p}", stop, start)
+    return Formula("substr({0}, {1}, {2})", text, start, length)
 
 
 def _join(left: Any, right: Any) -> StringRef:

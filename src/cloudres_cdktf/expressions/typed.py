@@ -1,41 +1,39 @@
 """Picks the Python class for a reference of a given type.
 
-The classes build one another, so they are imported when first needed.
+The classes build one another, so each enters itself here, and this module imports none of them.
 """
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeVar
 
 from cloudres_cdktf.expressions.expressions import Expression
 from cloudres_cdktf.schema.model import Type
 
+Class = TypeVar("Class", bound=type)
+
+classes: dict[str, Any] = {}
+
+
+def entered(made: Class) -> Class:
+    classes[made.__name__] = made
+    return made
+
 
 def reference(type_: Type, expression: Expression) -> Any:
     """The token kind that the core and prebuilt providers expect for the type."""
-    from cloudres_cdktf.expressions import collections, flexible, numbers, strings
-
+    kind = type_.kind
+    if kind == "string":
+        return classes["StringRef"](expression)
+    if kind == "number":
+        return classes["NumberRef"](expression)
     element = type_.element.kind if type_.element else None
-    if type_.kind == "string":
-        return strings.StringRef(expression)
-    if type_.kind == "number":
-        return numbers.NumberRef(expression)
-    if type_.kind in ("list", "set") and element in ("string", "number", "dynamic"):
-        return collections.ListRef(type_, expression)
-    if type_.kind == "map" and element in ("string", "number", "bool", "dynamic"):
-        return collections.MapRef(type_, expression)
-    if type_.kind == "dynamic":
-        return flexible.AnyRef(type_, expression)
-    return flexible.Ref(type_, expression)
+    if kind in ("list", "set") and element in ("string", "number", "dynamic"):
+        return classes["ListRef"](type_, expression)
+    if kind == "map" and element in ("string", "number", "bool", "dynamic"):
+        return classes["MapRef"](type_, expression)
+    return classes["AnyRef" if kind == "dynamic" else "Ref"](type_, expression)
 
 
 def resolvable(type_: Type, expression: Expression) -> Any:
-    from cloudres_cdktf.expressions.flexible import Ref
-
-    return Ref(type_, expression)
-
-
-def core_dynamic(token: str, source: Any, content: Any) -> Any:
-    from cloudres_cdktf.expressions.loops import from_core_iterator
-
-    return from_core_iterator(token, source, content)
+    return classes["Ref"](type_, expression)

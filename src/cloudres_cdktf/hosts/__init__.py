@@ -1,1 +1,4 @@
-"""What must differ between the cores: base classes, the tree and tokens."""
+"""What the synthesizer stands on: base classes, the tree, tokens, and constructs of other libraries.
+
+`host` is the one in use: `jsii`, on the real cdktf or cdktn core, or `python`, which needs no Node.
+"""

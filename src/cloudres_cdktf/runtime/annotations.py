@@ -26,9 +26,11 @@ if TYPE_CHECKING:
     from cloudres_cdktf.hosts.core import core
     from cloudres_cdktf.tree.elements import DataSource as DataSource
     from cloudres_cdktf.tree.elements import EphemeralResource as EphemeralResource
-    from cloudres_cdktf.tree.elements import Resource as Resource
+    from cloudres_cdktf.tree.elements import GeneratedResource
     from cloudres_cdktf.tree.module import Module as Module
     from cloudres_cdktf.tree.provider import Provider as Provider
+
+    Resource: TypeAlias = GeneratedResource
 
     Item = TypeVar("Item", covariant=True)
     Stored = TypeVar("Stored")

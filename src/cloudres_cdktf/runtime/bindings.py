@@ -8,9 +8,16 @@ from typing import Any
 from cloudres_cdktf.bindings.shapes import Binding
 
 
+def _build(binding: Binding, name: str) -> type:
+    # Loading this fixes the core, which merely importing a generated module must not do.
+    from cloudres_cdktf.tree.classes import build
+
+    return build(binding, name)
+
+
 def bind(namespace: dict[str, Any], literal: Mapping[str, Any]) -> None:
     """Gives a module the classes that `literal` declares, each built when first asked for."""
-    binding = Binding(literal, namespace["__name__"])
+    binding = Binding(literal, namespace["__name__"], _build)
     declaration = binding.declaration
     direct = {
         declaration.class_name,

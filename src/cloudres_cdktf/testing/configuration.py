@@ -11,7 +11,8 @@ from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.suggestions import by_likeness
 from cloudres_cdktf.testing.expectations import Expectations
 from cloudres_cdktf.testing.matching import Difference, differences
-from cloudres_cdktf.tree.stacks import resolve, synthesize_stack
+from cloudres_cdktf.tree.places import stack_of
+from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
 
 Target: TypeAlias = "str | type[core.TerraformElement] | core.TerraformElement"
 Elements: TypeAlias = dict[str, dict[str, Any]]
@@ -157,7 +158,7 @@ def _kind_prefix(element: type) -> str:
 
 
 def _address(stack: core.TerraformStack, element: core.TerraformElement) -> str:
-    if core.TerraformStack.of(element) is not stack:
+    if stack_of(element) is not stack:
         raise InputError(f"{element.node.path} is not in the stack {stack.node.path}.")
     # Nothing can refer to a check, a backend or a move, so only its block tells which it is.
     written = _elements(resolve(stack, element.to_terraform()))

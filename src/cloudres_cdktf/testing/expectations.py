@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
-from cloudres_cdktf.bindings.shapes import Binding, suggestion
+from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions.capture import is_sequence, lift
 from cloudres_cdktf.expressions.expressions import NESTING_LIMIT, Symbolic
 from cloudres_cdktf.expressions.fields import Structured
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import Type
+from cloudres_cdktf.suggestions import suggestion
 from cloudres_cdktf.testing.matching import Containing, Exactly, Presence, child_path
-from cloudres_cdktf.tree.stacks import resolve
+from cloudres_cdktf.tree.synthesis import resolve
 
 ADDRESS_ARGUMENTS = ("depends_on", "lifecycle.replace_triggered_by")
 META_ARGUMENTS = (

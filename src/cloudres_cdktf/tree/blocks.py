@@ -5,30 +5,33 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from constructs import Construct
-
 from cloudres_cdktf.expressions.capture import Problem, blaming
-from cloudres_cdktf.expressions.render import encode
-from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.hosts.core import Construct, core
+from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree import imports, meta
+from cloudres_cdktf.tree.element import TerraformElement
 from cloudres_cdktf.tree.named_values import Condition
-from cloudres_cdktf.tree.registry import Registered, place_of
+from cloudres_cdktf.tree.places import path_for
 
 Target = str | core.TerraformElement
 
 
-class _Block(Registered, core.TerraformElement, jsii_type="cloudres.Block"):
+class _TopLevelBlock(TerraformElement):
+    _drops_none = False
+
     def _declare(
         self, scope: Construct, id: str, section: str, body: dict[str, Any], version: str | None
     ) -> None:
-        self._contents = body
-        self._register_in_core(scope, id, None, described=True, section=section, version=version)
+        self._config_section, self._contents = section, body
+        self._join_stack(scope, id, None)
+        if version:
+            self._tree_place.record.require(version)
 
-    def _encoded_attributes(self) -> Any:
-        return encode(self._contents)
+    def _terraform_fragment(self) -> dict[str, Any]:
+        return {self._config_section: [self._overridden(self._contents)]}
 
 
-class TerraformImport(_Block):
+class TerraformImport(_TopLevelBlock):
     """Adopts an existing object at any address, such as one inside a module."""
 
     def __init__(
@@ -42,25 +45,25 @@ class TerraformImport(_Block):
         provider: core.TerraformProvider | None = None,
         for_each: Any = None,
     ) -> None:
-        with blaming(place_of(self, scope, id)):
+        with blaming(path_for(self, scope, id)):
             body = {**imports.import_block(import_id, identity, provider, for_each), "to": meta.address(to)}
         self._declare(scope, id, "import", body, imports.minimum_version(body))
 
 
-class TerraformMoved(_Block):
+class TerraformMoved(_TopLevelBlock):
     """Keeps an object's state when its address changes."""
 
     def __init__(self, scope: Construct, id: str, *, from_: Target, to: Target) -> None:
-        with blaming(place_of(self, scope, id)):
+        with blaming(path_for(self, scope, id)):
             body = {"from": meta.address(from_), "to": meta.address(to)}
         self._declare(scope, id, "moved", body, None)
 
 
-class TerraformRemoved(_Block):
+class TerraformRemoved(_TopLevelBlock):
     """Forgets an object that the app no longer declares, and by default leaves it in place."""
 
     def __init__(self, scope: Construct, id: str, *, from_: str, destroy: bool = False) -> None:
-        with blaming(place_of(self, scope, id)):
+        with blaming(path_for(self, scope, id)):
             body = {
                 "from": meta.address(meta.expect(from_, str, "the address that the object had")),
                 "lifecycle": {"destroy": meta.expect(destroy, bool, "a bool as destroy")},
@@ -68,11 +71,13 @@ class TerraformRemoved(_Block):
         self._declare(scope, id, "removed", body, "1.7")
 
 
-class TerraformCheck(_Block):
+class TerraformCheck(_TopLevelBlock):
     """Assertions that warn, and never stop a run. A data source with the check as scope belongs to it."""
 
+    _holds_data_sources = True
+
     def __init__(self, scope: Construct, id: str, *, assertions: Sequence[Condition] = ()) -> None:
-        with blaming(place_of(self, scope, id), "assertions"):
+        with blaming(path_for(self, scope, id), "assertions"):
             body = {"assert": meta.check_conditions(assertions)}
         self._declare(scope, id, "check", body, "1.5")
 
@@ -82,7 +87,10 @@ class TerraformCheck(_Block):
                 [{"condition": condition, "error_message": error_message}]
             )
 
-    def _encoded_attributes(self) -> Any:
+    def _identity(self) -> Identity:
+        return Identity(f"check.{self._fix_name()}", True, None)
+
+    def _terraform_fragment(self) -> dict[str, Any]:
         if not self._contents["assert"]:
             raise Problem("a check needs an assertion. Call add_assertion().").at(self._place())
-        return super()._encoded_attributes()
+        return {"check": {self._fix_name(): self._overridden(self._contents)}}

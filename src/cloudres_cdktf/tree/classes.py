@@ -8,6 +8,7 @@ from cloudres_cdktf.bindings import blocks
 from cloudres_cdktf.bindings.holders import accessors
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.bindings.structs import make_struct
+from cloudres_cdktf.hosts import host
 from cloudres_cdktf.schema.declaration import Helper
 from cloudres_cdktf.tree import elements
 from cloudres_cdktf.tree.configured import Configured
@@ -15,7 +16,7 @@ from cloudres_cdktf.tree.module import Module, output_property
 from cloudres_cdktf.tree.provider import Provider, functions_of
 
 _BASES: dict[str, type[Configured]] = {
-    "resource": elements.Resource,
+    "resource": elements.GeneratedResource,
     "data": elements.DataSource,
     "ephemeral": elements.EphemeralResource,
     "provider": Provider,
@@ -55,8 +56,7 @@ def _construct(binding: Binding) -> type:
     construct: Any = _subclass(
         binding, declaration.class_name, _BASES[kind], namespace | {"_schema_body": declaration.body}
     )
-    # jsii searches a class for overrides at every construction, unless the class says that it has none.
-    construct.__jsii_declared_type__ = construct.__jsii_type__
+    host.declare_plain(construct)
     return cast(type, construct)
 
 

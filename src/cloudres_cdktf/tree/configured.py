@@ -5,35 +5,31 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from constructs import Construct
-
 from cloudres_cdktf.bindings.checks import check_fields, is_null
-from cloudres_cdktf.bindings.holders import Holder
+from cloudres_cdktf.bindings.holders import BodyHolder
 from cloudres_cdktf.bindings.rules import UNKNOWN, Rule, rules_for
-from cloudres_cdktf.bindings.shapes import suggestion
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.bindings.structs import Struct
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions.callers import warn_deprecated
 from cloudres_cdktf.expressions.capture import Problem, blaming
-from cloudres_cdktf.expressions.expressions import uses_of
+from cloudres_cdktf.expressions.expressions import Expression, uses_of
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.iterators import refuse_other_iterators
 from cloudres_cdktf.expressions.loops import Dynamic, Series
 from cloudres_cdktf.expressions.references import is_known
-from cloudres_cdktf.expressions.render import encode
-from cloudres_cdktf.hosts import jsii as bridge
-from cloudres_cdktf.schema.model import Type
-from cloudres_cdktf.tree.registry import Registered, check_position, place_of
+from cloudres_cdktf.hosts.core import Construct
+from cloudres_cdktf.suggestions import suggestion
+from cloudres_cdktf.tree.element import TerraformElement
+from cloudres_cdktf.tree.places import check_position, path_for
 
 _WRITE_ONLY_SINCE = "1.11"
 
 
-class Configured(Holder, Registered):
+class Configured(BodyHolder, TerraformElement):
     _extra_keywords: ClassVar[tuple[str, ...]] = ()
-    _needs: ClassVar[str | None] = None
+    _drops_none = False
     _edited = False
-    _noted_overrides: tuple[tuple[str, Any], ...] = ()
 
     def __init__(self, /, *args: Any, **keywords: Any) -> None:
         scope, id = self._take_position(args, keywords)
@@ -44,32 +40,18 @@ class Configured(Holder, Registered):
             extras = self._check_extras({name: value for name, value in given.items() if value is not None})
             refuse_other_iterators(values, extras)
         except Problem as problem:
-            raise problem.at(place_of(self, scope, id)) from None
+            raise problem.at(path_for(self, scope, id)) from None
         if self._schema_body.deprecated:
             warn_deprecated(self._binding.declaration.type)
-        self._slot = Slot(Type("object", body=self._schema_body), values, self)
-        self._reference_cache = {}
-        self._create_in_core(scope, id, extras)
+        vars(self).update(_slot=Slot(self._binding.root_type, values, self), _reference_cache={})
+        self._join_with(scope, id, extras)
         self._note_write_only(values)
 
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
 
-    def _create_in_core(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+    def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         raise NotImplementedError
-
-    def _register_described(
-        self, scope: Construct, id: str, config: Mapping[str, Any], **settings: Any
-    ) -> None:
-        self._register_in_core(
-            scope,
-            id,
-            config,
-            described=True,
-            validated=bool(self._provider_rules()),
-            version=self._needs,
-            **settings,
-        )
 
     def _take_position(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Construct, str]:
         if len(args) == 3:
@@ -114,31 +96,29 @@ class Configured(Holder, Registered):
                 "`_input` property."
             )
 
-    def _note_override(self, path: str, value: Any) -> None:
+    def _checked_override(self, path: str, value: Any) -> Any:
         if not path.startswith(("provisioner", "connection")):
             self._refuse_self_reference(value)
-        self._noted_overrides += ((path, value),)
+        return super()._checked_override(path, value)
 
     def _note_write_only(self, values: Fields) -> None:
         if self._binding.has_write_only and _sets_write_only(values):
-            bridge.call("requireVersion", self, _WRITE_ONLY_SINCE)
+            self._tree_place.record.require(_WRITE_ONLY_SINCE)
 
-    def _encoded_attributes(self) -> Any:
+    def _own_attributes(self) -> Any:
         values = self._slot.read()
         if self._edited:
             with blaming(self._place):
                 _require_complete(values)
             self._note_write_only(values)
-        return encode(values)
+        return values
 
     def _provider_rules(self) -> Sequence[Rule]:
         declaration = self._binding.declaration
         return rules_for(declaration.provider.get("source", ""), declaration.kind, declaration.type)
 
     def _rule_problems(self) -> list[str]:
-        values = _as_known(self._slot.read())
-        for path, value in self._noted_overrides:
-            _override(values, path.split("."), _as_known(value))
+        values = _as_known(self._overridden(self._slot.read()))
         return [problem for rule in self._provider_rules() for problem in rule(values)]
 
 
@@ -173,22 +153,10 @@ def _as_known(value: Any) -> Any:
     if type(value) is list:
         return [_as_known(item) for item in value]
     if type(value) in (dict, Fields):
-        return {_as_known(key): _as_known(item) for key, item in value.items()}
-    if not is_known(value):
+        known = {_as_known(key): _as_known(item) for key, item in value.items()}
+        if type(value) is dict and type(value.get("dynamic")) is dict:
+            known.update(dict.fromkeys(known.pop("dynamic"), UNKNOWN))
+        return known
+    if isinstance(value, Expression) or not is_known(value):
         return UNKNOWN
     return value
-
-
-def _override(values: dict[Any, Any], path: list[str], value: Any) -> None:
-    key, *rest = path
-    if key == "dynamic":
-        values.update(dict.fromkeys(rest[:1] or (value if isinstance(value, dict) else ()), UNKNOWN))
-    elif rest or isinstance(value, dict):
-        inner = values.setdefault(key, {})
-        if not isinstance(inner, dict):
-            values[key] = UNKNOWN
-        for name, item in [(rest, value)] if rest else (([name], item) for name, item in value.items()):
-            if isinstance(inner, dict):
-                _override(inner, name, item)
-    else:
-        values[key] = values[key] + value if type(value) is type(values.get(key)) is list else value

@@ -3,127 +3,46 @@
 from __future__ import annotations
 
 import importlib
-import json
 from typing import Any, ClassVar
 
-import jsii
-from constructs import Construct
-
 from cloudres_cdktf.bindings.checks import check_fields
-from cloudres_cdktf.bindings.holders import UntypedAttributes
 from cloudres_cdktf.expressions import derive, is_known
-from cloudres_cdktf.expressions.capture import Problem, blaming, capture_argument
-from cloudres_cdktf.expressions.expressions import Address
-from cloudres_cdktf.expressions.render import encode
-from cloudres_cdktf.hcl.expressions import quote
-from cloudres_cdktf.hosts import jsii as bridge
-from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.expressions.capture import Problem
+from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.schema.model import BOOL
 from cloudres_cdktf.tree import imports, meta
 from cloudres_cdktf.tree.configured import Configured
-from cloudres_cdktf.tree.repeats import MetaArgument, Repeatable
+from cloudres_cdktf.tree.resources import (
+    RESOURCE_ONLY,
+    ProvidedElement,
+    TerraformDataSource,
+    TerraformResource,
+)
+
+_EPHEMERAL_SINCE = "1.10"
 
 
-class _Element(Repeatable, Configured, UntypedAttributes):
+class _Generated(Configured, ProvidedElement):
     TF_RESOURCE_TYPE: ClassVar[str]
     _extra_keywords: ClassVar[tuple[str, ...]] = (
         *("connection", "count", "depends_on", "for_each"),
         *("lifecycle", "provider", "provisioners"),
     )
 
-    lifecycle: Any = MetaArgument()
-    provider: Any = MetaArgument()
-
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
-        for name in (
-            extras.keys() & {"connection", "provisioners"}
-            if self._binding.declaration.kind != "resource"
-            else ()
-        ):
+        for name in extras.keys() & RESOURCE_ONLY if self._config_section != "resource" else ():
             raise Problem("only a managed resource takes this.", name)
         return meta.check_meta(extras)
 
-    def _create_in_core(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+    def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         declaration = self._binding.declaration
-        generator = {
-            "providerName": declaration.provider["name"],
-            "providerVersion": declaration.provider.get("version"),
-        }
-        config = {"terraformResourceType": declaration.type, "terraformGeneratorMetadata": generator}
-        self._meta_arguments = {}
-        self._register_described(scope, id, config)
-        for name, value in extras.items():
-            self._set_meta(name, value)
+        provider = declaration.provider
+        generator = {"provider_name": provider["name"], "provider_version": provider.get("version")}
+        validate = self._rule_problems if self._provider_rules() else None
+        self._join_as(scope, id, declaration.type, generator, extras, validate)
 
 
-class Resource(_Element, imports.GeneratesImports, core.TerraformResource, jsii_type="cloudres.Resource"):
-    connection: Any = MetaArgument()
-    provisioners: Any = MetaArgument()
-
-    def import_from(
-        self,
-        id: Any = None,
-        provider: core.TerraformProvider | None = None,
-        *,
-        key: Any = None,
-        for_each: Any = None,
-        identity: Any = None,
-    ) -> None:
-        """Adopts an existing object.
-
-        With count or for_each, give the instance's `key`, once for each; or an `id` made from the resource's
-        iterator; or a `for_each` of the import's own, whose keys are the instances'.
-        """
-        with blaming(self._place, "import_from"):
-            if self._is_instance:
-                raise Problem("call this on the construct, and give the instance as key=.")
-            repeat = self._repeated_by()
-            if repeat == "for_each" and key is None and for_each is None and not is_known([id, identity]):
-                for_each = self._meta_arguments.get("for_each")
-            if (repeat is None) != (key is None and for_each is None):
-                raise Problem(
-                    f"with {repeat}, give key= or for_each=." if repeat else "only instances have keys."
-                )
-            block = imports.import_block(id, self._check_identity(identity), provider, for_each)
-            if provider is not None and self.provider is None:
-                # Terraform wants an import and its resource to name the same provider.
-                self.provider = provider
-            elif provider is not None and self.provider.fqn != provider.fqn:
-                raise Problem("the resource has another provider. Give both the same one.")
-            if for_each is not None and key is None:
-                block["to"] = Address("{0}[each.key]", self._expression).token
-            elif key is not None:
-                block["to"] = Address("{0}[{1}]", self._expression, capture_argument(key, "key")).token
-            else:
-                block["to"] = self._bare_address()
-        blocks = vars(self).setdefault("_import_blocks", {})
-        blocks[repr((key, id if for_each is not None else None))] = encode(block)
-        bridge.call("assign", self, "imports", json.dumps(list(blocks.values())))
-        if version := imports.minimum_version(block):
-            bridge.call("requireVersion", self, version)
-
-    def move_to(self, move_target: str, index: str | float | None = None) -> None:
-        # The core puts the key between quotes as it is.
-        self._move_in_core("moveTo", move_target, quote(index)[1:-1] if type(index) is str else index)
-
-    def move_to_id(self, id: str) -> None:
-        self._move_in_core("moveToId", id)
-
-    def move_from_id(self, id: str) -> None:
-        self._move_in_core("moveFromId", id)
-
-    def add_move_target(self, move_target: str) -> None:
-        self._move_in_core("addMoveTarget", move_target)
-
-    def _move_in_core(self, method: str, *arguments: Any) -> None:
-        if self._is_instance:
-            raise Problem("to move one instance, use TerraformMoved.").at(self._place())
-        jsii.invoke(self, method, list(arguments))
-
-    def _bare_address(self) -> str:
-        # Read late, so that override_logical_id still works after import_from.
-        return _LateAddress(self).token
-
+class GeneratedResource(_Generated, imports.GeneratesImports, TerraformResource):
     def _check_identity(self, identity: Any) -> Any:
         body = self._binding.declaration.identity
         if body is None or not isinstance(identity, dict) or not is_known(list(dict.keys(identity))):
@@ -131,29 +50,23 @@ class Resource(_Element, imports.GeneratesImports, core.TerraformResource, jsii_
         return check_fields(self._binding, body, identity)
 
 
-class _LateAddress(Address):
-    def __init__(self, resource: Resource) -> None:
-        super().__init__("")
-        self.resource = resource
-
-    def resolve(self, renderer: Any, bare: bool) -> str:
-        return f"{self.resource.TF_RESOURCE_TYPE}.{self.resource.friendly_unique_id}"
-
-
-class DataSource(
-    _Element, imports.GeneratesImports, core.TerraformDataSource, jsii_type="cloudres.DataSource"
-):
+class DataSource(_Generated, imports.GeneratesImports, TerraformDataSource):
     pass
 
 
-class EphemeralResource(_Element, core.TerraformElement, jsii_type="cloudres.Ephemeral"):
+class EphemeralResource(_Generated):
     """Opened for one run, and stored in neither state nor plan."""
 
-    _needs = "1.10"
+    _config_section = "ephemeral"
+    _is_ephemeral = True
+
+    def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+        super()._join_with(scope, id, extras)
+        self._tree_place.record.require(_EPHEMERAL_SINCE)
 
 
 def look_up(
-    resource: type[Resource],
+    resource: type[GeneratedResource],
     scope: Construct,
     id: str,
     resource_id: str | float,

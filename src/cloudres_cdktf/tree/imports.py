@@ -2,30 +2,38 @@
 
 from __future__ import annotations
 
+from types import SimpleNamespace
 from typing import Any, ClassVar
-
-from constructs import Construct
 
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture
 from cloudres_cdktf.expressions.iterators import for_each_of
 from cloudres_cdktf.expressions.references import type_of
-from cloudres_cdktf.expressions.render import encode
-from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.hosts.core import Construct, core
+from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree import meta
-from cloudres_cdktf.tree.registry import Registered, place_of
+from cloudres_cdktf.tree.element import TerraformElement
+from cloudres_cdktf.tree.places import path_for
 
 _FOR_EACH_SINCE = "1.7"
 _IDENTITY_SINCE = "1.12"
 
 
-class Importable(Registered, core.ImportableResource, jsii_type="cloudres.Importable"):
+class ImportableResource(TerraformElement, core.ImportableResource, stands_for="ImportableResource"):
     """An import whose configuration `cloudres import` will write."""
 
-    def __init__(self, scope: Construct, id: str, resource_type: str, import_id: str, provider: Any) -> None:
-        with blaming(lambda: place_of(self, scope, id)):
-            block = import_block(import_id, None, provider, None)
-        config = {"terraformResourceType": resource_type, "importId": encode(block["id"])}
-        self._register_in_core(scope, id, config, provider)
+    def __init__(self, scope: Construct, name: str, config: Any) -> None:
+        with blaming(lambda: path_for(self, scope, name)):
+            self._import_block = import_block(config.import_id, None, getattr(config, "provider", None), None)
+        self._join_stack(scope, name, config.terraform_resource_type)
+
+    def _identity(self) -> Identity:
+        return Identity(self._address(), False, None)
+
+    def _terraform_fragment(self) -> dict[str, Any]:
+        return {"import": [{**self._import_block, "to": self._address()}]}
+
+    def _terraform_metadata(self) -> dict[str, Any]:
+        return {"importsGeneratingConfiguration": [self._fix_name()]}
 
 
 class GeneratesImports:
@@ -40,7 +48,10 @@ class GeneratesImports:
         provider: core.TerraformProvider | None = None,
     ) -> core.ImportableResource:
         """Marks an existing object, for which `cloudres import` then writes the Python."""
-        return Importable(scope, import_to_id, cls.TF_RESOURCE_TYPE, import_from_id, provider)
+        config = SimpleNamespace(
+            terraform_resource_type=cls.TF_RESOURCE_TYPE, import_id=import_from_id, provider=provider
+        )
+        return ImportableResource(scope, import_to_id, config)
 
 
 def import_block(import_id: Any, identity: Any, provider: Any, for_each: Any) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Meta-arguments: checked here, kept by the core."""
+"""Meta-arguments: how each is checked, and how it is written."""
 
 from __future__ import annotations
 
@@ -6,29 +6,27 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import typeguard
-
-from cloudres_cdktf.bindings.checks import check, check_field
+from cloudres_cdktf.bindings.checks import check_field, conforms
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.expressions.capture import Problem, capture, copy_list, is_sequence
 from cloudres_cdktf.expressions.expressions import Address, Symbolic
 from cloudres_cdktf.expressions.fields import Fields
-from cloudres_cdktf.expressions.references import is_known
-from cloudres_cdktf.expressions.render import encode_json
-from cloudres_cdktf.hosts import jsii as bridge
+from cloudres_cdktf.expressions.iterators import check_count, for_each_of
+from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.schema.model import NUMBER
+from cloudres_cdktf.hosts.struct_table import fields_of
+from cloudres_cdktf.tree.dependencies import Dependency
 
 _INTERPOLATION = re.compile(r"\$\{(?!TfToken\[)(.*)\}", re.DOTALL)
 
 
-def _keys_of(*structs: Any) -> list[tuple[str, str, str]]:
-    names = dict.fromkeys(name for struct in structs for name in struct.__jsii_name_mapping__)
+def _keys_of(*structs: str) -> list[tuple[str, str, str]]:
+    names = dict.fromkeys(name for struct in structs for name in fields_of(struct))
     return [(name, "dynamic", "optional") for name in names]
 
 
 _CONDITIONS = ("list", ("object", "Condition"))
-_PROVISIONER_KEYS = _keys_of(core.FileProvisioner, core.LocalExecProvisioner, core.RemoteExecProvisioner)
+_PROVISIONER_KEYS = _keys_of("FileProvisioner", "LocalExecProvisioner", "RemoteExecProvisioner")
 _META = Binding(
     {
         "format": 1,
@@ -52,7 +50,7 @@ _META = Binding(
                 ("precondition", _CONDITIONS, "optional block"),
                 ("postcondition", _CONDITIONS, "optional block"),
             ],
-            "Connection": _keys_of(core.SSHProvisionerConnection, core.WinrmProvisionerConnection),
+            "Connection": _keys_of("SSHProvisionerConnection", "WinrmProvisionerConnection"),
             "Provisioner": [
                 *(row for row in _PROVISIONER_KEYS if row[0] not in ("type", "connection")),
                 ("type", "string", "required"),
@@ -84,18 +82,24 @@ def address(target: Any) -> str:
 
 
 def expect(value: Any, expected: Any, description: str) -> Any:
-    try:
-        typeguard.check_type("value", value, expected)
-    except TypeError:
-        raise Problem(f"expected {description}, got {type(value).__name__}.") from None
+    if not (isinstance(expected, type) and isinstance(value, expected)) and not conforms(value, expected):
+        raise Problem(f"expected {description}, got {type(value).__name__}.")
     return value
+
+
+def generator_entries(metadata: Any) -> dict[str, Any] | None:
+    if metadata is None:
+        return None
+    struct = core.TerraformProviderGeneratorMetadata
+    given = struct(**metadata) if isinstance(metadata, dict) else metadata
+    return host.struct_entries(expect(given, struct, "a TerraformProviderGeneratorMetadata"))
 
 
 def check_provider(value: Any) -> Any:
     return expect(value, core.TerraformProvider, "a provider construct")
 
 
-def check_depends_on(value: Any) -> list[Any]:
+def check_depends_on(value: Any) -> list[str]:
     def check_entry(entry: Any) -> Any:
         if getattr(entry, "_is_instance", False):
             return entry._expression.token
@@ -104,7 +108,7 @@ def check_depends_on(value: Any) -> list[Any]:
         if isinstance(entry, Symbolic):
             return entry._expression.token
         if isinstance(entry, core.TerraformElement):
-            return entry
+            return Dependency(entry).token
         if hasattr(entry, "fqn"):
             return entry.fqn
         raise Problem(
@@ -122,12 +126,7 @@ def _structured(name: str) -> Callable[[Any], Any]:
 
 
 def _check_count(value: Any) -> Any:
-    if isinstance(value, core.TerraformCount):
-        return value
-    count = check(_META, NUMBER, value)
-    if is_known(count) and (count < 0 or count != int(count)):
-        raise Problem("expected a whole number that is not negative.")
-    return count
+    return value if isinstance(value, core.TerraformCount) else check_count(value)
 
 
 def _check_for_each(value: Any) -> Any:
@@ -176,24 +175,24 @@ def check_meta(
     return checked
 
 
-def send(element: object, name: str, value: Any) -> None:
-    """Hands a checked meta-argument to the core."""
-    if name == "depends_on":
-        bridge.call("assignDependsOn", element, value)
-    elif name in ("provider", "for_each"):
-        bridge.call("assignObject", element, "forEach" if name == "for_each" else name, value)
-    else:
-        bridge.call("assign", element, name, None if value is None else encode_json(number_of(value)))
-
-
-def number_of(count: Any) -> Any:
-    return count.to_terraform() if isinstance(count, core.TerraformCount) else count
+def as_written(name: str, value: Any) -> dict[str, Any]:
+    """A checked meta-argument under its key in Terraform JSON."""
+    if name == "provisioners":
+        bodies = [{entry["type"]: {k: v for k, v in entry.items() if k != "type"}} for entry in value]
+        return {"provisioner": bodies}
+    if name == "provider":
+        return {name: value.fqn}
+    if name == "for_each":
+        return {name: for_each_of(value)}
+    return {name: value.to_terraform() if isinstance(value, core.TerraformCount) else value}
 
 
 def as_core_struct(name: str, value: Any) -> Any:
     """What CDKTF's getter would give for a checked meta-argument."""
     if name == "lifecycle" and value is not None:
         return core.TerraformResourceLifecycle(**value)
+    if name == "depends_on" and value is not None:
+        return list(value)
     if isinstance(value, Sequence) and type(value) is list:
         return [dict(item) for item in value]
     return dict(value) if name == "connection" and value is not None else value

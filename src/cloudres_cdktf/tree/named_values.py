@@ -1,33 +1,38 @@
-"""Variables, locals and outputs, whose values arrive as written."""
+"""Variables and locals, whose values arrive as written."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from constructs import Construct
-
 from cloudres_cdktf.bindings.checks import is_null
 from cloudres_cdktf.expressions import ListRef, MapRef, NumberRef, Ref, StringRef
-from cloudres_cdktf.expressions.capture import Problem, blaming, capture, map_text, without_literals
-from cloudres_cdktf.expressions.expressions import Symbolic, uses_of
+from cloudres_cdktf.expressions.capture import (
+    Problem,
+    blaming,
+    capture,
+    capture_loosely,
+    map_text,
+    without_literals,
+)
+from cloudres_cdktf.expressions.expressions import PlainJson, Symbolic, uses_of
 from cloudres_cdktf.expressions.flexible import TextRef
+from cloudres_cdktf.expressions.portable import encode
 from cloudres_cdktf.expressions.references import is_known, type_of
-from cloudres_cdktf.expressions.render import encode, encode_constant
-from cloudres_cdktf.hosts import jsii as bridge
-from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 from cloudres_cdktf.tree import meta
-from cloudres_cdktf.tree.registry import Registered, check_position, place_of
+from cloudres_cdktf.tree.element import TerraformElement
+from cloudres_cdktf.tree.places import check_position, path_for
+from cloudres_cdktf.tree.standins import redefines
 
-_EPHEMERAL_SINCE = "1.10"
+EPHEMERAL_SINCE = "1.10"
 _SCALARS = {"string": STRING, "number": NUMBER, "bool": BOOL}
 
 Condition = core.TerraformCondition | core.TerraformVariableValidationConfig | Mapping[str, Any]
 
 
-def _options(**options: tuple[Any, type]) -> dict[str, Any]:
+def checked_options(**options: tuple[Any, type]) -> dict[str, Any]:
     """The options that are given, each checked against its type."""
     given = {name: value for name, (value, _) in options.items() if value is not None}
     checks = {
@@ -37,7 +42,8 @@ def _options(**options: tuple[Any, type]) -> dict[str, Any]:
     return meta.check_meta(given, checks)
 
 
-class _NamedValue(Registered):
+class _NamedValue(TerraformElement):
+    _drops_none = False
     _type: Type
 
     def _string(self) -> StringRef:
@@ -57,7 +63,7 @@ class _NamedValue(Registered):
         return self._string()
 
 
-class TerraformVariable(_NamedValue, core.TerraformVariable, jsii_type="cloudres.Variable"):
+class TerraformVariable(_NamedValue, core.TerraformVariable, stands_for="TerraformVariable"):
     """An input. Terraform reads its default as plain text, never as a template."""
 
     def __init__(
@@ -74,8 +80,8 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, jsii_type="cloudres
         ephemeral: bool | None = None,
     ) -> None:
         check_position(self, scope, id)
-        with blaming(lambda: place_of(self, scope, id)):
-            config = _options(
+        with blaming(lambda: path_for(self, scope, id)):
+            config = checked_options(
                 description=(description, str),
                 nullable=(nullable, bool),
                 sensitive=(sensitive, bool),
@@ -83,12 +89,11 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, jsii_type="cloudres
                 ephemeral=(ephemeral, bool),
             )
             self._default = meta.check_meta({"default": default}, {"default": _constant})["default"]
-        if default is not None:
-            config["default"] = encode_constant(self._default)
-        self._type = _declared_type(type) if type else DYNAMIC
-        self._register_in_core(scope, id, config, version=_EPHEMERAL_SINCE if ephemeral else None)
+        self._type = _type_of_variable(type) if type else DYNAMIC
+        self._declaration = config if default is None else {**config, "default": self._default}
+        self._join_stack(scope, id, "var")
         if ephemeral:
-            self.add_override("ephemeral", True)
+            self._tree_place.record.require(EPHEMERAL_SINCE)
         for condition in validation or ():
             self.add_validation(condition)
 
@@ -96,7 +101,32 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, jsii_type="cloudres
         """Takes `condition` and `error_message`. A variable may have several."""
         with blaming(self._place, "validation"):
             (checked,) = meta.check_conditions([keywords if validation is None else validation])
-        bridge.call("addValidation", self, json.dumps(encode(checked)))
+        encode(checked)  # As in CDKTF, this fixes the names of the elements that it reads.
+        self._declaration.setdefault("validation", []).append(checked)
+
+    @property
+    def validation(self) -> list[core.TerraformVariableValidationConfig] | None:
+        given = self._declaration.get("validation")
+        return given and [core.TerraformVariableValidationConfig(**entry) for entry in given]
+
+    @property
+    def description(self) -> str | None:
+        return self._declaration.get("description")
+
+    @property
+    def nullable(self) -> bool | None:
+        return self._declaration.get("nullable")
+
+    @property
+    def sensitive(self) -> bool | None:
+        return self._declaration.get("sensitive")
+
+    @property
+    def type(self) -> str | None:
+        return self._declaration.get("type")
+
+    def synthesize_attributes(self) -> Mapping[str, Any]:
+        return self._synthesize_attributes()
 
     @property
     def default(self) -> Any:
@@ -122,19 +152,33 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, jsii_type="cloudres
     def boolean_value(self) -> Ref:
         return Ref(BOOL, self._expression)
 
-    def _encode_override(self, path: str, value: Any) -> str:
-        if path.partition(".")[0] == "default":
-            return json.dumps(encode_constant(_constant(value)))
-        return super()._encode_override(path, value)
+    def _checked_override(self, path: str, value: Any) -> Any:
+        return _constant(value) if path.partition(".")[0] == "default" else value
+
+    def _own_attributes(self) -> Any:
+        return with_constants(self._declaration, "default", "description")
+
+    def _terraform_fragment(self) -> dict[str, Any]:
+        is_redefined = redefines(self, TerraformVariable, "synthesize_attributes")
+        given = capture_loosely(self.synthesize_attributes()) if is_redefined else self._declaration
+        return {
+            "variable": {self._fix_name(): with_constants(self._overridden(given), "default", "description")}
+        }
 
 
-class TerraformLocal(_NamedValue, core.TerraformLocal, jsii_type="cloudres.Local"):
+class TerraformLocal(_NamedValue, core.TerraformLocal, stands_for="TerraformLocal"):
     def __init__(self, scope: Construct, id: str, expression: Any) -> None:
         check_position(self, scope, id)
-        with blaming(lambda: place_of(self, scope, id)):
-            value = capture(expression)
-        self._type = type_of(value)
-        self._register_in_core(scope, id, {"value": encode(value)})
+        with blaming(lambda: path_for(self, scope, id)):
+            self._assign(capture(expression))
+        self._join_stack(scope, id, "local")
+
+    def _assign(self, value: Any) -> None:
+        encode(value)  # As in CDKTF, this fixes the names of the elements that it reads.
+        self._type, self._local_value = type_of(value), value
+
+    def _terraform_fragment(self) -> dict[str, Any]:
+        return {"locals": {self._fix_name(): self._local_value}}
 
     @property
     def expression(self) -> Any:
@@ -147,10 +191,9 @@ class TerraformLocal(_NamedValue, core.TerraformLocal, jsii_type="cloudres.Local
             value = capture(value)
             if self in uses_of(value):
                 raise Problem("a local cannot refer to itself.")
-        self._type = type_of(value)
-        bridge.call("assignOpaque", self, "expression", json.dumps(encode(value)))
+        self._assign(value)
 
-    def _note_override(self, path: str, value: Any) -> None:
+    def _checked_override(self, path: str, value: Any) -> Any:
         raise Problem("a local has no keys to override. Assign to its `expression`.")
 
     @property
@@ -186,66 +229,16 @@ class TerraformLocal(_NamedValue, core.TerraformLocal, jsii_type="cloudres.Local
         return MapRef(Type("map", DYNAMIC), self._expression)
 
 
-class TerraformOutput(Registered, core.TerraformOutput, jsii_type="cloudres.Output"):
-    def __init__(
-        self,
-        scope: Construct,
-        id: str,
-        *,
-        value: Any,
-        depends_on: Sequence[core.ITerraformDependable | str] | None = None,
-        description: str | None = None,
-        precondition: Condition | Sequence[Condition] | None = None,
-        sensitive: bool | None = None,
-        static_id: bool | None = None,
-        ephemeral: bool | None = None,
-    ) -> None:
-        check_position(self, scope, id)
-        with blaming(lambda: place_of(self, scope, id)):
-            config = _options(
-                description=(description, str),
-                sensitive=(sensitive, bool),
-                staticId=(static_id, bool),
-                ephemeral=(ephemeral, bool),
-            )
-            given = {"value": value, "depends_on": depends_on or [], "precondition": precondition or []}
-            checked = meta.check_meta(given, {"precondition": meta.check_conditions})
-        self._value = checked["value"]
-        self._register_in_core(
-            scope,
-            id,
-            {**config, "value": encode(self._value)},
-            version=_EPHEMERAL_SINCE if ephemeral else None,
-        )
-        if checked["depends_on"]:
-            bridge.call("assignOutputDependsOn", self, checked["depends_on"])
-        self._preconditions: Any = None
-        if precondition:
-            self.precondition = precondition
-        if ephemeral:
-            self.add_override("ephemeral", True)
+def with_constants(body: dict[str, Any], *keys: str) -> dict[str, Any]:
+    """Terraform reads these keys as plain JSON, not as templates."""
+    return {
+        key: PlainJson(value) if key in keys and not _has_token(value) else value
+        for key, value in body.items()
+    }
 
-    @property
-    def value(self) -> Any:
-        return capture(self._value)
 
-    @value.setter
-    def value(self, value: Any) -> None:
-        with blaming(self._place, "value"):
-            self._value = capture(value)
-        bridge.call("assignOpaque", self, "value", json.dumps(encode(self._value)))
-
-    @property
-    def precondition(self) -> Any:
-        return self._preconditions
-
-    @precondition.setter
-    def precondition(self, value: Any) -> None:
-        with blaming(self._place, "precondition"):
-            checked = meta.check_conditions(value) if value else None
-        # The core takes a precondition and never writes it.
-        self.add_override("precondition", checked)
-        self._preconditions = value
+def _has_token(value: Any) -> bool:
+    return isinstance(value, Symbolic) or "TfToken[" in repr(value)
 
 
 def _constant(value: Any) -> Any:
@@ -266,14 +259,41 @@ def _refuse_references(value: Any) -> Any:
     return value
 
 
-def _declared_type(constraint: str) -> Type:
-    """The outer shape of a type constraint, which is all that references need."""
-    head, _, inner = constraint.replace(" ", "").partition("(")
-    match head:
-        case "list" | "set" | "map":
-            return Type(head, _declared_type(inner[:-1]))
-        case "object":
-            return Type("map", DYNAMIC)
-        case "tuple":
-            return Type("list", DYNAMIC)
-    return _SCALARS.get(head, DYNAMIC)
+def _type_of_variable(constraint: str) -> Type:
+    if constraint in _SCALARS:
+        return _SCALARS[constraint]
+    # It loads the HCL reader, which most apps do not need.
+    from cloudres_cdktf.config.type_constraints import declared_type
+
+    return declared_type(constraint)
+
+
+class VariableType:
+    """Type constraints, as `TerraformVariable` takes them."""
+
+    ANY, BOOL, NUMBER, STRING = "any", "bool", "number", "string"
+    LIST, LIST_BOOL, LIST_NUMBER, LIST_STRING = "list", "list(bool)", "list(number)", "list(string)"
+    MAP, MAP_BOOL, MAP_NUMBER, MAP_STRING = "map", "map(bool)", "map(number)", "map(string)"
+    SET, SET_BOOL, SET_NUMBER, SET_STRING = "set", "set(bool)", "set(number)", "set(string)"
+
+    @classmethod
+    def list(cls, type: str) -> str:
+        return f"list({type})"
+
+    @classmethod
+    def map(cls, type: str) -> str:
+        return f"map({type})"
+
+    @classmethod
+    def set(cls, type: str) -> str:
+        return f"set({type})"
+
+    @classmethod
+    def tuple(cls, *elements: str) -> str:
+        # CDKTF programs pass the brackets themselves, since it leaves them out.
+        listed = ", ".join(elements)
+        return f"tuple({listed})" if listed.startswith("[") else f"tuple([{listed}])"
+
+    @classmethod
+    def object(cls, attributes: Mapping[str, str]) -> str:
+        return f"object({{{', '.join(f'{name}={type_}' for name, type_ in attributes.items())}}})"

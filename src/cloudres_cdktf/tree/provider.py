@@ -1,29 +1,110 @@
-"""The base of generated providers, and their provider-defined functions."""
+"""`TerraformProvider`, the base of generated providers, and their provider-defined functions."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any
-
-from constructs import Construct
 
 from cloudres_cdktf.bindings.checks import check
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.expressions import literal, typed
 from cloudres_cdktf.expressions.capture import blaming, map_text
 from cloudres_cdktf.expressions.expressions import Formula, call_template
-from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.hosts.core import Construct, core
+from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.schema.model import Function
 from cloudres_cdktf.tree import meta
 from cloudres_cdktf.tree.configured import Configured
+from cloudres_cdktf.tree.element import TerraformElement
 from cloudres_cdktf.tree.imports import GeneratesImports
+from cloudres_cdktf.tree.overrides import merged
+from cloudres_cdktf.tree.places import path_for
+from cloudres_cdktf.tree.settings import with_snake_keys
 
 _FUNCTIONS_SINCE = "1.8"
 
 
-class Provider(Configured, GeneratesImports, core.TerraformProvider, jsii_type="cloudres.Provider"):
+class TerraformProvider(TerraformElement, core.TerraformProvider, stands_for="TerraformProvider"):
+    _chosen_alias: str | None = None
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        terraform_resource_type: str,
+        terraform_generator_metadata: Any = None,
+        terraform_provider_source: str | None = None,
+    ) -> None:
+        with blaming(lambda: path_for(self, scope, id)):
+            meta.expect(terraform_resource_type, str, "a string as terraform_resource_type")
+            generator = meta.generator_entries(terraform_generator_metadata)
+        self._join_as(scope, id, terraform_resource_type, generator or {}, terraform_provider_source)
+
+    def _join_as(
+        self, scope: Construct, id: str, name: str, generator: Mapping[str, Any], source: str | None
+    ) -> None:
+        self._join_stack(scope, id, None)
+        vars(self).update(
+            _provided_type=name, _overrides_listed_as=name, _generator=generator, _provider_source=source
+        )
+
+    _provided_type: str
+    _generator: Mapping[str, Any]
+    _provider_source: str | None
+
+    @classmethod
+    def is_terraform_provider(cls, x: Any) -> bool:
+        return isinstance(x, core.TerraformProvider)
+
+    @property
+    def terraform_resource_type(self) -> str:
+        return self._provided_type
+
+    @property
+    def terraform_generator_metadata(self) -> core.TerraformProviderGeneratorMetadata | None:
+        return core.TerraformProviderGeneratorMetadata(**self._generator) if self._generator else None
+
+    @property
+    def terraform_provider_source(self) -> str | None:
+        return self._provider_source
+
+    @property
+    def alias(self) -> str | None:
+        return self._chosen_alias
+
+    @alias.setter
+    def alias(self, value: str | None) -> None:
+        with blaming(self._place, "alias"):
+            self._chosen_alias = None if value is None else meta.expect(value, str, "a string")
+
+    @property
+    def fqn(self) -> str:
+        return self._provided_type if self.alias is None else f"{self._provided_type}.{self.alias}"
+
+    @property
+    def meta_attributes(self) -> Mapping[str, Any]:
+        return {} if self.alias is None else {"alias": self.alias}
+
+    def _identity(self) -> Identity:
+        return Identity(f"provider.{self.fqn}", True, self._generator.get("provider_name"))
+
+    def _terraform_fragment(self) -> dict[str, Any]:
+        name, generator = self._provided_type, self._generator
+        chosen = ", ".join(dict.fromkeys(self._tree_place.record.version_constraints.get(name, ())))
+        version = chosen or generator.get("provider_version") or generator.get("provider_version_constraint")
+        requirement = {"source": self._provider_source, "version": version}
+        attributes = self._written_attributes()
+        body = self._overridden(attributes if isinstance(self, Configured) else with_snake_keys(attributes))
+        return {
+            "terraform": {"required_providers": {name: {k: v for k, v in requirement.items() if v}}},
+            "provider": {name: [merged(body, dict(self.meta_attributes), self._place())]},
+        }
+
+
+class Provider(Configured, GeneratesImports, TerraformProvider):
     _extra_keywords = ("alias", "version_constraint")
 
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
@@ -31,19 +112,13 @@ class Provider(Configured, GeneratesImports, core.TerraformProvider, jsii_type="
             extras, dict.fromkeys(extras, lambda value: meta.expect(value, str, "a string"))
         )
 
-    def _create_in_core(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+    def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         provider = self._binding.declaration.provider
-        config = {
-            "terraformResourceType": provider["name"],
-            "terraformProviderSource": provider["source"],
-            "terraformGeneratorMetadata": {
-                "providerName": provider["name"],
-                "providerVersion": provider.get("constraint"),
-            },
-        }
-        self._register_described(scope, id, config, constraint=extras.get("version_constraint"))
-        if "alias" in extras:
-            self.alias = extras["alias"]
+        generator = {"provider_name": provider["name"], "provider_version": provider.get("constraint")}
+        self._join_as(scope, id, provider["name"], generator, provider["source"])
+        self._chosen_alias = extras.get("alias")
+        if constraint := extras.get("version_constraint"):
+            self._tree_place.record.version_constraints.setdefault(provider["name"], []).append(constraint)
 
     @property
     def alias_input(self) -> str | None:

@@ -5,27 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-import jsii
-
 from cloudres_cdktf.bindings.slots import Slot
+from cloudres_cdktf.config.blocks import COMMENT
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions import ListRef, MapRef, StringRef, typed
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture
-from cloudres_cdktf.expressions.expressions import Expression, Misread, by_token, step, uses_of
+from cloudres_cdktf.expressions.expressions import Expression, Misread, step, uses_of
+from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.expressions.iterators import refuse_other_iterators
 from cloudres_cdktf.expressions.loops import Comprehension, Loop
+from cloudres_cdktf.expressions.portable import encode, expanded
 from cloudres_cdktf.expressions.references import index_into, is_known, refuse, type_of
 from cloudres_cdktf.schema.model import DYNAMIC, STRING, Type
 from cloudres_cdktf.tree import meta
-from cloudres_cdktf.tree.registry import Registered
+from cloudres_cdktf.tree.dependencies import within_stack
+from cloudres_cdktf.tree.element import TerraformElement
 
 Self = TypeVar("Self", bound="Repeatable")
 Item = TypeVar("Item")
 
 
 class MetaArgument:
-    """Reads and writes one meta-argument. It hides the core's property, which would send values unchecked."""
+    """Reads and writes one meta-argument. It is checked at the line that sets it."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -33,8 +35,6 @@ class MetaArgument:
     def __get__(self, element: Any, owner: type | None = None) -> Any:
         if element is None:
             return self
-        if self.name == "depends_on":
-            return jsii.get(element, "dependsOn")
         return meta.as_core_struct(self.name, element._meta_arguments.get(self.name))
 
     def __set__(self, element: Any, value: Any) -> None:
@@ -45,7 +45,7 @@ class MetaArgument:
         element._set_meta(self.name, checked)
 
 
-class Repeatable(Registered):
+class Repeatable(TerraformElement):
     count: Any = MetaArgument()
     for_each: Any = MetaArgument()
     depends_on: Any = MetaArgument()
@@ -54,25 +54,54 @@ class Repeatable(Registered):
     _is_instance = False
     _repeated_by_override: str | None = None
 
+    def _start_meta(self, checked: dict[str, Any]) -> None:
+        vars(self)["_meta_arguments"] = {}
+        for name, value in checked.items():
+            self._set_meta(name, value)
+
     def _set_meta(self, name: str, value: Any) -> None:
+        if name in ("count", "lifecycle", "connection", "provisioners"):
+            encode(value)  # As in CDKTF, this fixes the names of the elements that it reads.
         self._meta_arguments[name] = value
         vars(self).get("_reference_cache", {}).clear()
-        meta.send(self, name, value)
+
+    def _meta_body(self) -> dict[str, Any]:
+        body = {}
+        for name, value in self._meta_arguments.items():
+            if name == "depends_on" and value is not None:
+                value = within_stack(self._tree_place, value)
+            if value is not None:
+                body.update(meta.as_written(name, value))
+        if "count" in body and "for_each" in body:
+            raise Problem("count and for_each exclude each other. Give one of them.").at(self._place())
+        return body
+
+    def _commented_body(self) -> dict[str, Any]:
+        attributes = self._written_attributes()
+        body = self._overridden(
+            {**(expanded(attributes) if type(attributes) is Fields else attributes), **self._meta_body()}
+        )
+        given = body.get(COMMENT, {})
+        body[COMMENT] = {
+            **(given if type(given) is dict else {"comment": given}),
+            **self._construct_node_metadata,
+        }
+        result: dict[str, Any] = body
+        return result
 
     def _require_whole(self, what: str) -> None:
         if self._is_instance:
             raise Problem("this would change every instance. Do it on the construct itself.", what)
 
     def _check_meta_uses(self, name: str, value: Any) -> None:
-        is_own = name == "depends_on" and any(entry is self for entry in value or ())
-        if name not in ("provisioners", "connection") and (is_own or self in uses_of(value)):
+        if name not in ("provisioners", "connection") and self in uses_of(value):
             raise Problem("a construct cannot refer to itself.", name)
         slot = vars(self).get("_slot")
         refuse_other_iterators(slot.read() if slot else {}, {**self._meta_arguments, name: value})
 
-    def _note_override(self, path: str, value: Any) -> None:
+    def _checked_override(self, path: str, value: Any) -> Any:
         self._note_repeat_override(path, value)
-        super()._note_override(path, value)
+        return super()._checked_override(path, value)
 
     def _note_repeat_override(self, path: str, value: Any) -> None:
         self._require_whole("")
@@ -87,6 +116,7 @@ class Repeatable(Registered):
         return next(given, self._repeated_by_override)
 
     def _read_target(self, attribute: str) -> Expression:
+        """The object that `attribute` is read from."""
         if repeat := self._repeated_by():
             index = "0" if repeat == "count" else '"key"'
             return Misread(
@@ -97,8 +127,13 @@ class Repeatable(Registered):
         return self._expression
 
     def _untyped(self, path: str) -> Expression:
-        splat = ".*" if self._meta_arguments.get("for_each") is not None and not self._is_instance else ""
-        return step(self._expression, f"{splat}.{path}")
+        path = str.__str__(path)
+        if self._drops_none:
+            self._fix_name()  # As the core's classes do.
+        if self._meta_arguments.get("for_each") is not None and not self._is_instance:
+            return step(self._expression, f".*.{path}")
+        names_instances = path[:1] == "*" or path[:1].isdigit()
+        return step(self._expression if names_instances else self._read_target(path), f".{path}")
 
     def __getitem__(self: Self, key: float | str) -> Self:
         """One instance, by its `count` index or its `for_each` key."""
@@ -135,14 +170,12 @@ class Repeatable(Registered):
     def fqn(self) -> str:
         if self._is_instance:
             return TextRef(DYNAMIC, self._expression)
-        address: str = jsii.get(self, "fqn")
-        by_token.setdefault(address, self._expression)
-        return address
+        return super().fqn
 
     def override_logical_id(self, new_logical_id: str) -> None:
         with blaming(self._place):
             self._require_whole("override_logical_id")
-        jsii.invoke(self, "overrideLogicalId", [new_logical_id])
+        super().override_logical_id(new_logical_id)
 
 
 def collect(construct: Self, value: Callable[[Self], Item]) -> ListRef[Item, Item]:

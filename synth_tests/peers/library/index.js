@@ -53,3 +53,8 @@ class ModuleStack extends cdktf.TerraformStack {
 }
 
 module.exports = { Service, Policy, Guarded, ModuleStack };
+
+// The jsii compiler marks each class so, and the kernel reads the mark of an object that it is shown.
+for (const [name, made] of Object.entries(module.exports)) {
+  made[Symbol.for("jsii.rtti")] = { fqn: `${require("./package.json").name}.${name}`, version: "1.0.0" };
+}

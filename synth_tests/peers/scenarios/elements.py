@@ -214,7 +214,7 @@ def overrides_of_meta_arguments(app):
         make(stack, f"{name} count", count=1).add_override("count", "${var.n}")
         make(stack, f"{name} depends", depends_on=[other]).add_override("depends_on", ["module.m"])
         make(stack, f"{name} provider").add_override("provider", "acme.other")
-        make(stack, f"{name} comment").add_override("//", "A comment")
+        make(stack, f"{name} comment").add_override("//.note", "A comment")
 
 
 def overrides_on_stacks_and_backends(app):

@@ -62,7 +62,7 @@ def provider_reference(node: syntax.Node) -> tuple[str, ...]:
 @cache
 def _terraform_data() -> GeneratedModule:
     return GeneratedModule(
-        "cloudres_cdktf", read_declaration(Path(__file__).parents[2] / "tree" / "builtin.py")
+        "cloudres_cdktf", read_declaration(Path(__file__).parents[2] / "runtime" / "builtin.py")
     )
 
 

@@ -13,14 +13,16 @@ from typing import Any
 
 from cloudres_cdktf import Construct
 from cloudres_cdktf.azure.arm.api import ResourceId, group_in
-from cloudres_cdktf.expressions import StringRef, is_known, tokens
+from cloudres_cdktf.expressions import StringRef, is_known
 from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.expressions.expressions import Attribute, by_token
+from cloudres_cdktf.hosts import tokens
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.data_azapi_client_config import DataAzapiClientConfig
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
 from cloudres_cdktf.tree.named_values import TerraformLocal
-from cloudres_cdktf.tree.stacks import resolve
+from cloudres_cdktf.tree.places import stack_of
+from cloudres_cdktf.tree.synthesis import resolve
 
 _GROUP_TYPE = "Microsoft.Resources/resourceGroups"
 _GROUP_API_VERSION = "2021-04-01"
@@ -33,7 +35,7 @@ class Group:
     """Checks at once, and adds to the stack only when asked for a value."""
 
     def __init__(self, scope: Construct, values: Mapping[str, Any], *, repeated: bool) -> None:
-        self._stack = core.TerraformStack.of(scope)
+        self._stack = stack_of(scope)
         self._name, self._id = values.get("resource_group_name"), values.get("resource_group_id")
         self._given: Any = self._id if self._name is None else self._name
         self._check()

@@ -21,7 +21,7 @@ from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
 from cloudres_cdktf.providers.azapi.resource import Resource
 from cloudres_cdktf.schema.model import STRING
-from cloudres_cdktf.tree.registry import place_of
+from cloudres_cdktf.tree.places import path_for
 
 _VERSION_QUERY = "?api-version="
 
@@ -71,7 +71,7 @@ class ArmLookup(ArmOutputs, DataAzapiResource):  # type: ignore[misc, override]
         api_version: str | None = None,
         provider: core.TerraformProvider | None = None,
     ) -> None:
-        with blaming(lambda: place_of(self, scope, id)):
+        with blaming(lambda: path_for(self, scope, id)):
             self._version = inputs.check_version(self._api, api_version)
             _parse_id(self._api, resource_id)
         super().__init__(
@@ -91,7 +91,7 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
         self, scope: Construct, id: str, api_version: str | None, given: Mapping[str, Any], **arguments: Any
     ) -> None:
         """`given` holds the typed inputs. `arguments` go to `azapi_resource` as they are."""
-        place = place_of(self, scope, id)
+        place = path_for(self, scope, id)
         repeat = next((name for name in ("count", "for_each") if arguments.get(name) is not None), None)
         with blaming(place):
             self._version = inputs.check_version(self._api, api_version)
@@ -158,7 +158,7 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
         api_version: str | None = None,
     ) -> core.ImportableResource:
         """Marks an existing resource, for which `cloudres import` then writes the Python."""
-        with blaming(lambda: place_of(object.__new__(cls), scope, import_to_id)):
+        with blaming(lambda: path_for(object.__new__(cls), scope, import_to_id)):
             _parse_id(cls._api, import_from_id)
             version = inputs.check_version(cls._api, api_version or _version_in(import_from_id))
         import_id = f"{_without_version(import_from_id)}{_VERSION_QUERY}{version}"

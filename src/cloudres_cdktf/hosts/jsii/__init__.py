@@ -1,91 +1,230 @@
-"""The link to the scripts in js/, which run beside the core in Node.
-
-jsii's own encoding drops nulls and hides parts of the core, so values cross as JSON text, and the few steps
-that need the core's internals are written in JavaScript.
-"""
+"""The host on the real core. Our constructs are true `constructs` objects, and mix with any others."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from cloudres_cdktf.hosts.jsii.start import core  # isort: skip  # It starts Node, with its options.
 
 import jsii
-from jsii.errors import JavaScriptError
+from constructs import Construct
+from jsii import JSIIAbstractClass as Meta
 
 from cloudres_cdktf.errors import SynthError
-from cloudres_cdktf.hosts.jsii import assembly
+from cloudres_cdktf.hosts.choice import JSII_CORES
+from cloudres_cdktf.hosts.jsii import kernel, wire
+from cloudres_cdktf.hosts.jsii.sendables import Sendable, SendableDynamic, SendableStruct
+from cloudres_cdktf.hosts.jsii.shells import adopt, declare, declare_plain, join
+from cloudres_cdktf.hosts.jsii.wire import canonical, handles
+from cloudres_cdktf.hosts.reports import ANNOTATION_LEVELS, Identity, Situation, Survey
 
-Handler = TypeVar("Handler", bound=Callable[..., Any])
+__all__ = [
+    "Construct",
+    "Meta",
+    "Sendable",
+    "SendableDynamic",
+    "SendableStruct",
+    "add_aspect",
+    "adopt",
+    "aspects_of",
+    "canonical",
+    "children",
+    "configuration_of",
+    "core",
+    "declare",
+    "declare_plain",
+    "for_each_of",
+    "fragments",
+    "handles",
+    "has_custom_synthesizer",
+    "identify",
+    "identities",
+    "is_construct",
+    "is_foreign",
+    "join",
+    "keep_dependencies_within",
+    "locate",
+    "new_number",
+    "new_number_list",
+    "new_token",
+    "origin",
+    "prepare",
+    "record_stacks",
+    "resolve",
+    "start_app",
+    "struct_entries",
+    "survey",
+    "token_of_number",
+    "validate",
+    "visit",
+    "write_foreign_files",
+]
 
-_handlers: dict[str, Callable[..., Any]] = {}
-_failures: list[Exception] = []
-
-assembly.load()
-
-
-class _Bridge(metaclass=jsii.JSIIMeta, jsii_type="cloudres.Bridge"):
-    pass
-
-
-class _HostBase(metaclass=jsii.JSIIMeta, jsii_type="cloudres.Host"):
-    def __init__(self) -> None:
-        jsii.create(type(self), self, [])
-
-    @jsii.member(jsii_name="call")
-    def call(self, operation: str, *args: Any) -> Any:
-        raise NotImplementedError
-
-
-class _Host(_HostBase):
-    def call(self, operation: str, *args: Any) -> Any:
-        with keeping_traceback():
-            return _handlers[operation](*args)
-
-
-def handles(operation: str) -> Callable[[Handler], Handler]:
-    """Registers the Python side of an operation that the scripts call."""
-
-    def register(handler: Handler) -> Handler:
-        _handlers[operation] = handler
-        return handler
-
-    return register
-
-
-@contextmanager
-def keeping_traceback() -> Iterator[None]:
-    """Wraps code that Node calls. Only a message would come back out, so `call` raises the original."""
-    try:
-        yield
-    except Exception as error:
-        _failures.append(error)
-        raise
-
-
-def call(operation: str, *args: Any) -> Any:
-    _failures.clear()
-    try:
-        return jsii.sinvoke(_Bridge, "call", [operation, *args])
-    except RuntimeError as error:
-        raise _original(error) from None
+_LARGEST_BATCH = 2048
+(_OTHER_CORE,) = set(JSII_CORES) - {core.__name__}
 
 
-def create(instance: object, *args: Any) -> None:
-    """Makes the Node half of an instance whose class has a `cloudres.*` jsii type."""
-    _failures.clear()
-    try:
-        jsii.create(type(instance), instance, list(args))
-    except RuntimeError as error:
-        raise _original(error) from None
+def start_app(app: Any, settings: dict[str, Any]) -> str:
+    """Gives the core's version."""
+    adopt(app, settings)
+    version: str = app.node.get_context("cdktfVersion")
+    return version
 
 
-def _original(error: RuntimeError) -> Exception:
-    if _failures:
-        return _failures.pop()
-    if not isinstance(error.__cause__, JavaScriptError):
-        return error
-    return SynthError(str(error).removeprefix("Error: ").partition("\nObject creation stack")[0])
+def record_stacks(app: Any, stacks: dict[str, Any], version: str) -> None:
+    """Updates `app.manifest`."""
+    wire.call("recordStacks", app, stacks, version)
 
 
-_Host()
+def write_foreign_files(constructs: Sequence[Any], outdir: str) -> None:
+    """Has other libraries' constructs, such as a stock asset, write what they have to."""
+    wire.call("writeFiles", constructs, outdir)
+
+
+def is_construct(value: object) -> bool:
+    # Not isinstance: a construct made in Node may arrive as a proxy of its interfaces.
+    return isinstance(value, Construct) or (is_foreign(value) and hasattr(value, "node"))
+
+
+def locate(construct: Any) -> tuple[Any, str]:
+    """Its scope and its id."""
+    other = sys.modules.get(_OTHER_CORE)
+    if other and isinstance(construct, other.TerraformStack | other.TerraformElement):
+        raise SynthError(
+            f"{construct.node.path}: this tree mixes the cdktf and cdktn cores, and cloudres_cdktf is on "
+            f"{core.__name__}. Use libraries of one core, and choose it with CLOUDRES_CORE or by importing "
+            "it before cloudres_cdktf."
+        )
+    scope, id = wire.call("locate", construct)
+    return scope, id
+
+
+def children(construct: Any) -> list[tuple[Any, Sequence[Any]]]:
+    """Each with its aspects."""
+    return [(child, _unwrapped(aspects)) for child, aspects in wire.call("children", construct)]
+
+
+def survey(top: Any) -> Survey:
+    constructs, aspects, dependencies, annotations = wire.call("survey", top, ANNOTATION_LEVELS)
+    return Survey(constructs, [(scope, _unwrapped(own)) for scope, own in aspects], dependencies, annotations)
+
+
+def validate(top: Any, deep: bool) -> list[tuple[Any, str]]:
+    """Without the core's own checks that run Terraform or that the synthesizer makes itself."""
+    problems: list[tuple[Any, str]] = wire.call("validate", top, deep)
+    return problems
+
+
+@jsii.implements(core.IAspect)
+class _AspectForCore:
+    def __init__(self, aspect: Any) -> None:
+        self.aspect = aspect
+
+    def visit(self, node: Any) -> None:
+        wire.keeping_traceback(self.aspect.visit_for_core, canonical(node))
+
+
+def add_aspect(scope: Any, aspect: Any) -> None:
+    """It is kept by the core, so that a stock App runs it too."""
+    core.Aspects.of(scope).add(_AspectForCore(aspect))
+
+
+def aspects_of(scope: Any) -> list[Any]:
+    return _unwrapped(core.Aspects.of(scope).all)
+
+
+def _unwrapped(aspects: Sequence[Any]) -> list[Any]:
+    return [aspect.aspect if isinstance(aspect, _AspectForCore) else aspect for aspect in aspects]
+
+
+def visit(aspect: Any, construct: Any) -> None:
+    """Runs an aspect that lives in Node."""
+    wire.call("visit", aspect, construct)
+
+
+class _Reserve:
+    """Tokens that the core has registered ahead, in growing batches."""
+
+    def __init__(self, cast: str) -> None:
+        self._cast, self._batch = cast, 16
+        self._left: list[Any] = []
+
+    def take(self) -> Any:
+        if not self._left:
+            self._left = wire.call("reserve", self._cast, self._batch)[::-1]
+            self._batch = min(self._batch * 2, _LARGEST_BATCH)
+        return self._left.pop()
+
+
+new_token, new_number, new_number_list = (
+    kernel.in_turn(_Reserve(cast).take) for cast in ("asString", "asNumber", "asNumberList")
+)
+
+
+def is_foreign(value: object) -> bool:
+    """Whether the object has a half in Node."""
+    return hasattr(value, "__jsii_ref__")
+
+
+def struct_entries(value: object) -> dict[str, Any] | None:
+    """The values that are set, if it is a struct of the core or of a prebuilt provider."""
+    names = getattr(type(value), "__jsii_name_mapping__", None)
+    if names is None:
+        return None
+    return {name: item for name in names if (item := getattr(value, name)) is not None}
+
+
+def identify(value: object) -> dict[str, Any]:
+    """What an object stands for: a `token`, perhaps `isNull`, and a dynamic's `source` and `content`."""
+    found: dict[str, Any] = wire.call("identify", value)
+    return found
+
+
+def token_of_number(number: float) -> str:
+    token: str = wire.call("tokenOfNumber", number)
+    return token
+
+
+def for_each_of(iterator: Any) -> Any:
+    return wire.call("forEachOf", iterator)
+
+
+def origin(token: str) -> Any:
+    """What a foreign entry of `depends_on` names: a construct, a token of ours, or None."""
+    return wire.call("origin", token)
+
+
+def resolve(value: Any, situation: Situation, bare: bool) -> Any:
+    return wire.call("resolve", value, *situation, bare)
+
+
+def identities(elements: Sequence[Any]) -> list[Identity]:
+    return [Identity(*row) for row in wire.call("identities", elements)]
+
+
+def fragments(elements: Sequence[Any], stack: Any, may_link: bool) -> list[tuple[Any, Any]]:
+    """Each foreign element's metadata and Terraform JSON."""
+    found: list[tuple[Any, Any]] = wire.call("fragments", elements, stack, may_link)
+    return found
+
+
+def keep_dependencies_within(elements: Sequence[Any]) -> None:
+    """Takes out of foreign elements' `depends_on` what the handler `within` says is in another stack."""
+    wire.call("keepDependenciesWithin", elements)
+
+
+def prepare(stack: Any) -> None:
+    """Has a stock stack make its backend and its links."""
+    wire.call("prepare", stack)
+
+
+def configuration_of(stack: Any) -> dict[str, Any]:
+    """A stock stack's Terraform JSON."""
+    configuration: dict[str, Any] = wire.call("configuration", stack)
+    return configuration
+
+
+def has_custom_synthesizer(stack: Any) -> bool:
+    return bool(wire.call("hasCustomSynthesizer", stack))

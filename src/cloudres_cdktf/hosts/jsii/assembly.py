@@ -11,31 +11,27 @@ from pathlib import Path
 
 import jsii
 
-from cloudres_cdktf.hosts.core import CORE_NAME
+from cloudres_cdktf.hosts.chosen import CHOICE
 
 NAME = "cloudres"
 _VERSION = "1.0.0"
-_BASES = {
-    "Resource": "TerraformResource",
-    "DataSource": "TerraformDataSource",
-    "Ephemeral": "TerraformDataSource",
-    "Provider": "TerraformProvider",
-    "Module": "TerraformModule",
-    "HclModule": "TerraformHclModule",
-    "Variable": "TerraformVariable",
-    "Local": "TerraformLocal",
-    "Output": "TerraformOutput",
-    "Block": "TerraformElement",
-    "Importable": "ImportableResource",
-    "Iterator": "TerraformIterator",
-}
+_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
+_SHELLS = [
+    *("App", "Resource", "ImportableResource"),
+    *(f"Terraform{name}" for name in ("Stack", "Element", "Resource", "DataSource", "Provider", "Module")),
+    *(f"Terraform{name}" for name in ("HclModule", "Variable", "Local", "Output", "Backend", "RemoteState")),
+    *(f"Terraform{name}" for name in ("Asset", "Iterator", "Count", "ResourceTargets")),
+    *(f"{kind}Backend" for kind in (*_KINDS, "Remote", "Cloud")),
+    *(f"DataTerraformRemoteState{kind}" for kind in (*_KINDS, "")),
+]
 
 
 def load() -> None:
     files = {
         script.name: script.read_bytes() for script in sorted(Path(__file__).with_name("js").glob("*.js"))
     }
-    files["package.json"] = json.dumps({"name": NAME, "version": _VERSION, "core": CORE_NAME}).encode()
+    package = {"name": NAME, "version": _VERSION, "core": CHOICE.name, "shells": _SHELLS}
+    files["package.json"] = json.dumps(package).encode()
     files[".jsii"] = json.dumps(_types()).encode()
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w") as tar:
@@ -55,7 +51,7 @@ def _types() -> dict[str, object]:
     variadic = {"variadic": True, "parameters": [{"name": "args", "type": anything, "variadic": True}]}
     call = {"name": "call", "returns": {"type": anything}, **variadic}
     classes: dict[str, dict[str, object]] = {
-        **{name: {"base": f"{CORE_NAME}.{base}"} for name, base in _BASES.items()},
+        **{name: {"base": f"{CHOICE.name}.{name}"} for name in _SHELLS},
         "Bridge": {"methods": [{**call, "static": True}]},
         "Host": {"methods": [call]},
     }

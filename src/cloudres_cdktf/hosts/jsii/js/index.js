@@ -1,15 +1,13 @@
 "use strict";
-const elements = require("./elements");
-const { Host } = require("./link");
-const synthesis = require("./synthesis");
-const tokens = require("./tokens");
+const { Host, pack, unpack } = require("./link");
+const { forward, shells } = require("./shells");
 
-const operations = { ...elements.operations, ...synthesis.operations, ...tokens.operations };
+const operations = { forward, ...require("./tokens").operations, ...require("./tree").operations };
 
 class Bridge {
-  static call(operation, ...args) {
-    return operations[operation](...args);
+  static call(operation, ...packed) {
+    return pack(operations[operation](...unpack(packed)));
   }
 }
 
-module.exports = { Bridge, Host, Iterator: tokens.Iterator, ...elements.classes };
+module.exports = { Bridge, Host, ...shells };

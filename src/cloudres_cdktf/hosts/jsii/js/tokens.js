@@ -1,28 +1,20 @@
-// Core tokens for Python's references and expressions.
+// Core tokens for Python's expressions, and the values of the core's tokens for Python.
 "use strict";
-const { core, internal, python } = require("./link");
-const { requireVersion } = require("./versions");
+const { Whole, core, python } = require("./link");
 
-const { ref } = internal("tfExpression");
-const { TerraformDynamicExpression } = internal("terraform-dynamic-expression");
 const { Token, Tokenization } = core;
-
-const openContexts = [];
+const DYNAMIC = Symbol.for("cdktf/TerraformDynamicExpression");
+const resolver = new core.DefaultTokenResolver(new core.StringConcat());
 
 /** A token whose value Python writes when the core resolves it. */
 class Deferred {
-  constructor(serial) {
-    this.serial = serial;
+  constructor(cast) {
     this.creationStack = [];
+    [this.key] = [Token[cast](this)].flat();
   }
-  resolve(context) {
-    openContexts.push(context);
-    try {
-      const inForExpression = context.iteratorContext === "FOR_EXPRESSION";
-      return JSON.parse(python("render", this.serial, Boolean(context.suppressBraces), inForExpression));
-    } finally {
-      openContexts.pop();
-    }
+  resolve({ scope, preparing, iteratorContext, suppressBraces }) {
+    const inForExpression = iteratorContext === "FOR_EXPRESSION";
+    return python("render", this.key, scope, Boolean(preparing), inForExpression, Boolean(suppressBraces));
   }
   get fqn() {
     return this.toString();
@@ -32,66 +24,52 @@ class Deferred {
   }
 }
 
-class Iterator extends core.TerraformIterator {
-  constructor(json) {
-    super();
-    this.parts = JSON.parse(json);
-  }
-  _getForEachExpression() {
-    // Wrapped, or the core would snake-case a map's keys.
-    return Token.asAny(this.parts.forEach);
-  }
-  _getKey() {
-    return resolvableOf(this.parts.key);
-  }
-  _getValue() {
-    return resolvableOf(this.parts.value);
-  }
-}
-
 const resolvableOf = (token) => Tokenization.reverseString(token).firstToken;
 
-function withTokensAsText(value) {
-  if (Tokenization.isResolvable(value)) return Token.asString(value);
-  if (Array.isArray(value)) return value.map(withTokensAsText);
-  if (value === null || typeof value !== "object") return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withTokensAsText(item)]));
+function resolve(value, scope, preparing, inForExpression = false, bare = false) {
+  let result;
+  const inContext = (context) => {
+    Object.assign(context, { suppressBraces: bare, iteratorContext: inForExpression ? "FOR_EXPRESSION" : undefined });
+    result = context.resolve(value);
+  };
+  Tokenization.resolve({ resolve: inContext }, { scope, resolver, preparing });
+  return result;
+}
+
+/** Prebuilt providers read a struct by camel-case names, and everything else lists its keys. */
+function withCamelNames(value) {
+  if (Array.isArray(value)) value.forEach(withCamelNames);
+  for (const [key, item] of value?.constructor === Object ? Object.entries(value) : []) {
+    const camel = key.replace(/_+(.)|(?<=\d)([a-z])/g, (_, after, afterDigit) => (after ?? afterDigit).toUpperCase());
+    if (!(camel in value)) Object.defineProperty(value, camel, { value: item });
+    withCamelNames(item);
+  }
+  return value;
+}
+
+// jsii passes only an object that has a method by reference.
+class Struct {
+  toString() {
+    return "struct";
+  }
 }
 
 const operations = {
-  reference: (element, suffix) =>
-    Token.asString(ref(`${element._elementType}.${element.friendlyUniqueId}${suffix}`, element.cdktfStack)),
-  defer: (serial) => Token.asString(new Deferred(serial)),
-  resolvable: resolvableOf,
-  asNumber: (token) => Token.asNumber(resolvableOf(token)),
-  asNumberList: (token) => Token.asNumberList(resolvableOf(token)),
-  fromNumber: (number) => Token.asString(Tokenization.reverseNumber(number) ?? Tokenization.reverseNumberList([number])),
-  forEachOf: (iterator) => JSON.stringify(withTokensAsText(iterator._getForEachExpression())),
-  dynamic: (iterator, json) => iterator.dynamic(JSON.parse(json)),
+  resolve,
+  reserve: (cast, count) => Array.from({ length: count }, () => new Deferred(cast).key),
+  resolvable: (token) => new Whole(resolvableOf(token)),
+  struct: (value) => Object.setPrototypeOf(withCamelNames(value), Struct.prototype),
+  dynamic: (iterator, content) => new Whole(iterator.dynamic(content)),
+  tokenOfNumber: (number) => Tokenization.reverseNumber(number) ?? Tokenization.reverseNumberList([number]),
+  forEachOf: (iterator) => iterator._getForEachExpression(),
 
-  /** Says what an object from the core or another library stands for. */
   identify(value) {
-    if (TerraformDynamicExpression.isTerraformDynamicExpression(value)) {
-      const source = withTokensAsText(value.iterator._getForEachExpression());
-      return JSON.stringify({ token: Token.asString(value), source, content: withTokensAsText(value.content) });
+    if (!Tokenization.isResolvable(value)) return {};
+    if (DYNAMIC in value) {
+      return { token: value, source: value.iterator._getForEachExpression(), content: value.content };
     }
-    if (!Tokenization.isResolvable(value)) return "{}";
-    const isNull = value.constructor.name === "Intrinsic" && value.value === null;
-    return JSON.stringify({ token: Token.asString(value), isNull });
+    return { token: value, isNull: value.constructor.name === "Intrinsic" && value.value === null };
   },
-
-  /** Resolves a value for the Deferred that Python is rendering. */
-  resolve(json, bare) {
-    const context = openContexts.at(-1);
-    const { suppressBraces, ignoreEscapes, warnEscapes } = context;
-    Object.assign(context, { suppressBraces: bare, ignoreEscapes: false, warnEscapes: false });
-    try {
-      return JSON.stringify(context.resolve(JSON.parse(json)) ?? null);
-    } finally {
-      Object.assign(context, { suppressBraces, ignoreEscapes, warnEscapes });
-    }
-  },
-  requireVersionHere: (version) => requireVersion(openContexts.at(-1).scope, version),
 };
 
-module.exports = { Iterator, operations };
+module.exports = { Deferred, operations, resolvableOf, resolve };

@@ -9,6 +9,7 @@ KEY = r"\{TfToken\[([\w:.-]+\.\d+)\]\}"
 STRING = re.compile(r"\$" + KEY)
 LIST = re.compile("#" + KEY)
 MAP = re.compile("&" + KEY)
+NUMBER_IN_TEXT = re.compile(r"-8\.\d{1,17}e\+298")
 
 STRING_MAP_VALUE = "String Map Token Value"
 ANY_MAP_VALUE = "Any Map Token Value"
@@ -46,6 +47,14 @@ def string_token(key: str) -> str:
     return f"${{TfToken[{key}]}}"
 
 
+def number_token(serial: int) -> float:
+    return _from_bits(_NUMBER_MARK << 48 | serial)
+
+
+def number_list_token(serial: int) -> float:
+    return _from_bits(_NUMBER_LIST_MARK << 48 | serial)
+
+
 def as_list(token: str) -> list[str]:
     return ["#" + token[1:]]
 
@@ -70,3 +79,8 @@ def is_number_list_token(number: float) -> bool:
 def _high_bits(number: float) -> int:
     high: int = struct.unpack(">II", struct.pack(">d", number))[0]
     return high
+
+
+def _from_bits(bits: int) -> float:
+    number: float = struct.unpack(">d", bits.to_bytes(8, "big"))[0]
+    return number

@@ -1,0 +1,41 @@
+"""Starts the core, `cdktf` or its fork `cdktn`, and with it Node."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import os
+import sys
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from cloudres_cdktf.errors import NODE_MISSING, CloudresError
+from cloudres_cdktf.hosts.choice import has_node
+from cloudres_cdktf.hosts.chosen import CHOICE
+
+__all__ = ["core"]
+
+
+def _start(name: str) -> ModuleType:
+    """Node gets a small nursery: a fifth less memory for little time."""
+    if name in sys.modules:
+        return sys.modules[name]
+    if importlib.util.find_spec(name) is None:
+        raise CloudresError(f"The {name} core is not installed; install cloudres-cdktf[cdktn].")
+    if not has_node():
+        raise CloudresError(f"The core is {name}, because {CHOICE.reason}. {NODE_MISSING}")
+    given = os.environ.get("NODE_OPTIONS")
+    os.environ["NODE_OPTIONS"] = f"--max-semi-space-size=4 {given or ''}"
+    try:
+        return importlib.import_module(name)
+    finally:
+        if given is None:
+            del os.environ["NODE_OPTIONS"]
+        else:
+            os.environ["NODE_OPTIONS"] = given
+
+
+if TYPE_CHECKING:
+    import cdktf as core
+else:
+    core = _start(CHOICE.name)

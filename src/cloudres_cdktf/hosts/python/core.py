@@ -1,0 +1,240 @@
+"""The core's names without Node. Its constructs are only markers, since the synthesizer holds their logic."""
+
+from __future__ import annotations
+
+import enum
+import posixpath
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hosts.python.constructs import Construct
+from cloudres_cdktf.hosts.python.structs import struct_class
+from cloudres_cdktf.hosts.struct_table import STRUCT_NAMES
+
+VERSION = "0.21.0"
+"""Of the CDKTF whose output this core writes. Its command line refuses a manifest of another."""
+
+_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
+_MARKERS = {
+    "": [
+        "ComplexList",
+        "ComplexMap",
+        "ComplexObject",
+        "StringMap",
+        "NumberMap",
+        "BooleanMap",
+        "AnyMap",
+        "TerraformIterator",
+        "TerraformCount",
+        "Token",
+        "Op",
+        "Lazy",
+        "TerraformSelf",
+        "Testing",
+        "MigrateIds",
+        "TerraformResourceTargets",
+        "IAnyProducer",
+        "IAspect",
+        "IImportableConfig",
+        "IInterpolatingParent",
+        "IListProducer",
+        "INumberProducer",
+        "IPostProcessor",
+        "IRemoteWorkspace",
+        "IResolvable",
+        "IResolveContext",
+        "IResource",
+        "IResourceConstructor",
+        "IScopeCallback",
+        "IStringProducer",
+        "ITerraformAddressable",
+        "ITerraformDependable",
+        "ITerraformIterator",
+        "ITerraformResource",
+        "CloudWorkspace",
+    ],
+    "Construct": ["App", "TerraformStack", "TerraformElement", "TerraformAsset", "Resource"],
+    "TerraformElement": [
+        "TerraformResource",
+        "TerraformDataSource",
+        "TerraformProvider",
+        "TerraformModule",
+        "TerraformVariable",
+        "TerraformLocal",
+        "TerraformOutput",
+        "TerraformBackend",
+        "TerraformRemoteState",
+        "ImportableResource",
+    ],
+    "TerraformModule": ["TerraformHclModule"],
+    "TerraformBackend": [f"{kind}Backend" for kind in (*_KINDS, "Remote", "Cloud")],
+    "TerraformRemoteState": [f"DataTerraformRemoteState{kind}" for kind in (*_KINDS, "")],
+}
+for _base, _names in _MARKERS.items():
+    for _name in _names:
+        globals()[_name] = type(_name, (globals()[_base],) if _base else (), {"__module__": __name__})
+
+NEED_A_CORE = frozenset(
+    [
+        "AnyListList",
+        "AnyListMap",
+        "AnyMapList",
+        "BooleanList",
+        "BooleanListList",
+        "BooleanListMap",
+        "BooleanMapList",
+        "ComplexComputedList",
+        "MapList",
+        "NumberListList",
+        "NumberListMap",
+        "NumberMapList",
+        "StringListList",
+        "StringListMap",
+        "StringMapList",
+        "DynamicListTerraformIterator",
+        "ListTerraformIterator",
+        "MapTerraformIterator",
+        "ResourceTerraformIterator",
+        "FnGenerated",
+        "DefaultTokenResolver",
+        "IFragmentConcatenator",
+        "ITokenMapper",
+        "ITokenResolver",
+        "LazyBase",
+        "StringConcat",
+        "Tokenization",
+        "TokenizedStringFragments",
+        "IManifest",
+        "IStackSynthesizer",
+        "ISynthesisSession",
+        "testing_matchers",
+    ]
+)
+"""These exist only to build jsii bindings, custom resolvers and custom synthesizers."""
+
+
+class AssetType(enum.Enum):
+    FILE = "FILE"
+    DIRECTORY = "DIRECTORY"
+    ARCHIVE = "ARCHIVE"
+
+
+class AnnotationMetadataEntryType(enum.Enum):
+    INFO = "INFO"
+    WARN = "WARN"
+    ERROR = "ERROR"
+
+
+class Annotations:
+    def __init__(self, scope: Construct) -> None:
+        self._node = scope.node
+
+    @classmethod
+    def of(cls, scope: Construct) -> Annotations:
+        return cls(scope)
+
+    def add_info(self, message: str) -> None:
+        self._node.add_metadata("@cdktf/info", message)
+
+    def add_warning(self, message: str) -> None:
+        self._node.add_metadata("@cdktf/warn", message)
+
+    def add_error(self, message: str) -> None:
+        self._node.add_metadata("@cdktf/error", message)
+
+
+class Manifest:
+    FILE_NAME = "manifest.json"
+    STACKS_FOLDER = "stacks"
+    STACK_METADATA_PATH = "metadata.json"
+
+    def __init__(self, version: str, outdir: str, hcl_output: bool) -> None:
+        self.version, self.outdir, self.hcl_output = version, outdir, hcl_output
+        self.stack_file_name = "main.tf" if hcl_output else "main.tf.json"
+        self.stacks: dict[str, Any] = {}
+
+    def for_stack(self, stack: Any) -> Any:
+        folder = posixpath.join(self.STACKS_FOLDER, stack.node.id)
+        return self.stacks.get(stack.node.id) or struct_class("StackManifest")(
+            name=stack.node.id,
+            construct_path=stack.node.path,
+            working_directory=folder,
+            synthesized_stack_path=f"{folder}/{self.stack_file_name}",
+            stack_metadata_path=f"{folder}/{self.STACK_METADATA_PATH}",
+            annotations=[],
+            dependencies=[other.node.path for other in stack.dependencies],
+        )
+
+
+class NamedRemoteWorkspace(IRemoteWorkspace):  # type: ignore[name-defined, misc]  # noqa: F821
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class PrefixedRemoteWorkspaces(IRemoteWorkspace):  # type: ignore[name-defined, misc]  # noqa: F821
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+
+
+class _Workspaces(CloudWorkspace):  # type: ignore[name-defined, misc]  # noqa: F821
+    def to_terraform(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+
+class NamedCloudWorkspace(_Workspaces):
+    def __init__(self, name: str, project: str | None = None) -> None:
+        self.name, self.project = name, project
+
+
+class TaggedCloudWorkspaces(_Workspaces):
+    def __init__(self, tags: Sequence[str], project: str | None = None) -> None:
+        self.tags, self.project = list(tags), project
+
+
+def needs_a_core(what: str) -> NoReturn:
+    raise CloudresError(
+        f'{what} needs the cdktf core and Node.js. Set "core": "cdktf" in cdktf.json, or CLOUDRES_CORE=cdktf.'
+    )
+
+
+def _refusal(what: str) -> Any:
+    return lambda *args: needs_a_core(what)
+
+
+_stack = globals()["TerraformStack"]
+_stack.synthesizer = property(_refusal("A custom synthesizer"), _refusal("A custom synthesizer"))
+_stack.to_hcl_terraform = _refusal("A stack's to_hcl_terraform()")
+
+
+class _Unavailable(type):
+    """A class that can be imported and named in annotations, and refuses any use."""
+
+    def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
+        for base in bases:
+            needs_a_core(base.__name__)
+
+    def __call__(cls, *args: Any, **keywords: Any) -> NoReturn:
+        needs_a_core(cls.__name__)
+
+    def __getattr__(cls, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        needs_a_core(cls.__name__)
+
+
+__all__ = [
+    *(name for names in _MARKERS.values() for name in names),
+    *STRUCT_NAMES,
+    *NEED_A_CORE,
+    *("AssetType", "AnnotationMetadataEntryType", "Annotations", "Manifest", "NamedRemoteWorkspace"),
+    *("PrefixedRemoteWorkspaces", "NamedCloudWorkspace", "TaggedCloudWorkspaces"),
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name in STRUCT_NAMES:
+        return struct_class(name)
+    if name in NEED_A_CORE:
+        return globals().setdefault(name, _Unavailable(name, (), {"__module__": __name__}))
+    raise AttributeError(f"the Python core has no {name!r}")

@@ -1,0 +1,34 @@
+"""Logical ids, which are the names in Terraform's addresses. Users' state depends on every detail here."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from cloudres_cdktf.errors import SynthError
+
+_UNUSABLE = re.compile(r"[^A-Za-z0-9_-]")
+_UNUSABLE_BEFORE_0_17 = re.compile(r"[^A-Za-z0-9]")
+_LONGEST = 255
+_LONGEST_BEFORE_HASH = 240
+
+
+def logical_id(ids: Sequence[str], *, before_0_17: bool = False) -> str:
+    """For the construct ids from below the stack down to the element."""
+    unusable = _UNUSABLE_BEFORE_0_17 if before_0_17 else _UNUSABLE
+    counted = [id for id in ids if id != "Default"]
+    if not counted:
+        raise SynthError(f'{"/".join(ids)}: "Default" adds nothing to a name, so it needs a named scope.')
+    if len(counted) == 1 and len(plain := unusable.sub("", counted[0])) <= _LONGEST:
+        return plain
+    shown = counted[:1]
+    for id in counted[1:]:
+        if not shown[-1].endswith(id):
+            shown.append(id)
+    readable = "_".join(unusable.sub("", id) for id in shown if id != "Resource")
+    return f"{readable[:_LONGEST_BEFORE_HASH]}_{short_hash('/'.join(counted))}"
+
+
+def short_hash(text: str) -> str:
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()[:8].upper()
