@@ -48,7 +48,7 @@ def test_the_largest_output_stays_small():
 @pytest.mark.parametrize(
     ("owner", "base"),
     [
-        ("resource", elements.Resource),
+        ("resource", elements.GeneratedResource),
         ("data", elements.DataSource),
         ("ephemeral", elements.EphemeralResource),
         ("provider", provider.Provider),

@@ -82,10 +82,8 @@ class Repeatable(TerraformElement):
             {**(expanded(attributes) if type(attributes) is Fields else attributes), **self._meta_body()}
         )
         given = body.get(COMMENT, {})
-        body[COMMENT] = {
-            **(given if type(given) is dict else {"comment": given}),
-            **self._construct_node_metadata,
-        }
+        comment = given if type(given) is dict else {"comment": given}
+        body[COMMENT] = {**comment, **self._construct_node_metadata}
         result: dict[str, Any] = body
         return result
 
