@@ -68,7 +68,12 @@ class _Unsent:
     """No value leaves Python."""
 
 
-Sendable = SendableDynamic = SendableStruct = _Unsent
+class _UnsentDynamic(_Unsent):
+    pass
+
+
+Sendable = SendableStruct = _Unsent
+SendableDynamic = _UnsentDynamic
 
 
 def _nothing(*args: Any) -> None:
