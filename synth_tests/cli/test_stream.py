@@ -24,7 +24,7 @@ DEPLOY = ("deploy", "*", "--auto-approve")
 NEWER_TERRAFORM = """\
 #!/usr/bin/env python
 import json, subprocess, sys
-if sys.argv[1] in ("plan", "apply"):
+if sys.argv[1] in ("init", "plan", "apply"):
     print(json.dumps({{"type": "weather", "@message": f"Sunny {{sys.argv[1]}}"}}), flush=True)
 if sys.argv[1] != "show":
     sys.exit(subprocess.call([{real!r}, *sys.argv[1:]]))
@@ -41,7 +41,9 @@ def test_messages_and_actions_of_a_newer_terraform_are_shown(project):
     newer.write_text(NEWER_TERRAFORM.format(real=program("terraform")))
     newer.chmod(0o755)
     env = {"TERRAFORM_BINARY_NAME": str(newer)}
-    assert project.run("diff", env=env).stdout.partition("Summary\n")[2].splitlines() == [
+    diff = project.run("diff", env=env)
+    assert "[a] Sunny init" in diff.stderr
+    assert diff.stdout.partition("Summary\n")[2].splitlines() == [
         "a: 2 to create, 2 to forget, 1 to REPLACE, 1 to TELEPORT",
         "    + create  a/create_forget",
         "    + create  a/forget_create",
@@ -94,12 +96,14 @@ def test_a_state_that_terraform_cannot_save_is_rescued_into_a_private_file(
     project, binary, monkeypatch, tmp_path
 ):
     monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
-    make_state_unwritable(project)
+    obstacle = make_state_unwritable(project)
     printed = project.fail(*DEPLOY, env={"HOME": str(tmp_path)})
     (file,) = tmp_path.glob("*.tfstate")
-    assert f"state push {file}`" in printed and '"lineage"' not in printed
+    assert f"state push -force {file}`" in printed and '"lineage"' not in printed
     assert file.stat().st_mode & 0o777 == 0o600
-    assert [each["name"] for each in json.loads(file.read_text())["resources"]] == ["first", "second"]
+    obstacle.rmdir()
+    project.run(*shlex.split(re.search(r"`cloudres (terraform .*)`", printed)[1]))
+    project.run("diff", "--detailed-exitcode")
 
 
 def test_a_state_that_no_disk_takes_is_printed(project, monkeypatch):

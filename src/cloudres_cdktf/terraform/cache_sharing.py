@@ -18,7 +18,10 @@ from cloudres_cdktf.terraform.cli_config import configured_cache, default_cache
 from cloudres_cdktf.terraform.interruption import Interruption
 
 KEEP_CACHED = {"TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "true"}
-_RUNNING_PROVIDERS = ("plan", "apply", "validate", "show", "providers")
+_RUNNING_PROVIDERS = (
+    *("plan", "apply", "destroy", "refresh", "import", "test"),
+    *("validate", "show", "providers", "console"),
+)
 
 
 @contextmanager

@@ -95,6 +95,12 @@ def news(message: Message) -> News | None:
     return Remark(str(message.get("@message") or f"A message of the type {message.get('type')}").strip())
 
 
+def init_news(message: Message) -> Remark | None:
+    """`init` tells at length what it does, and fails with a diagnostic. So only new types are news."""
+    told = None if message.get("type") in (None, "init_output", "output", "log", "text") else news(message)
+    return told if isinstance(told, Remark) else None
+
+
 def _known(message: Message) -> News | None:
     kind, hook = message["type"], message.get("hook", {})
     if kind in _PHASES:

@@ -115,19 +115,21 @@ def _changes_to_state(plan: Plan) -> Iterator[Step]:
 def _rescued(runner: StackRunner, state: str) -> Problem:
     """A state holds secrets, so it is printed only if no disk takes it."""
     summary = "The state could not be saved, and must be restored before the next deploy"
-    stack, push = runner.stack, runner.backend.command("state", "push")
+    stack = runner.stack
+
+    def advice(file: str) -> str:
+        # The state has the serial of the last one saved, which a plain push refuses.
+        push = runner.backend.command("state", "push", "-force", file)
+        return f"Once the backend works again, and if nobody has deployed meanwhile, run `{push}`."
+
     name = f"cloudres-{stack.directory.name}-{os.urandom(4).hex()}.tfstate"
     for folder in (Path.home, tempfile.gettempdir):
         with suppress(OSError, RuntimeError):
             file = Path(folder(), name)
             replace_text(file, state, secret=True)
-            detail = f"Its only copy is {file}. Once the backend can be written again, run `{push} {file}`."
-            return Problem(stack.name, "error", summary, detail)
-    detail = (
-        "No file could be written, so the JSON below is its only copy. It may hold secrets. Save it, "
-        f"and once the backend can be written again, run `{push} FILE`.\n\n{state}"
-    )
-    return Problem(stack.name, "error", summary, detail)
+            return Problem(stack.name, "error", summary, f"Its only copy is {file}. {advice(str(file))}")
+    detail = "No file could be written, so the JSON below is its only copy. It may hold secrets. Save it."
+    return Problem(stack.name, "error", summary, f"{detail} {advice('FILE')}\n\n{state}")
 
 
 def _local_state_files(runner: StackRunner) -> list[Path]:

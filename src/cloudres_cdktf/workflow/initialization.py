@@ -14,6 +14,7 @@ import attrs
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.terraform import Diagnostic, Interruption, Message, Result, Terraform
+from cloudres_cdktf.terraform.messages import init_news
 from cloudres_cdktf.terraform.plugin_cache import default_plugin_cache
 from cloudres_cdktf.workflow import local_states
 from cloudres_cdktf.workflow.backend_changes import BackendChange, backend_change
@@ -148,6 +149,8 @@ class Initializer:
         text = str(message.get("@message", "")).strip("- \n")
         if text.startswith(("Installing", "Downloading")):
             self._progress(text, True)
+        elif remark := init_news(message):
+            self._progress(remark.text, False)
 
     def _cache(self) -> dict[str, str]:
         """The `cdktf` CLI's default. Remote runs do without: they need checksums for their own platform."""

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
 
+from cloudres_cdktf.terraform.cache_sharing import sharing_cache
 from cloudres_cdktf.workflow.deployments import Deployments
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import WorkflowError
@@ -41,6 +42,8 @@ def run_terraform(runner: StackRunner, arguments: Sequence[str], deployments: De
     words = [runner.terraform.binary, *arguments[:end], *(variables if command else ()), *arguments[end:]]
     is_new = backend.location.backend == "local" and not backend.location.file.exists()
     with runner.reading_the_right_states(runner.stack), ExitStack() as handlers:
+        if command != "init":  # It may ask a question, and would keep every other run waiting meanwhile.
+            handlers.enter_context(sharing_cache(command, env, runner.terraform.interruption))
         process = subprocess.Popen(words, cwd=runner.stack.directory, env=env)
         if threading.current_thread() is threading.main_thread():
             # Ctrl-C reaches Terraform from the terminal, and a second one would make it quit unsaved.

@@ -90,7 +90,10 @@ def _run_app(
 
     def stop_shell_and_children() -> None:
         with suppress(ProcessLookupError):
-            process.terminate() if sys.platform == "win32" else os.killpg(process.pid, signal.SIGKILL)
+            if sys.platform == "win32":
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
 
     with interruption.catching_signals(stop_shell_and_children):
         printed = (process.communicate()[0] or b"").decode(errors="replace")
