@@ -61,6 +61,7 @@ def contexts_for(folder, flags, **options):
 
 def result(folder, package, contexts, core):
     outdir = folder / f"out-{package}-{core}"
+    outdir.mkdir()
     program = PROGRAM.replace("PACKAGE", package).replace("CONTEXTS", repr(contexts))
     printed = run_app(folder, program.replace("OUTDIR", outdir.name), env={"CLOUDRES_CORE": core}).stdout
     files = {name: data for name, data in read_tree(outdir).items() if "/assets/" in name}

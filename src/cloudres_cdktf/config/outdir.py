@@ -6,7 +6,7 @@ import filecmp
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -43,10 +43,11 @@ def staging(outdir: Path | str) -> Iterator[Path]:
             _remove_if_empty(outdir)
 
 
-def publish(staging: Path | str, outdir: Path | str) -> None:
+def publish(staging: Path | str, outdir: Path | str, stale: Iterable[Path] = ()) -> None:
     """Move a finished synthesis into the output folder, file by file and the manifest last.
 
-    Stacks that it does not have are left alone, since another app may share the folder.
+    Stacks that it does not have are left alone, since another app may share the folder. `stale` has more
+    files to remove, relative to the output folder.
     """
     staging, outdir = Path(staging), Path(outdir)
     previous, current = configuration_files(outdir), configuration_files(staging)
@@ -63,7 +64,7 @@ def publish(staging: Path | str, outdir: Path | str) -> None:
         for file in _accessories(outdir / folder)
         if file.relative_to(outdir) not in kept
     ]
-    for file in leftovers:
+    for file in (*leftovers, *(outdir / file for file in stale if file not in kept)):
         file.unlink(missing_ok=True)
     for folder in folders:
         _prune(outdir / folder / _ASSETS)

@@ -20,7 +20,7 @@ from cloudres_cdktf.tree.sites import LinkedValue, link
 from cloudres_cdktf.tree.standins import StandIn
 from cloudres_cdktf.tree.synthesis import SynthesizedStack, synthesize
 from cloudres_cdktf.tree.validation import validate_app
-from cloudres_cdktf.tree.writing import write_stacks
+from cloudres_cdktf.tree.writing import stale_files, write_stacks
 
 _HCL_SWITCHES = ("SYNTH_HCL_OUTPUT", "CLOUDRES_HCL_OUTPUT")
 
@@ -127,7 +127,7 @@ class App(StandIn, core.App, stands_for="App"):
                 from cloudres_cdktf.hcl.stacks import rewrite_as_hcl
 
                 rewrite_as_hcl(staging, carried_schemas(stacks), outdir=self._output_folder)
-            outdir.publish(staging, self._output_folder)
+            outdir.publish(staging, self._output_folder, stale_files(stacks))
         host.record_stacks(self, entries, self._manifest_version)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cloudres_cdktf.hosts import host
@@ -42,11 +41,6 @@ class StandIn(metaclass=ConstructType):
 
     def _place(self) -> str:
         return self._tree_place.path
-
-    def _write_into_output(self, outdir: str) -> None:
-        """How a stock App has an asset written."""
-        writer: Any = self
-        writer._write_files(Path(outdir, "stacks", place_of(self._tree_place.stack).id))
 
 
 def redefines(instance: object, base: type, method: str) -> bool:

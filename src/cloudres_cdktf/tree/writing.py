@@ -9,7 +9,7 @@ from typing import Any
 
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import host
-from cloudres_cdktf.hosts.core import CORE_NAME
+from cloudres_cdktf.hosts.core import CORE_NAME, core
 from cloudres_cdktf.tree.element import is_ours
 from cloudres_cdktf.tree.finishing import as_json, text_of
 from cloudres_cdktf.tree.places import place_of
@@ -60,17 +60,26 @@ def _entry(stack: SynthesizedStack, file_name: str) -> dict[str, Any]:
 
 def _write_own_files(stack: SynthesizedStack, folder: Path, stack_folder: Path) -> None:
     constructs = stack.contents.constructs[::-1]
+    # These come first, since a stock module's bundle empties the folder that it shares with ours.
+    if foreign := [construct for construct in constructs if not is_ours(construct)]:
+        host.write_foreign_files(foreign, str(folder))
     for construct in constructs:
         if hasattr(type(construct), "_write_files"):
             construct._write_files(stack_folder)
-    if foreign := [construct for construct in constructs if not is_ours(construct)]:
-        host.write_foreign_files(foreign, str(folder))
+
+
+def stale_files(stacks: Sequence[SynthesizedStack]) -> list[Path]:
+    """What an earlier synthesis published and `write_stacks` has found to be outdated."""
+    constructs = (construct for stack in stacks for construct in stack.contents.constructs)
+    return [
+        file for found in constructs if hasattr(type(found), "_stale_files") for file in found._stale_files()
+    ]
 
 
 def _share_assets(stacks: Sequence[SynthesizedStack], folder: Path, texts: dict[str, str]) -> None:
     constructs = (construct for stack in stacks for construct in stack.contents.constructs)
     assets = (
-        [found for found in constructs if hasattr(type(found), "_written_path")] if len(stacks) > 1 else []
+        [found for found in constructs if isinstance(found, core.TerraformAsset)] if len(stacks) > 1 else []
     )
     if assets:
         from cloudres_cdktf.tree.assets.constructs import share_assets

@@ -60,6 +60,7 @@ __all__ = [
     "validate",
     "visit",
     "write_foreign_files",
+    "write_under_stock_app",
 ]
 
 _LARGEST_BATCH = 2048
@@ -81,6 +82,11 @@ def record_stacks(app: Any, stacks: dict[str, Any], version: str) -> None:
 def write_foreign_files(constructs: Sequence[Any], outdir: str) -> None:
     """Has other libraries' constructs, such as a stock asset, write what they have to."""
     wire.call("writeFiles", constructs, outdir)
+
+
+def write_under_stock_app(construct: Any) -> None:
+    """Has the core's own synthesis call the construct's `_write_into_output`."""
+    wire.call("writeUnderStockApp", construct)
 
 
 def is_construct(value: object) -> bool:

@@ -57,6 +57,7 @@ __all__ = [
     "validate",
     "visit",
     "write_foreign_files",
+    "write_under_stock_app",
 ]
 
 sys.meta_path.insert(0, ImportGuard())
@@ -80,7 +81,7 @@ def _nothing(*args: Any) -> None:
     """Only Node would need to be told."""
 
 
-adopt = declare = declare_plain = write_foreign_files = _nothing
+adopt = declare = declare_plain = write_foreign_files = write_under_stock_app = _nothing
 
 
 def handles(operation: str) -> Callable[[Any], Any]:

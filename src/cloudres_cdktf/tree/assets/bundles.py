@@ -12,7 +12,7 @@ from cloudres_cdktf.config.module_files import local_calls
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.tree.assets.contents import AssetSettings
 from cloudres_cdktf.tree.assets.exclusions import is_output, is_state
-from cloudres_cdktf.tree.assets.hashes import canonical_hash, digest, legacy_hash
+from cloudres_cdktf.tree.assets.hashes import canonical_hash, digest, is_folder_name, legacy_hash
 from cloudres_cdktf.tree.assets.listing import Entry, entries_of, refuse_links
 
 # The logical id that CDKTF gives to this asset in every stack.
@@ -40,6 +40,8 @@ class Bundler:
     def __init__(
         self, listed: Sequence[Path], project: Path, settings: AssetSettings, static_hash: str | None
     ) -> None:
+        if static_hash is not None and not is_folder_name(static_hash):
+            raise CloudresError(f"cdktfStaticModuleAssetHash is {static_hash!r}, which cannot name a folder.")
         self._project, self._settings, self._static_hash = project, settings, static_hash
         for folder in listed:
             if not folder.is_dir():

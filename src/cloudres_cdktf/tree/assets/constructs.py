@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,10 +17,12 @@ from cloudres_cdktf.hosts.core import CORE_NAME
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.tree.assets.contents import AssetContents, AssetSettings
 from cloudres_cdktf.tree.assets.exclusions import matcher
-from cloudres_cdktf.tree.assets.hashes import CANONICAL_FLAG
+from cloudres_cdktf.tree.assets.hashes import CANONICAL_FLAG, is_folder_name
 from cloudres_cdktf.tree.assets.listing import copy_entries
 from cloudres_cdktf.tree.assets.sharing import WrittenAsset, share
-from cloudres_cdktf.tree.places import context, place_of
+from cloudres_cdktf.tree.assets.writers import FileWriter, stack_folder_in
+from cloudres_cdktf.tree.element import is_ours
+from cloudres_cdktf.tree.places import context, path_for, place_of, stack_of
 from cloudres_cdktf.tree.standins import StandIn
 
 AssetType = host.core.AssetType
@@ -39,9 +42,10 @@ class TerraformAsset(StandIn, host.core.TerraformAsset, stands_for="TerraformAss
         path: str | os.PathLike[str],
         asset_hash: str | None = None,
         type: AssetType | None = None,
-        exclude: Sequence[str] = (),
+        exclude: Iterable[str] = (),
     ) -> None:
-        where = f"{place_of(scope).path}/{id}"
+        where = path_for(self, scope, id)
+        self._owner = stack_of(scope)
         with _reporting(InputError, f"{where}: exclude"):
             is_excluded = matcher(_patterns(exclude))
         with _reporting(InputError, f"{where}: path"):
@@ -94,10 +98,12 @@ class TerraformAsset(StandIn, host.core.TerraformAsset, stands_for="TerraformAss
             raise InputError(f"{where}: type: {source} is a {found}, so its type is AssetType.{fitting}.")
         return given
 
+    def _logical_id(self) -> str:
+        return str(self._owner.get_logical_id(self.node))
+
     def _written_path(self) -> str:
-        logical_id = place_of(self).stack.get_logical_id(self.node)
         name = "" if self._type is AssetType.DIRECTORY else self.file_name
-        return posixpath.normpath(f"assets/{logical_id}/{self._hash}/{name}")
+        return posixpath.normpath(f"assets/{self._logical_id()}/{self._hash}/{name}")
 
     def _write_files(self, stack_folder: Path) -> None:
         with _reporting(SynthError, place_of(self).path):
@@ -105,8 +111,17 @@ class TerraformAsset(StandIn, host.core.TerraformAsset, stands_for="TerraformAss
                 stack_folder / self._written_path(), archived=self._type is AssetType.ARCHIVE
             )
 
+    def _write_into_output(self, outdir: str) -> None:
+        """A stock App calls this, and leaves it to each asset to remove its earlier versions."""
+        stack_folder = stack_folder_in(Path(outdir), self)
+        # An id with no ASCII in it gives no folder of its own.
+        shutil.rmtree(
+            stack_folder / "assets" / (self._logical_id() or self._hash.strip("/")), ignore_errors=True
+        )
+        self._write_files(stack_folder)
 
-class LocalModules(host.Construct):
+
+class LocalModules(FileWriter):
     """One to a stack, made when it first calls a listed module."""
 
     ID = "__local_modules"
@@ -123,25 +138,23 @@ class LocalModules(host.Construct):
     def _write_files(self, stack_folder: Path) -> None:
         with _reporting(SynthError, f"{place_of(place_of(self).stack).path}: local modules"):
             for bundle in self.bundler.bundles:
+                shutil.rmtree(stack_folder / bundle.path, ignore_errors=True)
                 copy_entries(bundle.entries, stack_folder / bundle.path)
 
 
-def local_module_source(module: host.Construct, source: str, project: Path | None = None) -> str:
-    """The `source` that reaches a module from the stack's folder. A local one starts at `project`.
+def local_module_source(module: host.Construct, source: str, project: Path) -> str:
+    """The `source` that reaches a local module from the stack's folder. The given one starts at `project`.
 
-    A module that cdktf.json lists is copied, if the app runs beside that file. Others are used where they
-    lie. `module` is the call or, before that is in the tree, its scope.
+    A module that cdktf.json lists is copied, if the app runs beside that file. Others are used in place.
     """
-    if not source.startswith(("./", "../")):
-        return source
-    place, project = place_of(module), project or Project.locate() or Path.cwd()
+    place = place_of(module)
     folder = Path(os.path.abspath(project / source))
     listed = [
         Path(os.path.abspath(entry["source"] if isinstance(entry, Mapping) else entry))
         for entry in context(place.stack, "cdktfRelativeModules") or ()
     ]
     if project != Path.cwd() or not any(folder.is_relative_to(top) for top in listed):
-        stack_folder = Path(place.app.outdir, "stacks", place.stack.node.id)
+        stack_folder = stack_folder_in(Path(place.app.outdir), module)
         relative = Path(os.path.relpath(folder, stack_folder)).as_posix()
         return relative if relative.startswith("../") else f"./{relative}"
     with _reporting(InputError, f"{place.path}: source"):
@@ -150,14 +163,13 @@ def local_module_source(module: host.Construct, source: str, project: Path | Non
         return bundler.bundle_for(folder).source_of(folder)
 
 
-def share_assets(assets: Iterable[TerraformAsset], staging: Path, texts: Mapping[str, str]) -> None:
+def share_assets(assets: Iterable[Any], staging: Path, texts: Mapping[str, str]) -> None:
     """Copies written assets to the other stacks that name them. `texts` has each stack's JSON by its name."""
 
-    def written(asset: TerraformAsset) -> WrittenAsset:
-        place = place_of(asset)
-        path = asset._written_path()
+    def written(asset: Any) -> WrittenAsset:
+        path = asset._written_path() if is_ours(asset) else asset.path
         folder = path if asset.type is AssetType.DIRECTORY else posixpath.dirname(path)
-        return WrittenAsset(place.path, staging / "stacks" / place.stack.node.id, folder)
+        return WrittenAsset(place_of(asset).path, stack_folder_in(staging, asset), folder)
 
     share(map(written, assets), {staging / "stacks" / name: text for name, text in texts.items()})
 
@@ -184,7 +196,9 @@ def _located(path: object, scope: host.Construct) -> Path:
 
 
 def _patterns(exclude: object) -> list[str]:
-    patterns = list(exclude) if isinstance(exclude, Iterable) and not isinstance(exclude, str) else [None]
+    patterns: list[Any] = (
+        list(exclude) if isinstance(exclude, Iterable) and not isinstance(exclude, str) else [None]
+    )
     if not all(isinstance(pattern, str) for pattern in patterns):
         raise CloudresError('expected a list of strings, such as ["*.pyc", "/tests"].')
     return patterns
@@ -193,7 +207,7 @@ def _patterns(exclude: object) -> list[str]:
 def _checked_hash(value: object, where: str) -> str:
     if not isinstance(value, str) or "${" in value:
         raise InputError(f"{where}: asset_hash: expected plain text, since it names a folder at synthesis.")
-    if ".." in value.split("/") or not value.strip("./"):
+    if not is_folder_name(value):
         raise InputError(f"{where}: asset_hash: {value!r} cannot name a folder.")
     return value
 

@@ -11,6 +11,11 @@ from cloudres_cdktf.tree.assets.listing import Entry
 CANONICAL_FLAG = "canonicalAssetHashes"
 
 
+def is_folder_name(given: object) -> bool:
+    """Whether a hash that the user gives stays below the asset's folder. One in base64 may have slashes."""
+    return isinstance(given, str) and bool(given.strip("./")) and ".." not in given.split("/")
+
+
 def digest(parts: Iterable[bytes]) -> str:
     md5 = hashlib.md5(usedforsecurity=False)
     for part in parts:

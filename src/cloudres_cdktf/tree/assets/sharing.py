@@ -14,7 +14,7 @@ from cloudres_cdktf.tree.assets.hashes import canonical_hash
 from cloudres_cdktf.tree.assets.listing import Entry, copy_entries, entries_of
 
 # A path that goes through `../STACK/` reaches that stack's own copy.
-_MENTION = re.compile(r"(\.\./[^/\"]+/)?(assets/[^/\"]+/)")
+_MENTION = re.compile(r"(\.\./[^/\"]+/)?(assets/[\w-]*)", re.ASCII)
 
 
 class WrittenAsset(NamedTuple):
@@ -29,12 +29,13 @@ class WrittenAsset(NamedTuple):
 
 def share(assets: Iterable[WrittenAsset], configurations: Mapping[Path, str]) -> None:
     """`configurations` has each stack's JSON text by its folder."""
-    by_id: defaultdict[str, defaultdict[str, list[WrittenAsset]]] = defaultdict(lambda: defaultdict(list))
+    by_start: defaultdict[str, defaultdict[str, list[WrittenAsset]]] = defaultdict(lambda: defaultdict(list))
     for asset in assets:
-        by_id["/".join(asset.folder.split("/")[:2]) + "/"][asset.folder].append(asset)
-    for stack_folder, text in configurations.items() if by_id else ():
+        _, start = _MENTION.findall(asset.folder)[0]
+        by_start[start][asset.folder].append(asset)
+    for stack_folder, text in configurations.items() if by_start else ():
         for mention in _MENTION.finditer(text):
-            for folder, owners in by_id.get(mention[2], {}).items() if not mention[1] else ():
+            for folder, owners in by_start.get(mention[2], {}).items() if not mention[1] else ():
                 if _names(text, mention.start(), folder) and not (stack_folder / folder).exists():
                     _refuse_ambiguity(owners, stack_folder.name)
                     copy_entries(owners[0].entries(), stack_folder / folder)

@@ -14,7 +14,8 @@ from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions import StringRef, derive, literal
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.schema.model import STRING
-from cloudres_cdktf.tree.places import place_of
+from cloudres_cdktf.tree.assets.writers import FileWriter, stack_folder_in
+from cloudres_cdktf.tree.places import path_for, place_of
 
 # At the top of the stack's folder these belong to the synthesis or to Terraform.
 _RESERVED = re.compile(
@@ -23,7 +24,7 @@ _RESERVED = re.compile(
 _NEVER_SEARCHED = (".git", ".terraform", "__pycache__")
 
 
-class SourceFolder(host.Construct):
+class SourceFolder(FileWriter):
     """Copies files from `path` into the stack's folder at each synthesis, under the same relative paths.
 
     `include` has paths of files and folders, in which `*` matches any text, `/` too. `written` has those of
@@ -39,15 +40,14 @@ class SourceFolder(host.Construct):
         include: Sequence[str] = (),
         written: Sequence[str] = (),
     ) -> None:
-        place = place_of(scope)
-        where = f"{place.path}/{id}"
+        where = path_for(self, scope, id)
         self._path = Path(path).resolve()
         if not self._path.is_dir():
             raise InputError(f"{where}: path: {self._path} is not a folder.")
         self._include = _checked(include, f"{where}: include")
         self._written = _checked(written, f"{where}: written")
-        self._outdir = Path(place.app.outdir).resolve()
-        self._published = self._outdir / "stacks" / place.stack.node.id
+        self._outdir = Path(place_of(scope).app.outdir).resolve()
+        self._published = stack_folder_in(self._outdir, scope)
         self._stale: set[str] = set()
         super().__init__(scope, id)
 
@@ -75,12 +75,17 @@ class SourceFolder(host.Construct):
         stack_folder.mkdir(parents=True, exist_ok=True)
         (stack_folder / record.name).write_text(json.dumps(sorted(copied)), encoding="utf-8")
 
+    def _write_into_output(self, outdir: str) -> None:
+        super()._write_into_output(outdir)
+        for file in self._stale_files():
+            Path(outdir, file).unlink(missing_ok=True)
+
     def _stale_files(self) -> list[Path]:
-        """What the synthesis removes once it can no longer fail.
+        """What the synthesis removes once it can no longer fail, relative to the output folder.
 
         A copy that outlived its original would go on being read, as a module's file or a variable's value.
         """
-        return [self._published / name for name in self._stale]
+        return [self._published.relative_to(self._outdir) / name for name in self._stale]
 
     def _matches(self, patterns: Iterable[str]) -> Iterator[str]:
         for pattern in patterns:

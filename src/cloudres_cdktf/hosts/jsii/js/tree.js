@@ -70,6 +70,10 @@ module.exports.operations = {
     for (const construct of constructs) construct[SYNTHESIS]?.onSynthesize(session);
   },
 
+  writeUnderStockApp(construct) {
+    construct[SYNTHESIS] = { onSynthesize: ({ outdir }) => python("invoke", construct, "_write_into_output", [outdir]) };
+  },
+
   recordStacks({ manifest }, stacks, version) {
     Object.assign(manifest, { version });
     Object.assign(manifest.stacks, stacks);

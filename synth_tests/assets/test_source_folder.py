@@ -1,7 +1,7 @@
 import pytest
 
 from cloudres_cdktf import App, SourceFolder, TerraformStack
-from cloudres_cdktf.errors import InputError
+from cloudres_cdktf.errors import InputError, SynthError
 from synth_tests.convert.conversions import write_files
 from synth_tests.support.apps import read_tree, stack_folder
 
@@ -55,3 +55,30 @@ def test_a_file_that_terraform_writes_is_copied_once(tmp_path):
 def test_a_bad_pattern_is_refused(tmp_path, include, message):
     with pytest.raises(InputError, match=f"main/files: include: .*{message}"):
         synthesize(tmp_path, include=include)
+
+
+def test_a_synthesis_that_fails_at_its_last_step_removes_no_copy(tmp_path):
+    write_files(tmp_path, {"a.txt": "1", "b.txt": "1"})
+    synthesize(tmp_path, include=["a.txt", "b.txt"])
+    write_files(tmp_path, {"a.txt": "2", "cdktf.out/stacks/main/main.tf": "# mine"})
+    before = read_tree(tmp_path / "cdktf.out")
+    app = App(outdir=tmp_path / "cdktf.out", hcl_output=True)
+    SourceFolder(TerraformStack(app, "main"), "files", path=tmp_path, include=["a.txt"])
+
+    with pytest.raises(SynthError, match="is in the way"):
+        app.synth()
+    assert read_tree(tmp_path / "cdktf.out") == before
+
+
+def test_a_file_can_become_a_folder_and_move_to_another_source_folder(tmp_path):
+    write_files(tmp_path, {"a": "1", "b": "1"})
+    synthesize(tmp_path, include=["a", "b"])
+    (tmp_path / "a").unlink()
+    write_files(tmp_path, {"a/inner": "2"})
+    app = App(outdir=tmp_path / "cdktf.out")
+    stack = TerraformStack(app, "main")
+    SourceFolder(stack, "files", path=tmp_path, include=["a"])
+    SourceFolder(stack, "more", path=tmp_path, include=["b"])
+    app.synth()
+
+    assert {"a/inner", "b"} <= set(read_tree(stack_folder(tmp_path, "main")))
