@@ -174,7 +174,7 @@ TestingAppConfig
 WinrmProvisionerConnection
     host! type! cacert https:bool insecure:bool password port:float script_path timeout use_ntlm:bool user
 """
-_STRUCTS = {
+_STRUCTS: dict[str, tuple[str, str]] = {
     name: (bases, fields)
     for name, bases, fields in re.findall(r"^(\w+)(?:\((.*)\))?((?:\n .*)*)", _TABLE, re.MULTILINE)
 }
