@@ -4,13 +4,14 @@ import re
 
 import pytest
 
-from synth_tests.support.apps import run_app
+from synth_tests.support.apps import assert_same_files, read_tree, run_app
 from synth_tests.support.bindings import SMALL_PROVIDERS, generated
 from synth_tests.support.tools import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 NEEDS = re.compile(r"^<!-- needs: (.*?) -->$", re.MULTILINE)
+IMPORTS_A_CORE = re.compile(r"^(from|import) (cdktf|cdktn|constructs)", re.MULTILINE)
 
 # A page may show tests. They run too, unless they need pytest's fixtures.
 RUN_TESTS = """
@@ -41,12 +42,22 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if script(read(page))], ids=lambda page: page.name)
-def test_the_python_blocks_run_in_order(page, tmp_path):
+def test_the_python_blocks_run_in_order_and_write_the_same_bytes_on_each_core(page, tmp_path):
+    source = script(read(page)) + RUN_TESTS
     needs = set(" ".join(NEEDS.findall(read(page))).split())
     # One set of small bindings serves the whole test run.
     providers = SMALL_PROVIDERS if needs <= set(SMALL_PROVIDERS) else sorted(needs)
-    result = run_app(tmp_path, script(read(page)) + RUN_TESTS, path=[generated(*providers)] if needs else [])
-    assert "Traceback" not in result.stderr
+    path = [generated(*providers)] if needs else []
+
+    def output(core):
+        # Both run in one place, since the output holds the project's path.
+        project = tmp_path / "project"
+        assert "Traceback" not in run_app(project, source, path=path, env={"CLOUDRES_CORE": core}).stderr
+        return read_tree(project.rename(tmp_path / core) / "cdktf.out")
+
+    on_cdktf = output("cdktf")
+    if not IMPORTS_A_CORE.search(source):
+        assert_same_files(on_cdktf, output("python"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

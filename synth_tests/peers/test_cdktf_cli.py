@@ -1,4 +1,4 @@
-"""The real `cdktf` CLI drives an app that uses our App."""
+"""The real `cdktf` CLI drives an app that uses our App, on each core."""
 
 import json
 
@@ -34,14 +34,15 @@ app.synth()
 """
 
 
-@pytest.fixture
-def cdktf(tmp_path):
+@pytest.fixture(params=["cdktf", "python"])
+def cdktf(tmp_path, request):
     command = program(TOOLS / "cdktf-cli/node_modules/.bin/cdktf")
 
     def call(*arguments, path="", **options):
         home = tmp_path / "home"
         home.mkdir(exist_ok=True)
         env = {"HOME": home, "CDKTF_HOME": home, "FORCE_COLOR": "0", "PYTHONPATH": path}
+        env["CLOUDRES_CORE"] = request.param
         return run([command, *arguments], cwd=tmp_path, env=env, **options)
 
     return call

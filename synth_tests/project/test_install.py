@@ -1,9 +1,11 @@
 """The package, installed as a user installs it, runs the example far from the checkout."""
 
+import json
 import os
 import shutil
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +14,7 @@ from synth_tests.support.bindings import once
 from synth_tests.support.example import copy_example
 from synth_tests.support.processes import run
 from synth_tests.support.terraform import Terraform
-from synth_tests.support.tools import ROOT, program
+from synth_tests.support.tools import ROOT, program, provider_versions
 
 pytestmark = pytest.mark.compat
 
@@ -25,10 +27,15 @@ def wheel():
     return found
 
 
-def install_and_run_example(folder, python, requirement):
-    environment, project = folder / "environment", copy_example(folder / "project")
+def install(folder, python, *requirements):
+    environment = folder / "environment"
     run(["uv", "venv", "--python", python, environment])
-    run(["uv", "pip", "install", "--python", environment, requirement])
+    run(["uv", "pip", "install", "--python", environment, *requirements])
+    return environment
+
+
+def install_and_run_example(folder, python, requirement):
+    environment, project = install(folder, python, requirement), copy_example(folder / "project")
     activated = {"PATH": os.pathsep.join([str(environment / "bin"), os.environ["PATH"]])}
     where = run(["python", "-c", "import cloudres_cdktf; print(cloudres_cdktf.__file__)"], env=activated)
     assert where.stdout.startswith(str(environment))
@@ -79,3 +86,68 @@ def test_a_git_url_runs_the_example(tmp_path):
     for command in (["init"], ["add", "."], ["commit", "--message", "Snapshot"]):
         run([*git, *command], cwd=repository)
     install_and_run_example(tmp_path, sys.executable, f"git+{repository.as_uri()}")
+
+
+def without_node(folder, *first):
+    """An environment with no chosen core, and every program but Node and what could install it."""
+    programs = folder / "programs"
+    programs.mkdir()
+    # The tests' own environment is left out too, or its `cloudres` could stand in for the one under test.
+    places = [Path(place) for place in os.get_exec_path() if Path(place) != Path(sys.executable).parent]
+    for file in (file for place in places for file in place.glob("*")):
+        if file.name not in ("node", "nodejs", "micromamba") and not (programs / file.name).is_symlink():
+            (programs / file.name).symlink_to(file.absolute())
+    return {"PATH": os.pathsep.join(map(str, [*first, programs])), "CLOUDRES_CORE": None, "VIRTUAL_ENV": None}
+
+
+def test_make_synth_needs_no_node_in_a_fresh_clone(tmp_path):
+    clone = tmp_path / "clone"
+    for name in run(["git", "ls-files", "-z"], cwd=ROOT).stdout.split("\0")[:-1]:
+        (clone / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, clone / name)
+    run(["make", "synth", f"PYTHON={sys.executable}"], cwd=clone, env=without_node(tmp_path))
+    assert not list(clone.glob(".tools/**/node"))
+    assert len(read_stacks(clone)["delivery"]["resource"]["google_clouddeploy_target"]) == 3
+    Terraform(stack_folder(clone, "delivery")).validate()
+
+
+HCL = """
+resource "random_integer" "port" {
+  min = 7
+  max = 7
+}
+
+output "port" {
+  value = random_integer.port.result + 1
+}
+"""
+
+
+def test_the_wheel_starts_converts_imports_and_deploys_a_project_without_node(wheel, tmp_path):
+    environment, project = install(tmp_path, sys.executable, wheel, "pytest"), tmp_path / "project"
+    project.mkdir()
+    env = without_node(tmp_path, environment / "bin")
+
+    def shell(command):
+        return run(["sh", "-c", command], cwd=project, env=env).stdout
+
+    assert shell("command -v node || echo none") == "none\n"
+    shell(f"cloudres init --provider hashicorp/random@{provider_versions('random')[0]} && cloudres get")
+    assert "1 passed" in shell("pytest -q")
+    assert "dev: applied (1 created)" in shell("cloudres deploy --auto-approve")
+    shell("cloudres destroy --auto-approve")
+
+    (tmp_path / "main.tf").write_text(HCL)
+    shell("cloudres convert ../main.tf --out main.py --force")
+    (project / "objects.csv").write_text('random_integer,found,"5,1,9"\n')
+    assert "Wrote 1 of 1" in shell("cloudres import --from objects.csv --out imported.py")
+    app = (project / "main.py").read_text()
+    adopt = "import imported; imported.add_imported(app.node.find_child('main')); app.synth()"
+    (project / "main.py").write_text(app.replace("app.synth()", adopt))
+    shell("cloudres deploy --auto-approve --outputs-file outputs.json")
+    assert json.loads((project / "outputs.json").read_text()) == {"main": {"port": 8}}
+    state = json.loads((project / "terraform.main.tfstate").read_text())["resources"]
+    assert {each["name"]: each["instances"][0]["attributes"]["result"] for each in state} == {
+        "found": 5,
+        "port": 7,
+    }
