@@ -120,7 +120,7 @@ class Program:
         if self.maybe(0.15):
             self.lines.append(f"{name}.override_logical_id('renamed_{name}')")
         if self.maybe():
-            path = self.pick(["input", "timeouts.create", "gke.internal_ip", "deep.er.key"])
+            path = self.pick(["triggers_replace", "timeouts.create", "gke.internal_ip", "deep.er.key"])
             self.lines.append(f"{name}.add_override({path!r}, {self.value(1)})")
         if not subscript:
             self.history(name, scope)

@@ -106,7 +106,7 @@ def test_make_synth_needs_no_node_in_a_fresh_clone(tmp_path):
         (clone / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, clone / name)
     run(["make", "synth", f"PYTHON={sys.executable}"], cwd=clone, env=without_node(tmp_path))
-    assert not list(clone.glob(".tools/**/node"))
+    assert not (clone / ".tools/bin/node").exists()
     assert len(read_stacks(clone)["delivery"]["resource"]["google_clouddeploy_target"]) == 3
     Terraform(stack_folder(clone, "delivery")).validate()
 

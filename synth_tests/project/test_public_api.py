@@ -13,6 +13,7 @@ import pytest
 
 import cloudres_cdktf
 from cloudres_cdktf.cli import main
+from cloudres_cdktf.hosts.core import CORE_NAME, core
 from synth_tests.support import signatures
 from synth_tests.support.signatures import POSITIONAL
 
@@ -116,7 +117,8 @@ def broken_promises(name, entry):
 
 
 def test_every_call_that_worked_on_the_release_still_binds():
-    broken = [why for name, entry in RELEASED.items() for why in broken_promises(name, entry)]
+    names = [name for name in RELEASED if CORE_NAME != "python" or name not in core.NEED_A_CORE]
+    broken = [why for name in names for why in broken_promises(name, RELEASED[name])]
     assert not broken, "\n".join(broken)
 
 

@@ -97,8 +97,8 @@ def is_static(cls, name):
 
 
 def instance_attributes(cls):
-    """Names that a class annotates or that its constructors assign."""
-    names = set()
+    """Names that a class declares or that its constructors assign."""
+    names = {field.name for field in getattr(cls, "__attrs_attrs__", ())}
     for owner in cls.__mro__:
         names.update(vars(owner).get("__annotations__", ()))
         constructor = inspect.unwrap(vars(owner).get("__init__", len))
