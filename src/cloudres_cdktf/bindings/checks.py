@@ -43,6 +43,7 @@ _CONVERTIBLE = {
     "map": _MAPS,
     "object": _MAPS,
 }
+_NO_SCALAR = ("", None)
 _EXPECTED = {"set": "a list", "tuple": "a list", "map": "a dict", "object": "a struct or a dict"}
 
 
@@ -50,6 +51,13 @@ def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fiel
     shape = binding.shape(body)
     fields = Fields(body)
     for key, value in given.items():
+        name, exact = shape.scalars.get(key, _NO_SCALAR)
+        if type(value) is exact and name not in fields:
+            try:
+                fields[name] = check_text(value) if exact is str else value
+            except Problem as problem:
+                raise problem.under(f".{shape.keys[key].name}") from None
+            continue
         member = shape.keys.get(key)
         if member is None:
             settable = (member.name for member in shape.members if member.field.settable)
@@ -172,6 +180,8 @@ def _check_scalar(kind: str, value: Any) -> Any:
 
 def _check_object(binding: Binding, body: Body, value: Any) -> Fields:
     if isinstance(value, Structured):
+        if (fields := value._unchanged_fields(body)) is not None:
+            return fields
         if getattr(value, "_binding", None) is not binding:
             raise Problem(f"expected {binding.declaration.struct_name(body)}, got {type(value).__name__}.")
         value = value._entries()
@@ -201,6 +211,10 @@ def _check_list(binding: Binding, element: Type, items: Any) -> Any:
 def _check_blocks(binding: Binding, field: Field, value: Any) -> Any:
     body = field.type.innermost_body
     assert body is not None
+    if isinstance(value, Structured) and field.single:
+        return _check_object(binding, body, value)
+    if type(value) is list and not field.single and field.type.kind != "map" and _all_structs(value):
+        return copy_list(value, lambda item: _check_object(binding, body, item))
     one = field.type.element or field.type
     value = lift(value)
     if is_null(value):
@@ -232,6 +246,10 @@ def _check_blocks(binding: Binding, field: Field, value: Any) -> Any:
     if field.single and len(items) > 1:
         raise Problem(f"expected at most 1 block, got {len(items)}.")
     return items[0] if field.single and items else items
+
+
+def _all_structs(items: list[Any]) -> bool:
+    return all([isinstance(item, Structured) for item in items])
 
 
 def _repeated(binding: Binding, element: Type, value: Dynamic[Any]) -> Dynamic[Any]:

@@ -11,6 +11,7 @@ from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
 from cloudres_cdktf.schema.model import Body, Type
 
 _WORD_START = re.compile(r"(?:[_-]+|(?<=\d))([A-Za-z]|(?<=[_-])\d)")
+_SCALAR_CLASSES = {"string": str, "bool": bool}
 _UNTYPED_IN_CDKTF = {
     *("aws_quicksight_analysis", "aws_quicksight_dashboard", "aws_quicksight_template"),
     *("aws_wafv2_rule_group", "aws_wafv2_web_acl"),
@@ -30,6 +31,14 @@ class Shape:
             self.keys.update(dict.fromkeys(derived, member))
         self.keys.update({member.field.name: member for member in members})
         self.keys.update({member.name: member for member in members})
+        self.scalars = {
+            key: (field.name, _SCALAR_CLASSES[field.type.kind])
+            for key, member in self.keys.items()
+            if (field := member.field).type.kind in _SCALAR_CLASSES
+            and field.settable
+            and not field.deprecated
+        }
+        """The keys for which a value of exactly this class needs no more checks than its own."""
         self.by_field = {member.field.name: member for member in members}
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
@@ -22,36 +22,53 @@ class Struct(Structured, host.SendableStruct):
     _extra_keywords: ClassVar[tuple[str, ...]] = ()
     """A Config's meta-arguments, which its construct checks."""
 
+    _stored_fields: Fields
+    _has_lent = False
+    """Whether a list, a dict or a struct inside it has been read, and so may have been changed."""
+
     def __init__(self, /, **arguments: Any) -> None:
-        extras = {name: arguments.pop(name, None) for name in self._extra_keywords}
-        self._fill(self._checked(arguments))
-        vars(self).update(extras)
+        state = vars(self)
+        for name in self._extra_keywords:
+            state[name] = arguments.pop(name, None)
+        state["_stored_fields"] = self._checked(arguments)
+
+    # Type checkers would take this to mean that a struct has any attribute.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """Most structs are never read, so an attribute is made when it is first asked for."""
+            member = None if name.startswith("__") else self._binding.shape(self._schema_body).keys.get(name)
+            if member is None or member.name != name or not member.field.settable:
+                raise AttributeError(
+                    f"{type(self).__name__!r} object has no attribute {name!r}", name=name, obj=self
+                )
+            stored = self._stored_fields.get(member.field.name)
+            shown = vars(self)[name] = present(self._binding, stored)
+            if shown is not stored:
+                vars(self)["_has_lent"] = True
+            return shown
 
     def to_terraform(self) -> dict[str, Any]:
         """The values that are set, under Terraform's names."""
         plain: dict[str, Any] = _plain(self._as_fields())
         return plain
 
+    def _unchanged_fields(self, body: Body) -> Fields | None:
+        return self._stored_fields.copied() if body is self._schema_body and not self._has_lent else None
+
     def _as_fields(self) -> Fields:
-        return self._checked(self._entries())
+        fields = self._unchanged_fields(self._schema_body)
+        return self._checked(self._entries()) if fields is None else fields
 
     def _entries(self) -> dict[str, Any]:
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if value is not None and name not in self._extra_keywords
-        }
+        members = self._binding.shape(self._schema_body).by_field
+        return {members[name].name: getattr(self, members[name].name) for name in self._stored_fields}
 
     def _checked(self, entries: dict[str, Any]) -> Fields:
         try:
             return check_fields(self._binding, self._schema_body, entries)
         except Problem as problem:
             raise problem.at(type(self).__name__) from None
-
-    def _fill(self, fields: Fields) -> None:
-        for member in self._binding.shape(self._schema_body).members:
-            if member.field.settable:
-                vars(self)[member.name] = present(self._binding, fields.get(member.field.name))
 
 
 def make_struct(binding: Binding, name: str, body: Body, extra_keywords: tuple[str, ...] = ()) -> type:
@@ -75,7 +92,7 @@ def present(binding: Binding, value: Any) -> Any:
     """A copy of a stored value, with structs for its blocks."""
     if type(value) is Fields and binding.declaration.owns(value.body):
         struct = object.__new__(binding.struct_class(value.body))
-        struct._fill(value)
+        vars(struct)["_stored_fields"] = value.copied()
         return struct
     if type(value) is list:
         return [present(binding, item) for item in value]

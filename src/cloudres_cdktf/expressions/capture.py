@@ -34,6 +34,9 @@ from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 _MEANT_AS_EXPRESSION = re.compile(r"\$\{\s*(var|local|module|data|each|count|path|terraform|self)\.")
 _OBJECT_REPR = re.compile(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
+_SEQUENCES = (Sequence, MappingView)
+_NOT_SEQUENCES = (str, bytes, bytearray)
+_NEVER_LIFTED = frozenset([str, int, bool, float, type(None)])
 _CONTAINERS = (list, tuple, dict)
 _WORD_START = re.compile("_+(.)")
 _TEXTS = {start: Text(start) for start in ("${", "%{")}
@@ -192,8 +195,10 @@ def _size(value: Any, sizes: dict[int, int], depth: int) -> int:
 def lift(value: Any) -> Any:
     """Turns an enum into its value, and a list, map or object token from elsewhere into our reference."""
     kind = type(value)
-    if kind is str or kind is int or kind is bool or kind is float or value is None:
+    if kind in _NEVER_LIFTED:
         return value
+    if kind is list:
+        return _lift_list(value) if len(value) == 1 else value
     if isinstance(value, Symbolic):
         if "_expression" in vars(value):
             _refuse_misreads(value._expression.uses)
@@ -211,7 +216,7 @@ def lift(value: Any) -> Any:
 
 
 def is_sequence(value: object) -> bool:
-    return isinstance(value, Sequence | MappingView) and not isinstance(value, str | bytes | bytearray)
+    return type(value) is list or (isinstance(value, _SEQUENCES) and not isinstance(value, _NOT_SEQUENCES))
 
 
 def copy_list(items: Any, copy: Callable[[Any], Any]) -> list[Any]:
@@ -239,20 +244,18 @@ def copy_map(entries: Mapping[Any, Any], copy: Callable[[Any], Any]) -> dict[str
 
 def check_text(text: str) -> str:
     plain = str.__str__(text)
-    if plain.isascii() and len(plain) <= 8:
-        return text if isinstance(text, Symbolic) else plain
     if not plain.isascii():
         try:
             plain.encode()
         except UnicodeEncodeError:
             raise Problem("the string holds a lone surrogate, which is not Unicode text.") from None
-    if tokens.is_mangled(plain):
+    if len(plain) > 4 and tokens.is_mangled(plain):
         _check_tokens(plain)
     if " object at 0x" in plain and (shown := _OBJECT_REPR.search(plain)):
         raise Problem(
             f"the string holds Python's description of an object ({shown[1]}). Use an attribute of it."
         )
-    return text if isinstance(text, Symbolic) else plain
+    return plain if type(text) is str or not isinstance(text, Symbolic) else text
 
 
 def check_number(number: float) -> float:

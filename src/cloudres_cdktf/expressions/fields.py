@@ -15,13 +15,35 @@ class Fields(dict[str, Any]):
     def __init__(self, body: Body) -> None:
         self.body = body
 
+    def copied(self) -> Fields:
+        """A deep copy, which shares only what cannot change."""
+        copy = Fields(self.body)
+        for name, value in self.items():
+            copy[name] = _copied(value) if type(value) in _CONTAINERS else value
+        return copy
+
     def completed(self) -> dict[str, Any]:
         """With the nulls that Terraform wants for an object type's unset keys."""
         return dict.fromkeys(self.body.fields) | self if self.body.padded else self
 
 
+_CONTAINERS = frozenset([list, dict, Fields])
+
+
+def _copied(value: Any) -> Any:
+    if type(value) is Fields:
+        return value.copied()
+    if type(value) is list:
+        return [_copied(item) if type(item) in _CONTAINERS else item for item in value]
+    return {key: _copied(item) if type(item) in _CONTAINERS else item for key, item in value.items()}
+
+
 class Structured:
     """Something that stands for a `Fields`: the base of generated structs."""
+
+    def _unchanged_fields(self, body: Body) -> Fields | None:
+        """Its values, if it is a struct for this body and nothing can have changed since they were checked."""
+        raise NotImplementedError
 
     def _as_fields(self) -> Fields:
         raise NotImplementedError

@@ -19,6 +19,7 @@ from cloudres_cdktf.hosts import tokens
 
 # The core joins tokens to text without knowing Terraform's template syntax.
 _NEEDS_CARE = re.compile(tokens.TEMPLATE_START.pattern + r"|\$\$\{TfToken|\r(?!\n)|\A\ufeff")
+_PLAIN = frozenset([str, int, float, bool, type(None), list, dict, Fields])
 
 
 class BlockSource(Symbolic):
@@ -31,11 +32,9 @@ class BlockSource(Symbolic):
 def expanded(fields: Fields) -> dict[str, Any]:
     """The keys that a block has in Terraform JSON, where repeated blocks stand under `dynamic`."""
     entries = fields.completed()
-    repeated = [
-        name for name, value in entries.items() if type(value) is not str and isinstance(value, BlockSource)
-    ]
-    if not repeated:
+    if _PLAIN.issuperset(map(type, entries.values())):
         return entries
+    repeated = [name for name, value in entries.items() if isinstance(value, BlockSource)]
     result = dict(entries)
     for name in repeated:
         if (field := fields.body.fields[name]).block:

@@ -31,16 +31,23 @@ MANGLED_ADVICE = (
     "Use Fn for that step, such as Fn.upper, Fn.replace or Fn.base64encode."
 )
 
+_TOKEN_END = re.compile(r"N\.\d+\]\}")
+_HUGE_NUMBER = re.compile(r"-8(?:\.1|\d{298})")
 _NUMBER_MARK = 0xFDFF
 _NUMBER_LIST_MARK = 0xFBFF
 
 
 def is_mangled(text: str) -> bool:
-    # The substring tests are many times faster than the pattern, which matters for a whole configuration.
-    hinted = "tftoken" in text.lower() or any(
-        hint in text for hint in ("JHtUZl", "R7VGZU", "ke1RmV", "]}", "-8")
+    # These tests are many times faster than the pattern, which matters for each string and for a whole stack.
+    is_hinted = (
+        "tftoken" in text.lower()
+        or "JHtUZl" in text
+        or "R7VGZU" in text
+        or "ke1RmV" in text
+        or ("]}" in text and _TOKEN_END.search(text))
+        or ("-8" in text and _HUGE_NUMBER.search(text))
     )
-    return hinted and MANGLED.search(text) is not None
+    return bool(is_hinted) and MANGLED.search(text) is not None
 
 
 def string_token(key: str) -> str:

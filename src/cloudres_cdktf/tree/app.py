@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -115,6 +117,10 @@ class App(StandIn, core.App, stands_for="App"):
 
     def synth(self) -> None:
         """Writes every stack, or on any error leaves the previous output as it was."""
+        with _without_collections():
+            self._synthesize_and_publish()
+
+    def _synthesize_and_publish(self) -> None:
         stacks = synthesize(self, not self.skip_validation)
         if not self.skip_validation:
             validate_app(self)
@@ -129,6 +135,18 @@ class App(StandIn, core.App, stands_for="App"):
                 rewrite_as_hcl(staging, carried_schemas(stacks), outdir=self._output_folder)
             outdir.publish(staging, self._output_folder, stale_files(stacks))
         host.record_stacks(self, entries, self._manifest_version)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Synthesis makes many objects and no garbage, and the collector would search them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def carried_schemas(stacks: Sequence[SynthesizedStack]) -> dict[tuple[ElementKind, str], Body]:

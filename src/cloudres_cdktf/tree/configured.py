@@ -71,13 +71,14 @@ class Configured(BodyHolder, TerraformElement):
             raise InputError(
                 f"{type(self).__name__}: expected {expected} or keywords, got {type(config).__name__}."
             )
-        for name, value in vars(config).items():
+        extras = {name: getattr(config, name) for name in config._extra_keywords}
+        for name, value in (config._entries() | extras).items():
             if value is not None:
                 keywords.setdefault(name, value)
 
     def _refuse_misspelt_keywords(self, keywords: Mapping[str, Any]) -> None:
         shape = self._binding.shape(self._schema_body)
-        for name in keywords.keys() - shape.keys.keys():
+        for name in () if keywords.keys() <= shape.keys.keys() else keywords.keys() - shape.keys.keys():
             known = [
                 *(member.name for member in shape.members if member.field.settable),
                 *self._extra_keywords,

@@ -16,7 +16,7 @@ from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree.overrides import Overrides, merged, with_override, without_removals
 from cloudres_cdktf.tree.places import check_position, path_for, place_of
 from cloudres_cdktf.tree.sites import renderer_for
-from cloudres_cdktf.tree.standins import StandIn, redefines
+from cloudres_cdktf.tree.standins import ConstructType, StandIn, redefines
 
 
 class Naming:
@@ -189,7 +189,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
 
 def is_ours(construct: Any) -> bool:
     """Whether Python holds the construct's state. `isinstance` is also true of the core's own."""
-    return isinstance(construct, StandIn)
+    return type(type(construct)) is ConstructType or isinstance(construct, StandIn)
 
 
 def identities_of(elements: list[Any]) -> list[Identity]:

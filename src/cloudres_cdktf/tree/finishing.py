@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from json.encoder import encode_basestring as _quoted
 from typing import Any
 
 from cloudres_cdktf.config.blocks import bare, blocks, objects
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import tokens
+
+_CONTAINERS = (dict, list, tuple)
 
 
 def unwrap_addresses(configuration: dict[str, Any]) -> None:
@@ -49,7 +52,25 @@ def text_of(stack_name: str, configuration: dict[str, Any]) -> str:
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(value, indent=2, sort_keys=True, ensure_ascii=False)
+    """As `json.dumps` with an indent and sorted keys, which before Python 3.14 takes five times as long."""
+    return _indented(value, "\n")
+
+
+def _indented(value: Any, newline: str) -> str:
+    if type(value) is bool or type(value) is int:
+        return str(value).lower()
+    if not value or not isinstance(value, _CONTAINERS):
+        return json.dumps(value, ensure_ascii=False)
+    inner = newline + "  "
+    lines = []
+    if isinstance(value, dict):
+        for key in sorted(value):
+            item = value[key]
+            lines.append(f"{_quoted(key)}: {_quoted(item) if type(item) is str else _indented(item, inner)}")
+        return f"{{{inner}{(',' + inner).join(lines)}{newline}}}"
+    for item in value:
+        lines.append(_quoted(item) if type(item) is str else _indented(item, inner))
+    return f"[{inner}{(',' + inner).join(lines)}{newline}]"
 
 
 def _mangled_places(value: Any, path: str) -> Iterator[str]:
