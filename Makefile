@@ -15,7 +15,8 @@ synth: .venv/installed node
 	$(BIN)/cloudres synth
 
 test: .venv/installed-dev tools
-	$(BIN)/pytest -n $(JOBS) -m "not compat" $(ARGS)
+	CLOUDRES_CORE=python $(BIN)/pytest -n $(JOBS) -m "not compat and not jsii" $(ARGS)
+	CLOUDRES_CORE=cdktf $(BIN)/pytest -n $(JOBS) -m "not compat and (jsii or runtime)" $(ARGS)
 
 test-cdktn: .venv/installed-dev tools
 	CLOUDRES_CORE=cdktn $(BIN)/pytest -n $(JOBS) -m "not compat" synth_tests/runtime $(ARGS)

@@ -29,6 +29,15 @@ def pytest_configure(config):
     tools.isolate(Path(os.environ["CLOUDRES_TEST_SCRATCH"]))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "prebuilt" in item.fixturenames:
+            item.add_marker(pytest.mark.jsii)
+        if item.path.parent.name == "runtime":
+            item.add_marker(pytest.mark.runtime)
+
+
 def fail_if_skipped_in_ci(report):
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"

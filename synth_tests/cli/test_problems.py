@@ -9,7 +9,7 @@ from synth_tests.support.apps import stack_folder
 from synth_tests.support.terraform import Terraform
 
 APP = """\
-from constructs import Construct
+from cloudres_cdktf import Construct
 from cloudres_cdktf import *
 from imports.random.pet import Pet
 from imports.random.provider import RandomProvider

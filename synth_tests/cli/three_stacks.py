@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from constructs import Construct
 from imports.local.file import File
 from imports.local.provider import LocalProvider
 from imports.random.password import Password
@@ -13,7 +12,7 @@ from imports.time.provider import TimeProvider
 from imports.time.sleep import Sleep
 from imports.time.static_resource import StaticResource
 
-from cloudres_cdktf import App, TerraformOutput, TerraformStack
+from cloudres_cdktf import App, Construct, TerraformOutput, TerraformStack
 
 app = App()
 

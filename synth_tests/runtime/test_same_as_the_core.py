@@ -8,6 +8,8 @@ import cloudres_cdktf as ours
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.tree.synthesis import resolve
 
+pytestmark = pytest.mark.jsii
+
 
 def members(*classes):
     return sorted({name for found in classes for name in vars(found) if not name.startswith("_")})

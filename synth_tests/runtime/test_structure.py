@@ -2,11 +2,11 @@ import json
 import sys
 
 import pytest
-from constructs import Construct
 
 from cloudres_cdktf import (
     Annotations,
     Aspects,
+    Construct,
     DataResource,
     InputError,
     LocalBackend,
@@ -151,6 +151,7 @@ def test_locations_name_the_line_that_made_each_construct(app, stack, tmp_path):
     assert __file__ not in (tmp_path / "out/stacks/main/main.tf.json").read_text()
 
 
+@pytest.mark.jsii
 def test_the_bindings_work_under_the_cores_app_and_testing(tmp_path):
     app = core.App(outdir=str(tmp_path))
     stack = core.TerraformStack(app, "main")
@@ -193,20 +194,7 @@ def test_importing_one_resource_loads_one_module(tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("first", "variable", "chosen"),
-    [
-        ("", None, "cdktf"),
-        ("", "cdktn", "cdktn"),
-        ("import cdktn", None, "cdktn"),
-        ("import cdktf", "cdktn", "cdktf"),
-    ],
-)
-def test_the_core_is_the_imported_one_or_the_named_one(tmp_path, first, variable, chosen):
-    source = f"{first}\nfrom cloudres_cdktf import App\nprint(App.__mro__[2].__module__)"
-    assert run_app(tmp_path, source, env={"CLOUDRES_CORE": variable}).stdout.strip() == chosen
-
-
+@pytest.mark.jsii
 @pytest.mark.parametrize(
     "mix",
     [

@@ -7,11 +7,11 @@ from unittest import mock
 import pytest
 from cdktf_cdktf_provider_random.pet import Pet
 from cdktf_cdktf_provider_random.provider import RandomProvider
-from constructs import Construct
 
 from cloudres_cdktf import (
     App,
     Aspects,
+    Construct,
     LocalBackend,
     TerraformCheck,
     TerraformImport,

@@ -249,7 +249,7 @@ def _check_blocks(binding: Binding, field: Field, value: Any) -> Any:
 
 
 def _all_structs(items: list[Any]) -> bool:
-    return all([isinstance(item, Structured) for item in items])
+    return all(isinstance(item, Structured) for item in items)
 
 
 def _repeated(binding: Binding, element: Type, value: Dynamic[Any]) -> Dynamic[Any]:

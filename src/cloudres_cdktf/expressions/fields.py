@@ -42,7 +42,7 @@ class Structured:
     """Something that stands for a `Fields`: the base of generated structs."""
 
     def _unchanged_fields(self, body: Body) -> Fields | None:
-        """Its values, if it is a struct for this body and nothing can have changed since they were checked."""
+        """Its values, if it is a struct for this body and they cannot have changed since their check."""
         raise NotImplementedError
 
     def _as_fields(self) -> Fields:

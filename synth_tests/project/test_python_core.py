@@ -1,0 +1,104 @@
+"""Choosing the core, and what only the Python one promises."""
+
+import json
+
+import pytest
+
+from synth_tests.support.apps import run_app
+
+PYTHON = {"CLOUDRES_CORE": "python"}
+SHOW = "from cloudres_cdktf.hosts.core import CORE_NAME\nprint(CORE_NAME)"
+
+
+@pytest.mark.parametrize(
+    ("first", "variable", "setting", "has_node", "chosen"),
+    [
+        ("", None, None, True, "cdktf"),
+        ("", None, None, False, "python"),
+        ("", None, "python", True, "python"),
+        ("", "cdktn", "python", True, "cdktn"),
+        ("import cdktn", None, None, True, "cdktn"),
+        ("import cdktf", "python", "cdktn", True, "cdktf"),
+        ("import constructs", None, "python", True, "cdktf"),
+    ],
+)
+def test_the_order_of_choice(tmp_path, first, variable, setting, has_node, chosen):
+    (tmp_path / "cdktf.json").write_text(json.dumps({"core": setting} if setting else {}))
+    env = {"CLOUDRES_CORE": variable, **({} if has_node else {"PATH": str(tmp_path)})}
+    assert run_app(tmp_path, f"{first}\n{SHOW}", env=env).stdout.strip() == chosen
+
+
+@pytest.mark.parametrize("library", ["constructs", "cdktf", "cdktn", "cdktf_cdktf_provider_random.pet"])
+def test_a_library_that_needs_node_is_refused_in_one_sentence(tmp_path, library):
+    (tmp_path / "cdktf.json").write_text('{"core": "python"}')
+    source = f"from cloudres_cdktf import App\nimport {library}"
+    message = run_app(tmp_path, source, env={"CLOUDRES_CORE": None}, check=False).stderr.splitlines()[-1]
+    assert 'on the Python core because "core" in cdktf.json names it' in message
+    assert ". " not in message
+
+
+def test_a_name_for_jsii_bindings_can_be_imported_and_says_what_it_needs(tmp_path):
+    source = """
+        from cloudres_cdktf import *
+
+        for use in (lambda: Tokenization.reverse("a"), StringConcat, lambda: type("Mine", (LazyBase,), {})):
+            try:
+                use()
+            except CloudresError as error:
+                print(error)
+    """
+    lines = run_app(tmp_path, source, env=PYTHON).stdout.splitlines()
+    assert [line.partition(" needs the cdktf core")[0] for line in lines] == [
+        "Tokenization",
+        "StringConcat",
+        "LazyBase",
+    ]
+
+
+BUILD = """
+import gc, json, multiprocessing, sys, weakref
+from concurrent.futures import ThreadPoolExecutor
+from cloudres_cdktf import *
+from cloudres_cdktf.providers.google.clouddeploy_target import ClouddeployTarget, ClouddeployTargetGke
+from cloudres_cdktf.providers.google.provider import GoogleProvider
+
+SHARED = f"{Fn.upper('made before any app')}!"
+
+def build(number):
+    app = App(outdir=f"out{number}")
+    first, second = TerraformStack(app, "first"), TerraformStack(app, "second")
+    GoogleProvider(first, "google")
+
+    class Count:
+        def produce(self, context):
+            return len(app.node.find_all())
+
+    each = TerraformIterator.from_list(TerraformVariable(first, "names").list_value)
+    for index in range(30):
+        gke = ClouddeployTargetGke(cluster=SHARED)
+        made = ClouddeployTarget(first, f"t{number}-{index}", name="n", location="l", gke=gke)
+    DataResource(first, "each", for_each=each, input=each.dynamic({"a": each.key}))
+    TerraformOutput(second, "o", value=[f"{Fn.upper(made.name)}-x", Lazy.number_value(Count())])
+    Aspects.of(app).add(lambda node: app)
+    gc.collect()
+    app.synth()
+    assert f"t{number}-29name" in open(f"out{number}/stacks/second/main.tf.json").read()
+    return weakref.ref(app)
+
+def build_quietly(number):
+    build(number)
+"""
+
+
+def test_apps_work_in_threads_and_after_fork_and_are_freed(tmp_path):
+    source = f"""{BUILD}
+sys.setswitchinterval(1e-5)
+with ThreadPoolExecutor(4) as pool:
+    apps = list(pool.map(build, range(4)))
+apps.append(build(4))
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    pool.map(build_quietly, [5, 6])
+gc.collect()
+print([app() for app in apps], "jsii" in sys.modules)
+"""
+    assert run_app(tmp_path, source, env=PYTHON).stdout.strip() == f"{[None] * 5} False"
