@@ -21,6 +21,10 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+# It imports a prebuilt provider, which would start the cdktf core for the whole process.
+collect_ignore = ["testing/test_assertions.py"] if os.environ.get("CLOUDRES_CORE") == "python" else []
+
+
 def pytest_configure(config):
     # Runs before collection, since importing a test module may start Node. xdist workers inherit the folder.
     if not hasattr(config, "workerinput"):

@@ -18,6 +18,7 @@ def written(stack, name="t"):
     return {key: value for key, value in body.items() if key not in ("//", "name", "location")}
 
 
+@pytest.mark.jsii
 def test_generated_classes_are_the_cores(target):
     made = target()
     assert isinstance(made, core.TerraformResource)

@@ -122,7 +122,9 @@ def test_for_expressions_nest(stack, evaluate):
     ) == [[[["a", "x"]], [['b"', "x"]]], {"a": "A", 'b"': 'B"'}, [2], [[1, 2], [9]]]
 
 
-@pytest.mark.parametrize("iterators", [TerraformIterator, core.TerraformIterator])
+@pytest.mark.parametrize(
+    "iterators", [TerraformIterator, pytest.param(core.TerraformIterator, marks=pytest.mark.jsii)]
+)
 def test_an_iterators_dynamic_keeps_its_literals(stack, target, planned, iterators):
     usages = iterators.from_list(["DEPLOY", "RENDER"])
     target(execution_configs=usages.dynamic({"usages": [usages.value], "serviceAccount": 'say "hi" \\'}))

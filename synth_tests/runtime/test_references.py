@@ -192,6 +192,7 @@ def test_a_mangled_token_is_refused_where_it_is_given(stack, references, code):
         DataResource(stack, "x", input=run(code, references))
 
 
+@pytest.mark.jsii
 def test_a_mangled_token_in_another_librarys_construct_fails_synthesis(stack, references):
     core.TerraformOutput(stack, "x", value={"k": f"a-{references['s']}".upper()})
     with pytest.raises(SynthError, match=r"main: output\.x\.value\.k: .*destroys the reference"):
@@ -223,11 +224,15 @@ def test_functions_and_operators_keep_their_arguments(references, evaluate):
         (f"{b}", "true"),
         ("host:" + Fn.element([80, 443], 0), "host:80"),
         (Fn.lookup({"a": "x"}, "a") + Fn.element(["y"], 0), "xy"),
-        (core.Fn.abs(n - 1), 8),
-        (core.Fn.upper(s.strip()), "WEB/É-01"),
-        (Fn.upper(core.Fn.trimspace(s)), "WEB/É-01"),
     ]
     assert evaluate([value for value, _ in cases]) == [expected for _, expected in cases]
+
+
+@pytest.mark.jsii
+def test_our_expressions_nest_with_the_cores(references, evaluate):
+    s, n = references["s"], references["n"]
+    nested = [core.Fn.abs(n - 1), core.Fn.upper(s.strip()), Fn.upper(core.Fn.trimspace(s))]
+    assert evaluate(nested) == [8, "WEB/É-01", "WEB/É-01"]
 
 
 def test_a_lazy_value_is_text_inside_a_function(stack):
@@ -329,6 +334,7 @@ def test_a_wrong_argument_is_named_at_the_call(references, code, message):
         run(code, references)
 
 
+@pytest.mark.jsii
 def test_arithmetic_on_a_plain_token_warns_where_it_can_be_seen(stack):
     plain = core.TerraformVariable(stack, "v").number_value
     with pytest.warns(UserWarning, match="Token.as_number"):

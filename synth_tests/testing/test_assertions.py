@@ -37,6 +37,8 @@ from synth_tests.support.processes import run
 
 DEV, PROD = "google_clouddeploy_target.dev", "google_clouddeploy_target.prod"
 
+pytestmark = pytest.mark.jsii
+
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):

@@ -179,7 +179,7 @@ class Series(BlockSource, Uncountable):
         return [block for loop in loops for block in loop._dynamic_blocks(name, labelled)]
 
 
-class IteratorDynamic(Resolvable, host.SendableDynamic, Dynamic[Any]):
+class IteratorDynamic(host.SendableDynamic, Resolvable, Dynamic[Any]):
     """The result of `iterator.dynamic(...)`, which prebuilt providers take too."""
 
     def _iterator_and_content(self) -> tuple[Any, Any]:

@@ -129,7 +129,7 @@ class Group:
 
 
 def _is_group(element: object) -> bool:
-    terraform_type = getattr(element, "TF_RESOURCE_TYPE", None)
+    terraform_type = getattr(element, "terraform_resource_type", None)
     if terraform_type == "azapi_resource":
         arm_type = getattr(element, "type_input", None)
         return type(arm_type) is str and arm_type.lower().startswith(f"{_GROUP_TYPE.lower()}@")

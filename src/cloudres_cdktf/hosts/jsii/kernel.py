@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import threading
 from collections.abc import Callable
 from functools import wraps
@@ -64,9 +65,16 @@ def in_turn(call: Callable[..., Any]) -> Callable[..., Any]:
             except (BrokenPipeError, json.JSONDecodeError) as error:
                 if isinstance(error, json.JSONDecodeError) and error.doc:
                     raise
+                _hide_broken_pipes()
                 raise CloudresError(
                     "Node.js stopped while the app was running. If it ran out of memory, "
                     'set "core": "python" in cdktf.json, which needs far less.'
                 ) from None
 
     return guarded
+
+
+def _hide_broken_pipes() -> None:
+    """At exit jsii says goodbye to the Node that is gone, and that error would be printed after ours."""
+    earlier = sys.unraisablehook
+    sys.unraisablehook = lambda error: None if error.exc_type is BrokenPipeError else earlier(error)

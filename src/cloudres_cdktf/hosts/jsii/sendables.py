@@ -24,6 +24,8 @@ class Sendable:
 class SendableDynamic(Sendable):
     """It crosses as the result of an iterator's `dynamic`."""
 
+    __jsii_type__ = Sendable.__jsii_type__
+
     def _iterator_and_content(self) -> tuple[Any, Any]:
         raise NotImplementedError
 
