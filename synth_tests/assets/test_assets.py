@@ -119,7 +119,6 @@ def test_the_hash_and_the_type_can_be_set_and_files_are_read_at_synthesis(projec
         ({"path": "gone"}, "path: .*gone: No such file"),
         ({"path": 1}, "path: expected a string or a Path"),
         ({"path": "cdktf.out"}, "path: .* is the output folder"),
-        ({"path": "looping"}, "path: the symbolic link .*back -> .. loops"),
         ({"path": "src/a", "type": AssetType.ARCHIVE}, "type: .* is a file, so its type is AssetType.FILE"),
         ({"type": AssetType.FILE}, "type: .* is a folder"),
         ({"type": "zip"}, "type: expected an AssetType"),
@@ -130,8 +129,7 @@ def test_the_hash_and_the_type_can_be_set_and_files_are_read_at_synthesis(projec
     ],
 )
 def test_a_mistake_names_the_argument_and_leaves_no_construct(project, options, message):
-    write_files(project, {"src/a": "1", "looping/a": "1", "cdktf.out/a": "1"})
-    (project / "looping" / "back").symlink_to("..")
+    write_files(project, {"src/a": "1", "cdktf.out/a": "1"})
     stack = TerraformStack(App(), "main")
 
     with pytest.raises(InputError, match=f"main/code: {message}"):

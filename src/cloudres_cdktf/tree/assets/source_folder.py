@@ -10,10 +10,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from cloudres_cdktf.errors import InputError
+from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.schema.model import STRING
+from cloudres_cdktf.tree.assets.exclusions import is_output
+from cloudres_cdktf.tree.assets.listing import Entry, entries_of
 from cloudres_cdktf.tree.assets.writers import FileWriter, stack_folder_in
 from cloudres_cdktf.tree.places import path_for, place_of
 
@@ -21,7 +23,7 @@ from cloudres_cdktf.tree.places import path_for, place_of
 _RESERVED = re.compile(
     r"[^/]*\.(tf|tofu)(\.json)?|[^/]*\.tfstate.*|\.terraform.*|plan|(locations|configuration|metadata)\.json"
 )
-_NEVER_SEARCHED = (".git", ".terraform", "__pycache__")
+_NEVER_SEARCHED = (".git", "__pycache__")
 
 
 class SourceFolder(FileWriter):
@@ -63,6 +65,12 @@ class SourceFolder(FileWriter):
         return relative if relative.startswith("../") else f"./{relative}"
 
     def _write_files(self, stack_folder: Path) -> None:
+        try:
+            self._copy(stack_folder)
+        except OSError as error:
+            raise SynthError(f"{place_of(self).path}: {error.filename}: {error.strerror}.") from None
+
+    def _copy(self, stack_folder: Path) -> None:
         written = set(self._matches(self._written))
         copied = set(self._matches(self._include)) - written
         for name in copied | {name for name in written if not (self._published / name).exists()}:
@@ -98,19 +106,17 @@ class SourceFolder(FileWriter):
                 ) and not _RESERVED.fullmatch(name):
                     yield name
 
-    def _files(self, start: Path) -> Iterator[Path]:
-        if start.is_file():
-            yield start
-        for parent, folders, files in os.walk(start, followlinks=True):
-            here = Path(parent)
-            folders[:] = [name for name in folders if self._is_searched(here / name)]
-            yield from (here / name for name in files if (here / name).is_file())
+    def _files(self, start: Path) -> list[Path]:
+        entries = entries_of(start, follow_links=True, is_left_out=self._is_skipped) if start.exists() else []
+        return [entry.source for entry in entries if entry.kind == "file"]
 
-    def _is_searched(self, folder: Path) -> bool:
-        real = folder.resolve()
-        leads_back = folder.parent.resolve().is_relative_to(real)
-        is_environment = (folder / "pyvenv.cfg").exists()
-        return not (folder.name in _NEVER_SEARCHED or real == self._outdir or leads_back or is_environment)
+    def _is_skipped(self, entry: Entry) -> bool:
+        if entry.kind != "folder":
+            return False
+        if not os.access(entry.source, os.R_OK | os.X_OK):
+            return True
+        is_environment = (entry.source / "pyvenv.cfg").exists()
+        return entry.source.name in _NEVER_SEARCHED or is_environment or is_output(entry, [self._outdir])
 
 
 def _checked(patterns: Sequence[str], where: str) -> list[str]:
