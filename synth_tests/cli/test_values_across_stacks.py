@@ -80,6 +80,29 @@ def test_links_are_completed_once(project):
     assert linked(project).stacks == once
 
 
+APP = """\
+from cloudres_cdktf import App, Fn, TerraformOutput, TerraformStack
+from imports.random.password import Password
+from imports.random.pet import Pet
+from imports.random.provider import RandomProvider
+
+app = App()
+a, b = TerraformStack(app, "a"), TerraformStack(app, "b")
+RandomProvider(a, "random")
+TerraformOutput(b, "prefix", value=Fn.coalesce([Pet(a, "pet").prefix, "none"]))
+TerraformOutput(b, "encoded", value=Fn.base64encode(Password(a, "password", length=12).result))
+app.synth()
+"""
+
+
+def test_an_app_carries_a_null_and_a_secret_also_as_hcl(project, small_bindings):
+    (project.folder / "main.py").write_text(APP)
+    printed = project.run(*DEPLOY, env={"PYTHONPATH": small_bindings}).stdout
+    assert printed.endswith('b/encoded = (sensitive)\nb/prefix = "none"\n')
+    project.run("synth", "--hcl", env={"PYTHONPATH": small_bindings})
+    project.run("diff", "*", "--skip-synth", "--detailed-exitcode")
+
+
 def secret_producer(project):
     outputs = {
         **shared("password", "random_password.p.result"),

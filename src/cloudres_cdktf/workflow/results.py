@@ -39,7 +39,7 @@ class Hidden(enum.Enum):
 
 
 @attrs.frozen
-class Problem:
+class TracedDiagnostic:
     """One of Terraform's errors or warnings, traced to the construct that caused it."""
 
     stack: str
@@ -68,6 +68,10 @@ class Problem:
         head = [f"{self.severity.capitalize()}: {self.summary}"]
         head += [f"  {label + ':':<12} {place}" for label, place in places.items() if place]
         return "\n\n".join(filter(None, ["\n".join(head), self.detail.strip("\n"), self.hint]))
+
+
+Problem = TracedDiagnostic
+"""Its public name."""
 
 
 def _from_here(file: str) -> Path:
