@@ -18,6 +18,18 @@ from synth_tests.support import signatures
 from synth_tests.support.signatures import POSITIONAL
 
 RELEASED = signatures.read_record(Path(__file__).with_name("released_api.txt").read_text())
+ABSENT = set()
+if CORE_NAME == "python":
+    ABSENT = {
+        *core.NEED_A_CORE,
+        *core.BINDING_BASES,
+        # Any object with an interface's methods will do, so nothing reads them from the interface.
+        *(name for name, entry in RELEASED.items() if entry.kind == "interface"),
+        # Only a custom synthesizer and the core's own HCL writer call these.
+        *("Manifest.build_manifest", "Manifest.write_to_file", "CloudWorkspace.to_terraform"),
+        *("NamedCloudWorkspace.to_hcl_terraform", "TaggedCloudWorkspaces.to_hcl_terraform"),
+        "TerraformVariable.synthesize_hcl_attributes",
+    }
 
 
 def command_lines(command, name):
@@ -102,6 +114,8 @@ def broken_member(cls, name, word, released):
 
 
 def broken_promises(name, entry):
+    if name in ABSENT:
+        return
     found = signatures.find(name)
     if entry.kind == "def":
         yield from (f"{name} {why}" for why in broken_calls(entry.call, signatures.parameters(found)))
@@ -110,15 +124,15 @@ def broken_promises(name, entry):
     if entry.kind == "struct":
         members = {"new": ("new", entry.call), **{field.name: (field.name, None) for field in entry.call}}
     for member, (word, released) in members.items():
-        yield from (f"{name}.{member} {why}" for why in broken_member(found, member, word, released))
+        if f"{name}.{member}" not in ABSENT:
+            yield from (f"{name}.{member} {why}" for why in broken_member(found, member, word, released))
     for base in entry.bases:
         if RELEASED[base].kind == "class" and not issubclass(found, signatures.find(base)):
             yield f"{name} is no {base}"
 
 
 def test_every_call_that_worked_on_the_release_still_binds():
-    names = [name for name in RELEASED if CORE_NAME != "python" or name not in core.NEED_A_CORE]
-    broken = [why for name in names for why in broken_promises(name, RELEASED[name])]
+    broken = [why for name, entry in RELEASED.items() for why in broken_promises(name, entry)]
     assert not broken, "\n".join(broken)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -28,6 +29,7 @@ from cloudres_cdktf.tree.writing import write_stacks
 
 _CDKTF_FILE = "cdk.tf.json"
 _STUBBED = "stubbed"
+_EMPTY = re.compile(r"^( *)(.*[{\[])([}\]],?)$", re.MULTILINE)
 
 
 class _TestApp(App):
@@ -85,7 +87,9 @@ class Testing(core.Testing):
 
     @classmethod
     def synth(cls, stack: core.TerraformStack, run_validations: bool | None = None) -> str:
-        return as_json(_without_comments(_alone(stack, run_validations).configuration))
+        text = as_json(_without_comments(_alone(stack, run_validations).configuration))
+        # Snapshots of this text have CDKTF's layout, in which an empty object or list takes two lines.
+        return _EMPTY.sub(r"\1\2\n\1\3", text)
 
     @classmethod
     def synth_scope(cls, fn: Any) -> str:

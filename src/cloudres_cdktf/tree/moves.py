@@ -75,9 +75,6 @@ class MoveById(NamedTuple):
 class MigrateIds(core.MigrateIds):
     """An aspect that moves each resource from the address that it had before CDKTF 0.17."""
 
-    def __init__(self) -> None:
-        pass
-
     def visit(self, node: Any) -> None:
         if not isinstance(node, core.TerraformResource | core.TerraformModule):
             return

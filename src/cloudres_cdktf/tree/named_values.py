@@ -97,8 +97,17 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, stands_for="Terrafo
         for condition in validation or ():
             self.add_validation(condition)
 
-    def add_validation(self, validation: Condition | None = None, /, **keywords: Any) -> None:
-        """Takes `condition` and `error_message`. A variable may have several."""
+    def add_validation(
+        self,
+        validation: Condition | None = None,
+        /,
+        *,
+        condition: Any = None,
+        error_message: str | None = None,
+    ) -> None:
+        """A variable may have several."""
+        given = {"condition": condition, "error_message": error_message}
+        keywords = {name: value for name, value in given.items() if value is not None}
         with blaming(self._place, "validation"):
             (checked,) = meta.check_conditions([keywords if validation is None else validation])
         encode(checked)  # As in CDKTF, this fixes the names of the elements that it reads.

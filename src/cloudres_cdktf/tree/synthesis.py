@@ -41,6 +41,12 @@ def synthesize(root: Any, validated: Place | bool) -> list[SynthesizedStack]:
     """Every stack, in memory. `validated` is whether to run validations, or the one stack that needs them."""
     survey = host.survey(root)
     stacks = contents_by_stack(survey)
+    # A subclass may make the stack's backend there, or anything else.
+    if own := [home.stack for home in stacks if _prepares_itself(home.stack)]:
+        for stack in own:
+            stack.prepare_stack()
+        survey = host.survey(root)
+        stacks = contents_by_stack(survey)
     if survey.aspects:
         # As in CDKTF, names are fixed before aspects run, and existing state depends on that.
         # Aspects also visit the default backend, and the outputs and remote states between stacks.
@@ -110,6 +116,10 @@ def _is_plain(stack: Any, *methods: str) -> bool:
     return is_ours(stack) and not any(redefines(stack, TerraformStack, method) for method in methods)
 
 
+def _prepares_itself(stack: Any) -> bool:
+    return is_ours(stack) and redefines(stack, TerraformStack, "prepare_stack")
+
+
 def _elements_below(stacks: dict[Place, StackContents]) -> dict[Place, list[Any]]:
     """With those of the stacks inside, which is how CDKTF looks for a stack's backend and providers."""
     below: dict[Place, list[Any]] = {home: [] for home in stacks}
@@ -143,7 +153,7 @@ def _link(
     record = place_of(root).keeper
     assemblies: dict[Place, Assembly] = {}
     may_grow = len(stacks) > 1 or CORE_NAME == "cdktn"
-    unprepared = {home for home in stacks if may_grow and not _is_plain(home.stack, "prepare_stack")}
+    unprepared = {home for home in stacks if not is_ours(home.stack)}
     while True:
         renamed = record.renamed_links
         for home, contents in stacks.items():
@@ -152,7 +162,7 @@ def _link(
                 host.keep_dependencies_within(foreign)
             if home in unprepared:
                 unprepared.remove(home)
-                home.stack.prepare_stack() if is_ours(home.stack) else host.prepare(home.stack)
+                host.prepare(home.stack)
             if is_ours(home.stack):
                 assemblies.setdefault(home, Assembly(home.stack, may_link=True)).render(contents.elements)
         if not may_grow:

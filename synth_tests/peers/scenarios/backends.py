@@ -87,6 +87,15 @@ def by_default_and_below_a_construct(app):
     cdktf.GcsBackend(cdktf.TerraformElement(nested, "group"), bucket="b", prefix="nested")
 
 
+def made_while_the_stack_is_prepared(app):
+    class Prepared(TerraformStack):
+        def prepare_stack(self):
+            cdktf.GcsBackend(self, bucket="late")
+            super().prepare_stack()
+
+    DataResource(Prepared(app, "main"), "thing")
+
+
 def read_across_stacks_with_every_setting(app):
     reader = TerraformStack(app, "reader")
     for kind, keywords in _each():

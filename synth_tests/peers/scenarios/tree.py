@@ -1,7 +1,5 @@
 """The construct tree, aspects, annotations, the manifest, tokens and `Testing`."""
 
-import json
-
 import jsii
 from cdktf import (
     Annotations,
@@ -143,13 +141,12 @@ def the_testing_class(app):
     stack = TerraformStack(Testing.app(), "test")
     resource = DataResource(Construct(stack, "group"), "thing", input={"a": [1, 2], "b": "x"})
     TerraformOutput(stack, "id", value=resource.id)
-    plain = TerraformStack(app, "plain")
-    Construct(Construct(Construct(plain, "a"), "b"), "c")
-    Construct(plain, "d")
-    tree = Testing.render_construct_tree(plain)
+    DataResource(stack, "empty")
+    DataResource(stack, "hollow", input={"list": [], "text": "{}", "more": [{}, [], "é"]})
+    tree = Testing.render_construct_tree(stack)
     text = Testing.synth(stack)
     return [
-        json.loads(text),
+        text,
         tree,
         Testing.to_have_resource(text, "terraform_data"),
         Testing.to_have_resource(text, "other"),

@@ -16,15 +16,19 @@ VERSION = "0.21.0"
 """Of the CDKTF whose output this core writes. Its command line refuses a manifest of another."""
 
 _KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
+BINDING_BASES = (
+    "ComplexList",
+    "ComplexMap",
+    "ComplexObject",
+    "StringMap",
+    "NumberMap",
+    "BooleanMap",
+    "AnyMap",
+)
+"""Our bindings' helpers are instances of these. Only jsii bindings make one themselves."""
 _MARKERS = {
     "": [
-        "ComplexList",
-        "ComplexMap",
-        "ComplexObject",
-        "StringMap",
-        "NumberMap",
-        "BooleanMap",
-        "AnyMap",
+        *BINDING_BASES,
         "TerraformIterator",
         "TerraformCount",
         "Token",
@@ -199,12 +203,15 @@ def needs_a_core(what: str) -> NoReturn:
 
 
 def _refusal(what: str) -> Any:
-    return lambda *args: needs_a_core(what)
+    return lambda *args, **keywords: needs_a_core(what)
 
 
+globals()["App"].__annotations__ = {"manifest": Manifest}
 _stack = globals()["TerraformStack"]
 _stack.synthesizer = property(_refusal("A custom synthesizer"), _refusal("A custom synthesizer"))
 _stack.to_hcl_terraform = _refusal("A stack's to_hcl_terraform()")
+for _name in BINDING_BASES:
+    globals()[_name].__init__ = _refusal(_name)
 
 
 class _Unavailable(type):
