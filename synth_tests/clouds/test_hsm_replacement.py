@@ -12,6 +12,7 @@ from cloudres_cdktf import (
 )
 from cloudres_cdktf.azure.cloud_hsm_cluster import CloudHsmCluster
 from cloudres_cdktf.azure.importing import construct_call
+from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
 from cloudres_cdktf.providers.azapi.resource import Resource
 from synth_tests.clouds.arm import CLUSTER_ID, CLUSTER_TYPE, GROUP_ID, GROUP_TYPE, IDENTITY_ID, actions
@@ -66,9 +67,14 @@ def test_the_stand_in_does_replace_a_cluster_that_moves(site, new_stack):
     assert actions(site.terraform().plan()) == {"azapi_resource.hsm": ["delete", "create"]}
 
 
-def test_a_group_from_a_prebuilt_provider_gives_its_location(site, new_stack):
+@pytest.mark.parametrize(
+    "kind",
+    [TerraformResource, pytest.param(core.TerraformResource, marks=pytest.mark.jsii)],
+    ids=["untyped", "prebuilt"],
+)
+def test_a_group_of_another_provider_gives_its_location(site, new_stack, kind):
     stack = new_stack()
-    group = TerraformResource(stack, "group", terraform_resource_type="azurerm_resource_group")
+    group = kind(stack, "group", terraform_resource_type="azurerm_resource_group")
     CloudHsmCluster(stack, "hsm", resource_group_name=group.get_string_attribute("name"))
     config = site.config()
     assert (

@@ -50,7 +50,7 @@ def test_marked_objects_keep_their_address_provider_and_id(site):
     providers += 'from cloudres_cdktf import TerraformVariable\nlow = TerraformVariable(stack, "low")\n'
     site.providers += providers
     site.write_app("""
-        from constructs import Construct
+        from cloudres_cdktf import Construct
         from imports.random.integer import Integer
 
         Integer.generate_config_for_import(Construct(stack, "web"), "port", "5,1,10", other)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.config.blocks import bare
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions.capture import is_sequence, lift
 from cloudres_cdktf.expressions.expressions import NESTING_LIMIT, Symbolic
@@ -90,12 +91,6 @@ class Expectations:
                 known = [*(member.name for member in shape.members), *others]
                 place = f"{self._binding.declaration.class_name}: {child_path(path, str(key))}"
                 raise InputError(f"{place}: unknown key. {suggestion(key, known)}")
-
-
-def bare(written: Any) -> Any:
-    """An address as Terraform wants it in `depends_on`."""
-    is_reference = isinstance(written, str) and written.startswith("${") and written.endswith("}")
-    return written[2:-1] if is_reference else written
 
 
 def _has_key(value: Any, key: str) -> bool:

@@ -12,6 +12,8 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.suggestions import closest
+
 LONGEST_VALUE_SHOWN = 200
 
 
@@ -101,8 +103,8 @@ def _key_differences(
             yield from differences(value, found[key], child_path(path, key), exact=exact)
         elif value is not ABSENT:
             hint = " (None is an explicit null; use ABSENT for unset)" if value is None else ""
-            if close := difflib.get_close_matches(key, others, n=1):
-                hint = f" (did you mean {close[0]!r}?)"
+            if close := closest(key, others):
+                hint = f" (did you mean {close!r}?)"
             yield Difference(child_path(path, key), value, ABSENT, hint)
     if exact:
         yield from (Difference(child_path(path, key), ABSENT, found[key]) for key in others)
