@@ -8,4 +8,5 @@ def project(tmp_path, monkeypatch):
     folder.mkdir()
     (folder / "cdktf.json").write_text("{}")
     monkeypatch.chdir(folder)
+    monkeypatch.setattr("cloudres_cdktf.tree.backends.STARTING_FOLDER", folder)
     return folder

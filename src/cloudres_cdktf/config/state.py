@@ -91,13 +91,13 @@ def declared_backend(configuration: Mapping[str, Any]) -> tuple[str, dict[str, A
     return None
 
 
-def default_backend(stack_id: str, folder: Path | str | None = None) -> dict[str, Any]:
+def default_backend(stack_id: str, folder: Path | str) -> dict[str, Any]:
     """The settings of the `local` backend of a stack that declares none, or one without a path.
 
-    The state lies in `folder`, by default the current one. These are CDKTF's settings to the letter, since
+    The state lies in `folder`. These are CDKTF's settings to the letter, since
     any other would make Terraform ask for a migration. Commands add `workspace_dir` when they run `init`.
     """
-    return {"path": os.path.join(folder or os.getcwd(), f"terraform.{stack_id}.tfstate")}
+    return {"path": os.path.join(folder, f"terraform.{stack_id}.tfstate")}
 
 
 def remote_state(producer_configuration: Mapping[str, Any], producer_directory: Path | str) -> dict[str, Any]:

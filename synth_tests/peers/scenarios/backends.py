@@ -1,6 +1,7 @@
 """Every backend and remote state, with each setting that CDKTF's types declare."""
 
 import json
+import os
 from pathlib import Path
 
 import cdktf
@@ -85,6 +86,15 @@ def by_default_and_below_a_construct(app):
     TerraformStack(app, "default")
     nested = TerraformStack(app, "nested")
     cdktf.GcsBackend(cdktf.TerraformElement(nested, "group"), bucket="b", prefix="nested")
+
+
+def by_default_after_a_change_of_directory(app):
+    start = Path.cwd()
+    os.chdir(app.outdir)
+    try:
+        TerraformStack(app, "main").ensure_backend_exists()
+    finally:
+        os.chdir(start)
 
 
 def made_while_the_stack_is_prepared(app):

@@ -79,6 +79,13 @@ def the_node_api(app):
     }
 
 
+def context_values(app):
+    given = {"size": 2.0, "ratio": 0.5, "none": None, "list": [None, {"a": 1.0}]}
+    app.node.set_context("settings", given)
+    given["later"] = app.node.get_context("settings")["changed"] = True
+    return str(TerraformStack(app, "main").node.try_get_context("settings"))
+
+
 def the_order_of_aspects(app):
     visits = []
     stack = TerraformStack(app, "main")

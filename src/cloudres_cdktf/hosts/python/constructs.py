@@ -24,6 +24,15 @@ class MetadataEntry(NamedTuple):
     trace: Sequence[str] | None = None
 
 
+def _copied(value: Any) -> Any:
+    """As a value comes back from Node, so that `f"{size}"` of a context's 2.0 is "2" on every core."""
+    if type(value) is dict:
+        return {key: _copied(item) for key, item in value.items() if item is not None}
+    if type(value) is list:
+        return [_copied(item) for item in value]
+    return int(value) if type(value) is float and value.is_integer() and abs(value) < 1e21 else value
+
+
 class ConstructNode:
     PATH_SEP = "/"
 
@@ -108,12 +117,11 @@ class ConstructNode:
     def set_context(self, key: str, value: Any) -> None:
         if self._children:
             raise SynthError(f"Cannot set context after children have been added: {','.join(self._children)}")
-        self._context = {**self._context, key: value}
+        self._context = {**self._context, key: _copied(value)}
 
     def try_get_context(self, key: str) -> Any:
-        return next(
-            (node._context[key] for node in self._upwards() if node._context.get(key) is not None), None
-        )
+        given = (node._context[key] for node in self._upwards() if node._context.get(key) is not None)
+        return _copied(next(given, None))
 
     def get_context(self, key: str) -> Any:
         if (value := self.try_get_context(key)) is None:
@@ -122,7 +130,7 @@ class ConstructNode:
 
     def get_all_context(self, defaults: dict[str, Any] | None = None) -> dict[str, Any]:
         layers = [defaults or {}, *(scope.node._context for scope in self.scopes)]
-        return {key: value for layer in layers for key, value in layer.items() if value is not None}
+        return {key: _copied(value) for layer in layers for key, value in layer.items() if value is not None}
 
     @property
     def metadata(self) -> list[MetadataEntry]:
