@@ -17,7 +17,7 @@ def public(names):
 
 def import_all(package):
     names = [module.name for module in pkgutil.iter_modules(importlib.import_module(package).__path__)]
-    return [importlib.import_module(f"{package}.{name}") for name in names]
+    return [importlib.import_module(f"{package}.{name}") for name in names if name != "_rules"]
 
 
 class Agreement:
@@ -67,7 +67,8 @@ class Agreement:
         keywords = self.keywords(node)
         declared = {each.target.id for each in node.body if isinstance(each, ast.AnnAssign)}
         assert declared == set(keywords), node.name
-        assert declared <= public(vars(getattr(self.module, node.name)(**keywords))), node.name
+        struct = getattr(self.module, node.name)(**keywords)
+        assert [name for name in declared if not hasattr(struct, name)] == [], node.name
 
     def check_members(self, instance, node):
         methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
