@@ -88,8 +88,8 @@ class Testing(core.Testing):
     @classmethod
     def synth(cls, stack: core.TerraformStack, run_validations: bool | None = None) -> str:
         text = as_json(_without_comments(_alone(stack, run_validations).configuration))
-        # Snapshots of this text have CDKTF's layout, in which an empty object or list takes two lines.
-        return _EMPTY.sub(r"\1\2\n\1\3", text)
+        # Snapshots of this text have the core's layout. In CDKTF's, an empty object or list takes two lines.
+        return text if CORE_NAME == "cdktn" else _EMPTY.sub(r"\1\2\n\1\3", text)
 
     @classmethod
     def synth_scope(cls, fn: Any) -> str:
