@@ -24,10 +24,11 @@ test-cdktn: .venv/installed-dev tools
 compat: .venv/installed-dev compat-tools
 	$(BIN)/pytest -n $(JOBS) -m compat $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev .tools/installed/biome
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
+	.tools/biome/node_modules/.bin/biome ci --error-on-warnings src/cloudres_cdktf/hosts/jsii/js
 
 bench: .venv/installed-dev bench-tools
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -75,6 +76,7 @@ bench-tools: tools .tools/installed/cdktn .tools/installed/cdktn-cli
 
 .tools/installed/cdktf-cli: PACKAGES := cdktf-cli@0.21.0
 .tools/installed/cdktn-cli: PACKAGES := cdktn-cli@0.24.0
-.tools/installed/cdktf-cli .tools/installed/cdktn-cli: Makefile | node
+.tools/installed/biome: PACKAGES := @biomejs/biome@2.6.11
+.tools/installed/cdktf-cli .tools/installed/cdktn-cli .tools/installed/biome: Makefile | node
 	npm install --prefix .tools/$(@F) --no-audit --no-fund --loglevel=error $(PACKAGES)
 	touch $@

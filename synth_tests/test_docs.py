@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from synth_tests.support.apps import assert_same_files, read_tree, run_app
+from synth_tests.support.apps import assert_same_files, cloudres, read_tree, run_app
 from synth_tests.support.bindings import SMALL_PROVIDERS, generated
 from synth_tests.support.tools import ROOT
 
@@ -71,3 +71,17 @@ def test_relative_links_lead_to_a_file_and_a_heading(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
+
+
+def test_the_readmes_commands_end_with_what_it_shows(tmp_path):
+    (session,) = (block[3] for block in FENCED.finditer(read(PAGES[0])) if block[2] == "console")
+    commands = re.findall(r"^\$ cloudres (.*)\n", session, re.MULTILINE)
+    outputs = [cloudres(*command.split(), cwd=tmp_path).stdout for command in commands]
+    assert outputs[-1].endswith(session.rpartition(f"{commands[-1]}\n")[2])
+
+
+def test_the_names_that_need_a_core_are_the_listed_ones(tmp_path):
+    table = read(ROOT / "docs/cores.md").partition("| They exist to build")[2].partition("\n\n")[0]
+    listed = [name for row in table.splitlines() for name in re.findall(r"`(\w+)`", row.split("|")[-2])]
+    source = "from cloudres_cdktf.hosts.python.core import NEED_A_CORE\nprint(*NEED_A_CORE)"
+    assert sorted(listed) == sorted(run_app(tmp_path, source, env={"CLOUDRES_CORE": "python"}).stdout.split())

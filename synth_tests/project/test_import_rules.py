@@ -115,3 +115,8 @@ def test_an_app_loads_one_module_for_a_resource_and_none_of_the_tools():
         "cloudres_cdktf.providers.google.clouddeploy_target",
     }
     assert not loaded & {"click", "rich", "cloudres_cdktf.codegen", "cloudres_cdktf.terraform"}
+
+
+def test_the_javascript_stays_a_small_shell():
+    lines = [line for script in (ROOT / "src").rglob("*.js") for line in script.read_bytes().splitlines()]
+    assert 0 < len(lines) <= 350

@@ -54,7 +54,7 @@ def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fiel
         name, exact = shape.scalars.get(key, _NO_SCALAR)
         if type(value) is exact and name not in fields:
             try:
-                fields[name] = check_text(value) if exact is str else value
+                fields[name] = check_text(value) if type(value) is str else value
             except Problem as problem:
                 raise problem.under(f".{shape.keys[key].name}") from None
             continue

@@ -32,11 +32,10 @@ const shells = Object.fromEntries(settings.shells.map((name) => [name, shellOf(n
 /** A copy of Python's value, which sends itself back when it is changed in place. */
 function lent(value, store) {
   if (!Array.isArray(value) && value?.constructor !== Object) return value;
-  const storing = (change) => (...args) => change(...args) && (store(), true);
   return new Proxy(value, {
     get: (target, key) => lent(target[key], store),
-    set: storing((target, key, item) => Reflect.set(target, key, item)),
-    deleteProperty: storing(Reflect.deleteProperty),
+    set: (target, key, item) => Reflect.set(target, key, item) && store(),
+    deleteProperty: (target, key) => Reflect.deleteProperty(target, key) && store(),
   });
 }
 
@@ -59,7 +58,7 @@ function forward(name, methods, properties) {
       get() {
         if (!ready.has(this)) return this[`${member} while starting`];
         const value = python("get", this, pythonName);
-        return lent(value, () => (this[member] = value));
+        return lent(value, () => Reflect.set(this, member, value));
       },
       set(value) {
         if (ready.has(this)) python("set", this, pythonName, value);

@@ -52,9 +52,16 @@ module.exports.operations = {
   survey(top, levels) {
     const constructs = top.node.findAll();
     const annotations = constructs.flatMap((construct) =>
-      construct.node.metadata.filter(({ type }) => levels.includes(type)).map(({ type, data }) => [construct, type, data]),
+      construct.node.metadata
+        .filter(({ type }) => levels.includes(type))
+        .map(({ type, data }) => [construct, type, data]),
     );
-    return [constructs, withAny(constructs, aspectsOf), withAny(constructs, ({ node }) => node.dependencies), annotations];
+    return [
+      constructs,
+      withAny(constructs, aspectsOf),
+      withAny(constructs, ({ node }) => node.dependencies),
+      annotations,
+    ];
   },
 
   validate: (top, deep) =>
@@ -71,7 +78,9 @@ module.exports.operations = {
   },
 
   writeUnderStockApp(construct) {
-    construct[SYNTHESIS] = { onSynthesize: ({ outdir }) => python("invoke", construct, "_write_into_output", [outdir]) };
+    construct[SYNTHESIS] = {
+      onSynthesize: ({ outdir }) => python("invoke", construct, "_write_into_output", [outdir]),
+    };
   },
 
   recordStacks({ manifest }, stacks, version) {
