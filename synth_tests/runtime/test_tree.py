@@ -1,6 +1,7 @@
 """The synthesizer: dependencies, overrides, subclasses, links between stacks, and what it refuses."""
 
 import json
+import posixpath
 
 import pytest
 
@@ -26,7 +27,7 @@ from cloudres_cdktf import (
     testing,
 )
 from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
-from synth_tests.support.apps import read_tree, run_app
+from synth_tests.support.apps import read_stacks, read_tree, run_app
 
 
 def body_of(resource):
@@ -329,3 +330,31 @@ def test_a_struct_is_checked_again_if_it_was_changed(target):
     config.usages.append(1)
     with pytest.raises(InputError, match=r"usages\[2\]: expected a string"):
         target("third", execution_configs=[config])
+
+
+def test_the_default_state_stays_where_the_program_started(tmp_path):
+    source = """
+        import os
+        from cloudres_cdktf import App, TerraformStack
+
+        app = App()
+        os.chdir("cdktf.out")
+        TerraformStack(app, "main")
+        app.synth()
+    """
+    run_app(tmp_path, source)
+    backend = read_stacks(tmp_path)["main"]["terraform"]["backend"]
+    assert backend == {"local": {"path": str(tmp_path / "terraform.main.tfstate")}}
+
+
+def test_an_untyped_resource_gives_the_plain_tokens_that_cdktf_programs_unpack(stack):
+    raw = TerraformResource(stack, "x", terraform_resource_type="a_b")
+    values = [[*raw.get_list_attribute("l")], {**raw.get_string_map_attribute("m")}]
+    values += [posixpath.join("top", raw.get_string_attribute("s")), raw.get_number_attribute("n") + 1]
+    assert resolve(stack, values) == ["${a_b.x.l}", "${a_b.x.m}", "top/${a_b.x.s}", "${(a_b.x.n + 1)}"]
+
+
+def test_a_lazy_reference_inside_raw_hcl_is_code(stack):
+    made = DataResource(stack, "x")
+    late = Lazy.string_value(Producer(lambda context: made.id))
+    assert resolve(stack, f"${{upper({late})}}") == "${upper(terraform_data.x.id)}"

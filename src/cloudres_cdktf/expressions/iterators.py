@@ -22,7 +22,7 @@ from cloudres_cdktf.expressions.expressions import (
 from cloudres_cdktf.expressions.flexible import Ref
 from cloudres_cdktf.expressions.loops import Comprehension, IteratorDynamic, Loop
 from cloudres_cdktf.expressions.numbers import NumberRef
-from cloudres_cdktf.expressions.portable import encode
+from cloudres_cdktf.expressions.portable import fix_names
 from cloudres_cdktf.expressions.references import index_into, is_known, type_of
 from cloudres_cdktf.expressions.strings import StringRef
 from cloudres_cdktf.hosts import host, tokens
@@ -40,7 +40,7 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
         self._loop = Loop(source, iterator=self, items=items)
         self._key = key
         self._value_type = value_type
-        encode(source)  # As in CDKTF, this fixes the names of the elements that it reads.
+        fix_names(source)
         host.adopt(self)
 
     def _for_each(self) -> Ref:
@@ -160,6 +160,7 @@ class TerraformCount(core.TerraformCount, metaclass=StandInType, stands_for="Ter
     def __init__(self, count: Any) -> None:
         with blaming("TerraformCount.of"):
             self._count = check_count(count)
+        fix_names(self._count)
         host.adopt(self)
 
     @classmethod

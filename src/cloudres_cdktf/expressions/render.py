@@ -124,7 +124,9 @@ class Renderer:
 
     def spliced(self, text: str) -> str:
         """Text that is HCL, with code in place of its tokens."""
-        return tokens.STRING.sub(lambda match: self._as_text(match[0], True), _with_number_tokens(text))
+        return tokens.STRING.sub(
+            lambda match: self._as_text(match[0], True), _with_number_tokens(str.__str__(text))
+        )
 
     def _key(self, key: str) -> str:
         code = self.code(key)

@@ -6,7 +6,7 @@ from typing import Any
 
 from cloudres_cdktf.config import state
 from cloudres_cdktf.expressions.capture import blaming
-from cloudres_cdktf.hosts.chosen import STARTING_FOLDER
+from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.tree import settings
 from cloudres_cdktf.tree.element import TerraformElement
@@ -61,7 +61,7 @@ def _declare(kind: str) -> Any:
             self._backend_settings = values = settings.checked(struct, given)
         TerraformBackend.__init__(self, scope, "backend", kind.lower())
         if kind == "Local" and not values.get("path"):
-            values.update(state.default_backend(place_of(self.cdktf_stack).id, STARTING_FOLDER))
+            values.update(state.default_backend(place_of(self.cdktf_stack).id, host.start_folder()))
         if "use_lockfile" in values:
             self._tree_place.record.require(_LOCKFILE_SINCE)
 

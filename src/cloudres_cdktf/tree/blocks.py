@@ -17,7 +17,7 @@ Target = str | core.TerraformElement
 
 
 class _TopLevelBlock(TerraformElement):
-    _drops_none = False
+    _acts_as_stock = False
 
     def _declare(
         self, scope: Construct, id: str, section: str, body: dict[str, Any], version: str | None
@@ -87,7 +87,7 @@ class TerraformCheck(_TopLevelBlock):
                 [{"condition": condition, "error_message": error_message}]
             )
 
-    def _identity(self) -> Identity:
+    def _element_identity(self) -> Identity:
         return Identity(f"check.{self._fix_name()}", True, None)
 
     def _terraform_fragment(self) -> dict[str, Any]:

@@ -28,7 +28,7 @@ _WRITE_ONLY_SINCE = "1.11"
 
 class Configured(BodyHolder, TerraformElement):
     _extra_keywords: ClassVar[tuple[str, ...]] = ()
-    _drops_none = False
+    _acts_as_stock = False
     _edited = False
 
     def __init__(self, /, *args: Any, **keywords: Any) -> None:

@@ -28,7 +28,7 @@ class Dependency(Address):
         self.keeper = place_of(element).keeper
 
     def render(self, renderer: Renderer) -> Code:
-        if hasattr(self.element, "_address"):
+        if hasattr(self.element, "_terraform_address"):
             return Code(renderer.site.refer(self.element, ""), True)
         return Code(expression_for(self.element.fqn).resolve(renderer, True), True)
 

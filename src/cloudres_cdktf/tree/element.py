@@ -38,11 +38,11 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
 
     _address_prefix: str | None = None
     _overrides_listed_as: str | None = None
-    _drops_none = True
-    """Whether a None inside an override is left out, as jsii does for the core's own classes."""
+    _acts_as_stock = True
+    """Whether it drops a None inside an override and gives plain tokens, as the core's own classes do."""
     _override_tree: Overrides = {}  # noqa: RUF012
     _source_line: tuple[str, int] | None
-    _naming: Naming
+    _logical_naming: Naming
     _expression: Expression
 
     def __init__(self, scope: Construct, id: str, element_type: str | None = None) -> None:
@@ -59,9 +59,12 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
                 f"{path_for(self, scope, '...')}: an id cannot hold a reference, since it becomes a name at "
                 "synthesis. Use plain text, or for_each."
             )
-        self._join(scope, id, validate)
+        self._join_tree(scope, id, validate)
         vars(self).update(
-            _address_prefix=prefix, _naming=Naming(), _source_line=source_line(), _expression=Attribute(self)
+            _address_prefix=prefix,
+            _logical_naming=Naming(),
+            _source_line=source_line(),
+            _expression=Attribute(self),
         )
 
     @classmethod
@@ -81,7 +84,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
     def fqn(self) -> str:
         if self._address_prefix is None:
             raise SynthError(f"{self._place()}: Terraform has no way to refer to a {type(self).__name__}.")
-        self._naming.is_in_fqn = True
+        self._logical_naming.is_in_fqn = True
         return self._expression.token
 
     def override_logical_id(self, new_logical_id: str) -> None:
@@ -90,10 +93,10 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
                 f"{self._place()}: a logical id is a string, got {type(new_logical_id).__name__}."
             )
         self._choose_name(new_logical_id)
-        if self._naming.fixed not in (None, new_logical_id):
+        if self._logical_naming.fixed not in (None, new_logical_id):
             core.Annotations.of(self).add_warning(
-                f"override_logical_id came after the name {self._naming.fixed} was in use, so that name "
-                "stays. Call it right after making the construct."
+                f"override_logical_id came after the name {self._logical_naming.fixed} was in use, "
+                "so that name stays. Call it right after making the construct."
             )
 
     def reset_override_logical_id(self) -> None:
@@ -105,7 +108,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
             raise InputError(f"{self._place()}: an override's path is a string, got {type(path).__name__}.")
         with blaming(self._place, path):
             value = self._checked_override(
-                path, capture_loosely(value) if self._drops_none else capture(value)
+                path, capture_loosely(value) if self._acts_as_stock else capture(value)
             )
         self._override_tree = with_override(self._override_tree, self._place(), path, value)
 
@@ -135,25 +138,25 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
         return {"metadata": {"path": self._tree_place.path, "uniqueId": self._fix_name()}}
 
     def _choose_name(self, name: str | None) -> None:
-        if self._naming.is_in_fqn:
+        if self._logical_naming.is_in_fqn:
             raise SynthError(
                 f"{self._place()}: the logical id cannot change once `fqn` has been read. "
                 "Override it right after making the construct."
             )
-        self._naming.chosen = name
+        self._logical_naming.chosen = name
 
     def _fix_name(self) -> str:
-        naming = self._naming
+        naming = self._logical_naming
         if not naming.fixed:
             place = self._tree_place
             naming.fixed = naming.chosen or place.stack.get_logical_id(place.construct)
         return naming.fixed
 
-    def _address(self) -> str:
+    def _terraform_address(self) -> str:
         return f"{self._address_prefix}.{self._fix_name()}"
 
-    def _identity(self) -> Identity:
-        return Identity(self._address() if self._address_prefix else None, True, None)
+    def _element_identity(self) -> Identity:
+        return Identity(self._terraform_address() if self._address_prefix else None, True, None)
 
     def _checked_override(self, path: str, value: Any) -> Any:
         return value
@@ -196,4 +199,4 @@ def identities_of(elements: list[Any]) -> list[Identity]:
     """This fixes their names."""
     others = [element for element in elements if not is_ours(element)]
     foreign = iter(host.identities(others) if others else ())
-    return [element._identity() if is_ours(element) else next(foreign) for element in elements]
+    return [element._element_identity() if is_ours(element) else next(foreign) for element in elements]

@@ -37,7 +37,7 @@ def _within(element: Any, origins: list[Any]) -> list[bool]:
 
 @host.handles("sent")
 def _sent(value: Any) -> Any:
-    if isinstance(value, Ref):
+    if isinstance(value, Symbolic) and isinstance(value, Ref | str | float | list | dict):
         return value
     if isinstance(value, Structured):
         return encode(value._as_fields())

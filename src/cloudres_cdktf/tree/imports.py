@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture
 from cloudres_cdktf.expressions.iterators import for_each_of
+from cloudres_cdktf.expressions.portable import fix_names
 from cloudres_cdktf.expressions.references import type_of
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import Identity
@@ -24,13 +25,14 @@ class ImportableResource(TerraformElement, core.ImportableResource, stands_for="
     def __init__(self, scope: Construct, name: str, config: Any) -> None:
         with blaming(lambda: path_for(self, scope, name)):
             self._import_block = import_block(config.import_id, None, getattr(config, "provider", None), None)
+        fix_names(self._import_block)
         self._join_stack(scope, name, config.terraform_resource_type)
 
-    def _identity(self) -> Identity:
-        return Identity(self._address(), False, None)
+    def _element_identity(self) -> Identity:
+        return Identity(self._terraform_address(), False, None)
 
     def _terraform_fragment(self) -> dict[str, Any]:
-        return {"import": [{**self._import_block, "to": self._address()}]}
+        return {"import": [{**self._import_block, "to": self._terraform_address()}]}
 
     def _terraform_metadata(self) -> dict[str, Any]:
         return {"importsGeneratingConfiguration": [self._fix_name()]}

@@ -12,6 +12,7 @@ from cloudres_cdktf.expressions import ListRef, NumberRef, Ref
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture, copy_list, is_sequence
 from cloudres_cdktf.expressions.expressions import Expression, member_of, uses_of
 from cloudres_cdktf.expressions.flexible import TextRef
+from cloudres_cdktf.expressions.portable import as_plain_token
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.project import Project
@@ -115,7 +116,8 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
         self._module_providers = {**self._module_providers, name: entry}
 
     def get_string(self, output: str) -> Any:
-        return TextRef(DYNAMIC, self._untyped(output))
+        reference = TextRef(DYNAMIC, self._untyped(output))
+        return as_plain_token(reference) if self._acts_as_stock else reference
 
     def interpolation_for_output(self, module_output: str) -> Ref:
         return Ref(DYNAMIC, self._untyped(module_output))
@@ -164,7 +166,7 @@ def output_property(name: str) -> property:
 class TerraformHclModule(TerraformModule, core.TerraformHclModule, stands_for="TerraformHclModule"):
     """A call to any module, with untyped inputs. An input that is None is left unset."""
 
-    _drops_none = False
+    _acts_as_stock = False
 
     def __init__(
         self,

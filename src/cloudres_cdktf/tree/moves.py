@@ -55,7 +55,10 @@ class MoveToTarget(NamedTuple):
             )
         key = self.key
         instance = "" if key in (None, "") else f"[{quote(key) if isinstance(key, str) else int(key)}]"
-        return {"from": resource._address(), "to": f"{type_}.{destination.friendly_unique_id}{instance}"}
+        return {
+            "from": resource._terraform_address(),
+            "to": f"{type_}.{destination.friendly_unique_id}{instance}",
+        }
 
     def as_struct(self) -> Any:
         return core.TerraformResourceMoveByTarget(move_target=self.target, index=self.key)

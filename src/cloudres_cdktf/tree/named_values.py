@@ -17,7 +17,7 @@ from cloudres_cdktf.expressions.capture import (
 )
 from cloudres_cdktf.expressions.expressions import PlainJson, Symbolic, uses_of
 from cloudres_cdktf.expressions.flexible import TextRef
-from cloudres_cdktf.expressions.portable import encode
+from cloudres_cdktf.expressions.portable import fix_names
 from cloudres_cdktf.expressions.references import is_known, type_of
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
@@ -43,7 +43,7 @@ def checked_options(**options: tuple[Any, type]) -> dict[str, Any]:
 
 
 class _NamedValue(TerraformElement):
-    _drops_none = False
+    _acts_as_stock = False
     _type: Type
 
     def _string(self) -> StringRef:
@@ -110,7 +110,7 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, stands_for="Terrafo
         keywords = {name: value for name, value in given.items() if value is not None}
         with blaming(self._place, "validation"):
             (checked,) = meta.check_conditions([keywords if validation is None else validation])
-        encode(checked)  # As in CDKTF, this fixes the names of the elements that it reads.
+        fix_names(checked)
         self._declaration.setdefault("validation", []).append(checked)
 
     @property
@@ -179,11 +179,11 @@ class TerraformLocal(_NamedValue, core.TerraformLocal, stands_for="TerraformLoca
     def __init__(self, scope: Construct, id: str, expression: Any) -> None:
         check_position(self, scope, id)
         with blaming(lambda: path_for(self, scope, id)):
-            self._assign(capture(expression))
+            self._assign_expression(capture(expression))
         self._join_stack(scope, id, "local")
 
-    def _assign(self, value: Any) -> None:
-        encode(value)  # As in CDKTF, this fixes the names of the elements that it reads.
+    def _assign_expression(self, value: Any) -> None:
+        fix_names(value)
         self._type, self._local_value = type_of(value), value
 
     def _terraform_fragment(self) -> dict[str, Any]:
@@ -200,7 +200,7 @@ class TerraformLocal(_NamedValue, core.TerraformLocal, stands_for="TerraformLoca
             value = capture(value)
             if self in uses_of(value):
                 raise Problem("a local cannot refer to itself.")
-        self._assign(value)
+        self._assign_expression(value)
 
     def _checked_override(self, path: str, value: Any) -> Any:
         raise Problem("a local has no keys to override. Assign to its `expression`.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cloudres_cdktf.expressions.capture import blaming, capture
-from cloudres_cdktf.expressions.portable import encode
+from cloudres_cdktf.expressions.portable import fix_names
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree import meta
@@ -31,13 +31,13 @@ class _Setting:
     def __set__(self, output: Any, value: Any) -> None:
         with blaming(output._place, self._name):
             checked = None if value is None else self._check(value)
-        encode(checked if self._name == "precondition" else "")  # As in CDKTF, this fixes the names in it.
+        fix_names(checked if self._name == "precondition" else "")
         output._given_settings[self._name] = value
         output._output_body[self._name] = None if checked == [] else checked
 
 
 class TerraformOutput(TerraformElement, core.TerraformOutput, stands_for="TerraformOutput"):
-    _drops_none = False
+    _acts_as_stock = False
     _overrides_listed_as = "output"
 
     description: Any = _Setting(lambda value: meta.expect(value, str, "a str"))
@@ -84,7 +84,7 @@ class TerraformOutput(TerraformElement, core.TerraformOutput, stands_for="Terraf
     def value(self, value: Any) -> None:
         with blaming(self._place, "value"):
             self._value = capture(value)
-        encode(self._value)  # As in CDKTF, this fixes the names of the elements that it reads.
+        fix_names(self._value)
 
     @property
     def static_id(self) -> bool:
@@ -101,7 +101,7 @@ class TerraformOutput(TerraformElement, core.TerraformOutput, stands_for="Terraf
         """Makes this the output through which other stacks read the expression."""
         self._value, self._source_line = f"${{{expression}}}", None
 
-    def _identity(self) -> Identity:
+    def _element_identity(self) -> Identity:
         return Identity(f"output.{self._fix_name()}", True, None)
 
     def _own_attributes(self) -> Any:

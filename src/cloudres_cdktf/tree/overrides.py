@@ -8,7 +8,7 @@ from typing import Any
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions.expressions import NULL, Expression, Symbolic
 from cloudres_cdktf.expressions.fields import Fields
-from cloudres_cdktf.expressions.portable import encode, expanded
+from cloudres_cdktf.expressions.portable import expanded, fix_names
 from cloudres_cdktf.hosts.reports import OMITTED
 
 Overrides = dict[str, Any]
@@ -21,7 +21,7 @@ def with_override(overrides: Overrides, place: str, path: str, value: Any) -> Ov
     def put(holder: Any, keys: list[str]) -> Any:
         if not keys:
             return OMITTED if value is None else value
-        holder = _opened(holder, place, path)
+        holder = {} if type(holder) is list and not keys[0].isdigit() else _opened(holder, place, path)
         key: Any = _index(holder, keys[0], place, path) if type(holder) is list else keys[0]
         inner = put(holder[key] if type(holder) is list else holder.get(key), keys[1:])
         if inner is OMITTED and type(holder) is list:
@@ -30,7 +30,7 @@ def with_override(overrides: Overrides, place: str, path: str, value: Any) -> Ov
             holder[key] = inner
         return holder
 
-    encode(value)  # As in CDKTF, this fixes the names of the elements that it reads.
+    fix_names(value)
     changed: Overrides = put(overrides, path.split("."))
     return changed
 

@@ -48,11 +48,14 @@ class TerraformProvider(TerraformElement, core.TerraformProvider, stands_for="Te
     ) -> None:
         self._join_stack(scope, id, None)
         vars(self).update(
-            _provided_type=name, _overrides_listed_as=name, _generator=generator, _provider_source=source
+            _provided_type=name,
+            _overrides_listed_as=name,
+            _generator_entries=generator,
+            _provider_source=source,
         )
 
     _provided_type: str
-    _generator: Mapping[str, Any]
+    _generator_entries: Mapping[str, Any]
     _provider_source: str | None
 
     @classmethod
@@ -65,7 +68,11 @@ class TerraformProvider(TerraformElement, core.TerraformProvider, stands_for="Te
 
     @property
     def terraform_generator_metadata(self) -> core.TerraformProviderGeneratorMetadata | None:
-        return core.TerraformProviderGeneratorMetadata(**self._generator) if self._generator else None
+        return (
+            core.TerraformProviderGeneratorMetadata(**self._generator_entries)
+            if self._generator_entries
+            else None
+        )
 
     @property
     def terraform_provider_source(self) -> str | None:
@@ -88,11 +95,11 @@ class TerraformProvider(TerraformElement, core.TerraformProvider, stands_for="Te
     def meta_attributes(self) -> Mapping[str, Any]:
         return {} if self.alias is None else {"alias": self.alias}
 
-    def _identity(self) -> Identity:
-        return Identity(f"provider.{self.fqn}", True, self._generator.get("provider_name"))
+    def _element_identity(self) -> Identity:
+        return Identity(f"provider.{self.fqn}", True, self._generator_entries.get("provider_name"))
 
     def _terraform_fragment(self) -> dict[str, Any]:
-        name, generator = self._provided_type, self._generator
+        name, generator = self._provided_type, self._generator_entries
         chosen = ", ".join(dict.fromkeys(self._tree_place.record.version_constraints.get(name, ())))
         version = chosen or generator.get("provider_version") or generator.get("provider_version_constraint")
         requirement = {"source": self._provider_source, "version": version}

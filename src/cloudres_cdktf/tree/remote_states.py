@@ -43,21 +43,21 @@ class TerraformRemoteState(TerraformElement, core.TerraformRemoteState, stands_f
         self._join_stack(scope, id, "data.terraform_remote_state")
 
     def get(self, output: str) -> Ref:
-        return Ref(DYNAMIC, self._output(output))
+        return Ref(DYNAMIC, self._state_output(output))
 
     def get_string(self, output: str) -> str:
-        return TextRef(DYNAMIC, self._output(output))
+        return TextRef(DYNAMIC, self._state_output(output))
 
     def get_number(self, output: str) -> float:
-        return NumberRef(self._output(output))
+        return NumberRef(self._state_output(output))
 
     def get_boolean(self, output: str) -> Ref:
-        return Ref(BOOL, self._output(output))
+        return Ref(BOOL, self._state_output(output))
 
     def get_list(self, output: str) -> list[str]:
-        return ListRef(Type("list", DYNAMIC), self._output(output))
+        return ListRef(Type("list", DYNAMIC), self._state_output(output))
 
-    def _output(self, name: str) -> Expression:
+    def _state_output(self, name: str) -> Expression:
         with blaming(self._place):
             meta.expect(name, str, "an output's name")
         self._fix_name()

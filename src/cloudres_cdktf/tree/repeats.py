@@ -15,7 +15,7 @@ from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.expressions.iterators import refuse_other_iterators
 from cloudres_cdktf.expressions.loops import Comprehension, Loop
-from cloudres_cdktf.expressions.portable import encode, expanded
+from cloudres_cdktf.expressions.portable import expanded, fix_names
 from cloudres_cdktf.expressions.references import index_into, is_known, refuse, type_of
 from cloudres_cdktf.schema.model import DYNAMIC, STRING, Type
 from cloudres_cdktf.tree import meta
@@ -61,7 +61,7 @@ class Repeatable(TerraformElement):
 
     def _set_meta(self, name: str, value: Any) -> None:
         if name in ("count", "lifecycle", "connection", "provisioners"):
-            encode(value)  # As in CDKTF, this fixes the names of the elements that it reads.
+            fix_names(value)
         self._meta_arguments[name] = value
         vars(self).get("_reference_cache", {}).clear()
 
@@ -126,7 +126,7 @@ class Repeatable(TerraformElement):
 
     def _untyped(self, path: str) -> Expression:
         path = str.__str__(path)
-        if self._drops_none:
+        if self._acts_as_stock:
             self._fix_name()  # As the core's classes do.
         if self._meta_arguments.get("for_each") is not None and not self._is_instance:
             return step(self._expression, f".*.{path}")

@@ -10,7 +10,7 @@ from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions import is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming, camel_case, capture, capture_argument
 from cloudres_cdktf.expressions.expressions import Address
-from cloudres_cdktf.expressions.portable import encode
+from cloudres_cdktf.expressions.portable import as_plain_token, encode, fix_names
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree import imports, meta
@@ -27,7 +27,7 @@ class ProvidedElement(UntypedAttributes, Repeatable):
 
     _config_section: str
     _provided_type: str
-    _generator: Mapping[str, Any] | None
+    _generator_entries: Mapping[str, Any] | None
 
     _untyped = Repeatable._untyped
 
@@ -59,6 +59,9 @@ class ProvidedElement(UntypedAttributes, Repeatable):
             checked = meta.check_meta({name: value for name, value in given.items() if value is not None})
         self._join_as(scope, id, terraform_resource_type, generator, checked)
 
+    def _as_read(self, reference: Any) -> Any:
+        return as_plain_token(reference) if self._acts_as_stock else reference
+
     def _join_as(
         self,
         scope: Construct,
@@ -70,7 +73,7 @@ class ProvidedElement(UntypedAttributes, Repeatable):
     ) -> None:
         section = self._config_section
         self._join_stack(scope, id, type_ if section == "resource" else f"{section}.{type_}", validate)
-        vars(self).update(_provided_type=type_, _overrides_listed_as=type_, _generator=generator)
+        vars(self).update(_provided_type=type_, _overrides_listed_as=type_, _generator_entries=generator)
         self._start_meta(meta_arguments)
 
     @property
@@ -79,15 +82,23 @@ class ProvidedElement(UntypedAttributes, Repeatable):
 
     @property
     def terraform_generator_metadata(self) -> core.TerraformProviderGeneratorMetadata | None:
-        return core.TerraformProviderGeneratorMetadata(**self._generator) if self._generator else None
+        return (
+            core.TerraformProviderGeneratorMetadata(**self._generator_entries)
+            if self._generator_entries
+            else None
+        )
 
     @property
     def terraform_meta_arguments(self) -> Mapping[str, Any]:
         written = encode(self._meta_body())
         return {camel_case(name): value for name, value in written.items() if name != "provisioner"}
 
-    def _identity(self) -> Identity:
-        return Identity(self._address(), True, self._generator["provider_name"] if self._generator else None)
+    def _element_identity(self) -> Identity:
+        return Identity(
+            self._terraform_address(),
+            True,
+            self._generator_entries["provider_name"] if self._generator_entries else None,
+        )
 
     def _terraform_fragment(self) -> dict[str, Any]:
         body = self._commented_body()
@@ -109,7 +120,7 @@ class TerraformDataSource(ProvidedElement, core.TerraformDataSource, stands_for=
 class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="TerraformResource"):
     _config_section = "resource"
     _import_blocks: Mapping[str, dict[str, Any]] = {}
-    _move: MoveById | MoveToTarget | None = None
+    _declared_move: MoveById | MoveToTarget | None = None
     _has_moved_away = False
 
     connection: Any = MetaArgument()
@@ -144,6 +155,7 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
                     f"with {repeat}, give key= or for_each=." if repeat else "only instances have keys."
                 )
             block = imports.import_block(id, self._check_identity(identity), provider, for_each)
+            fix_names(block)
             if provider is not None and self.provider is None:
                 # Terraform wants an import and its resource to name the same provider.
                 self.provider = provider
@@ -165,21 +177,21 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
     def move_to(self, move_target: str, index: str | float | None = None) -> None:
         with blaming(self._place, "move_to"):
             meta.expect(index, str | float | None, "a key or a position as index")
-        self._note_move(MoveToTarget(self._text_of(move_target), index), away=True)
+        self._note_move(MoveToTarget(self._checked_for_move(move_target), index), away=True)
 
     def move_to_id(self, id: str) -> None:
-        self._note_move(MoveById(self._address(), self._text_of(id)), away=True)
+        self._note_move(MoveById(self._terraform_address(), self._checked_for_move(id)), away=True)
 
     def move_from_id(self, id: str) -> None:
-        self._note_move(MoveById(self._text_of(id), self._address()), away=False)
+        self._note_move(MoveById(self._checked_for_move(id), self._terraform_address()), away=False)
 
     def add_move_target(self, move_target: str) -> None:
-        self.cdktf_stack.move_targets.add_resource_target(self, self._text_of(move_target))
+        self.cdktf_stack.move_targets.add_resource_target(self, self._checked_for_move(move_target))
 
     def has_resource_move(self) -> Any:
-        return self._move and self._move.as_struct()
+        return self._declared_move and self._declared_move.as_struct()
 
-    def _text_of(self, given: Any) -> str:
+    def _checked_for_move(self, given: Any) -> str:
         with blaming(self._place):
             if self._is_instance:
                 raise Problem("to move one instance, use TerraformMoved.")
@@ -187,24 +199,24 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
         return text
 
     def _note_move(self, move: MoveById | MoveToTarget, *, away: bool) -> None:
-        if self._move is not None:
+        if self._declared_move is not None:
             raise SynthError(
                 f"{self._place()}: a resource can move only once in a deploy, and this one has a move "
                 "already. Keep one of them, or chain them with TerraformMoved."
             )
-        self._move, self._has_moved_away = move, away
+        self._declared_move, self._has_moved_away = move, away
 
     def _check_identity(self, identity: Any) -> Any:
         return identity
 
-    def _identity(self) -> Identity:
-        identity = super()._identity()
+    def _element_identity(self) -> Identity:
+        identity = super()._element_identity()
         return identity._replace(is_written=False) if self._has_moved_away else identity
 
     def _terraform_fragment(self) -> dict[str, Any]:
         fragment = {} if self._has_moved_away else super()._terraform_fragment()
-        if self._move:
-            fragment["moved"] = [self._move.block(self)]
+        if self._declared_move:
+            fragment["moved"] = [self._declared_move.block(self)]
         if self._import_blocks:
             fragment["import"] = list(self._import_blocks.values())
         return fragment
@@ -213,6 +225,6 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
         metadata = super()._terraform_metadata()
         if self._import_blocks:
             metadata["imports"] = {self._provided_type: [self._fix_name()]}
-        if self._move:
+        if self._declared_move:
             metadata["moved"] = {self._provided_type: [self._fix_name()]}
         return metadata

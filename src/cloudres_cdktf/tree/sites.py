@@ -20,7 +20,7 @@ class StackSite:
         self.place.record.require(version)
 
     def refer(self, element: Any, path: str) -> str:
-        expression: str = element._address() + path
+        expression: str = element._terraform_address() + path
         producer = element._tree_place.home
         if producer is self.place:
             return expression

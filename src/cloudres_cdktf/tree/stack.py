@@ -52,7 +52,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
                 f"The stack {id!r}: commands select stacks by pattern, so an id cannot hold {found[0]!r}."
             )
         self._stack_state = _StackState()
-        self._join(scope, id)
+        self._join_tree(scope, id)
 
     @classmethod
     def is_stack(cls, x: Any) -> bool:
@@ -131,7 +131,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
         return logical_id(ids) if ids else ""
 
     def all_providers(self) -> list[core.TerraformProvider]:
-        return self._all(core.TerraformProvider)
+        return _all_below(self, core.TerraformProvider)
 
     def has_resource_move(self) -> bool:
         return any(
@@ -141,12 +141,12 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
 
     def ensure_backend_exists(self) -> core.TerraformBackend:
         backend: core.TerraformBackend = next(
-            iter(self._all(core.TerraformBackend)), None
+            iter(_all_below(self, core.TerraformBackend)), None
         ) or default_backend(self)
         return backend
 
     def run_all_validations(self) -> None:
-        validate_stack(self, identities_of(self._all(core.TerraformElement)))
+        validate_stack(self, identities_of(_all_below(self, core.TerraformElement)))
 
     def prepare_stack(self) -> None:
         """Makes the default backend, and the links for what it reads from other stacks."""
@@ -166,7 +166,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
             if rival != identifier:
                 # Neither keeps the name, or a reader could take the one for the other from an older state.
                 for shared in (rival, identifier):
-                    naming = state.outputs[shared]._naming
+                    naming = state.outputs[shared]._logical_naming
                     naming.fixed = f"{self.get_logical_id(state.outputs[shared])}_{short_hash(shared)}"
                 self._tree_place.keeper.renamed_links += 1
         return state.outputs[identifier]
@@ -189,15 +189,12 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
         state: core.TerraformRemoteState = states[producer]
         return state
 
-    def _all(self, kind: type) -> list[Any]:
-        return [construct for construct in host.survey(self).constructs if isinstance(construct, kind)]
-
 
 class Resource(StandIn, core.Resource, stands_for="Resource"):
     """A construct that knows its stack."""
 
     def __init__(self, scope: Construct, id: str) -> None:
-        self._join(scope, id)
+        self._join_tree(scope, id)
         stack_of(self)
 
     @property
@@ -207,6 +204,10 @@ class Resource(StandIn, core.Resource, stands_for="Resource"):
 
 def default_backend(stack: Any) -> Any:
     return BACKENDS["LocalBackend"](stack)
+
+
+def _all_below(stack: TerraformStack, kind: type) -> list[Any]:
+    return [construct for construct in host.survey(stack).constructs if isinstance(construct, kind)]
 
 
 def _reaches(start: Place, goal: Place) -> bool:

@@ -29,11 +29,11 @@ class ConstructType(StandInType):
 
 
 class StandIn(metaclass=ConstructType):
-    """It comes before the core's class among the bases, and `_join` replaces that class's constructor."""
+    """It comes before the core's class among the bases, and `_join_tree` replaces its constructor."""
 
     _tree_place: Place
 
-    def _join(self, scope: Any, id: str, validate: Callable[[], list[str]] | None = None) -> None:
+    def _join_tree(self, scope: Any, id: str, validate: Callable[[], list[str]] | None = None) -> None:
         check_position(self, scope, id)
         parent = place_of(scope)
         host.join(self, scope, id, validate)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from cloudres_cdktf.hosts.jsii.start import core  # isort: skip  # It starts Node, with its options.
@@ -54,6 +55,7 @@ __all__ = [
     "record_stacks",
     "resolve",
     "start_app",
+    "start_folder",
     "struct_entries",
     "survey",
     "token_of_number",
@@ -72,6 +74,12 @@ def start_app(app: Any, settings: dict[str, Any]) -> str:
     adopt(app, settings)
     version: str = app.node.get_context("cdktfVersion")
     return version
+
+
+@cache
+def start_folder() -> str:
+    """Where the process was when the core started. CDKTF keeps default states there, whatever came after."""
+    return str(wire.call("startFolder"))
 
 
 def record_stacks(app: Any, stacks: dict[str, Any], version: str) -> None:

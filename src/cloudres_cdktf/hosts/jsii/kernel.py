@@ -42,8 +42,7 @@ def guard(created: Callable[[Any], None]) -> None:
 
     def invoke_with_plain_objects(target: Any, method: str, args: list[Any] | None = None) -> Any:
         if method == "addValidation" and isinstance(target, constructs.Node) and args:
-            declared = hasattr(args[0], "__jsii_ifaces__") or hasattr(args[0], "__jsii_ref__")
-            args = args if declared else [_Validation(args[0])]
+            args = [_Validation(args[0])] if hasattr(args[0], "validate") else args
         return invoke(target, method, args)
 
     jsii.create, jsii.invoke = create_and_tell, invoke_with_plain_objects

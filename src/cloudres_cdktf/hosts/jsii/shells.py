@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from cloudres_cdktf.errors import SynthError
-from cloudres_cdktf.hosts.jsii import assembly, wire
+from cloudres_cdktf.hosts.jsii import assembly, kernel, wire
 from cloudres_cdktf.hosts.jsii.start import core
 from cloudres_cdktf.hosts.reports import OMITTED
 
@@ -36,6 +36,7 @@ def declare_plain(subclass: Any) -> None:
     subclass.__jsii_declared_type__ = subclass.__jsii_type__
 
 
+@kernel.in_turn
 def adopt(instance: object, *args: Any) -> None:
     _forward(instance.__jsii_type__)  # type: ignore[attr-defined]
     wire.create(instance, *args)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import sys
 from abc import ABCMeta as Meta
 from collections.abc import Callable, Sequence
@@ -51,6 +52,7 @@ __all__ = [
     "record_stacks",
     "resolve",
     "start_app",
+    "start_folder",
     "struct_entries",
     "survey",
     "token_of_number",
@@ -62,6 +64,7 @@ __all__ = [
 
 sys.meta_path.insert(0, ImportGuard())
 
+_START_FOLDER = os.getcwd()
 _serials = itertools.count()
 
 
@@ -98,6 +101,10 @@ def start_app(app: Any, settings: dict[str, Any]) -> str:
     app.node = ConstructNode(app, None, "")
     app.manifest = core.Manifest(core.VERSION, settings["outdir"], settings["hclOutput"])
     return core.VERSION
+
+
+def start_folder() -> str:
+    return _START_FOLDER
 
 
 def record_stacks(app: Any, stacks: dict[str, Any], version: str) -> None:

@@ -57,7 +57,7 @@ class TerraformAsset(StandIn, host.core.TerraformAsset, stands_for="TerraformAss
         else:
             with _reporting(InputError, f"{where}: path"):
                 self._hash = self._contents.hash(archived=self._type is AssetType.ARCHIVE)
-        self._join(scope, id)
+        self._join_tree(scope, id)
 
     @property
     def path(self) -> str:

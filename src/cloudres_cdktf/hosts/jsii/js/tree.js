@@ -38,6 +38,7 @@ function keepDependenciesWithin(element) {
 
 module.exports.operations = {
   origin,
+  startFolder: () => process.cwd(),
   locate: ({ node }) => [node.scope ?? null, node.id],
   children: ({ node }) => node.children.map((child) => [child, aspectsOf(child)]),
   visit: (aspect, construct) => void aspect.visit(construct),
