@@ -8,5 +8,5 @@ def project(tmp_path, monkeypatch):
     folder.mkdir()
     (folder / "cdktf.json").write_text("{}")
     monkeypatch.chdir(folder)
-    monkeypatch.setattr("cloudres_cdktf.tree.backends.STARTING_FOLDER", folder)
+    monkeypatch.setattr("cloudres_cdktf.hosts.host.start_folder", lambda: str(folder))
     return folder

@@ -145,3 +145,13 @@ def test_a_source_that_is_gone_at_synthesis_is_named(project):
 
     with pytest.raises(SynthError, match=r"main/code: .*/a: No such file"):
         app.synth()
+
+
+def test_two_assets_cannot_be_written_to_one_path(project):
+    app = App()
+    stack = TerraformStack(app, "main")
+    for id in ("a.b", "ab"):
+        (project / id).mkdir()
+        TerraformAsset(stack, id, path=id, asset_hash="v1")
+    with pytest.raises(SynthError, match="The assets main/a.b and main/ab would both be assets/ab/v1"):
+        app.synth()

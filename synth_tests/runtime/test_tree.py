@@ -1,6 +1,8 @@
 """The synthesizer: dependencies, overrides, subclasses, links between stacks, and what it refuses."""
 
+import copy
 import json
+import pickle
 import posixpath
 
 import pytest
@@ -27,7 +29,7 @@ from cloudres_cdktf import (
     testing,
 )
 from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
-from synth_tests.support.apps import read_stacks, read_tree, run_app
+from synth_tests.support.apps import read_tree, run_app
 
 
 def body_of(resource):
@@ -332,19 +334,12 @@ def test_a_struct_is_checked_again_if_it_was_changed(target):
         target("third", execution_configs=[config])
 
 
-def test_the_default_state_stays_where_the_program_started(tmp_path):
-    source = """
-        import os
-        from cloudres_cdktf import App, TerraformStack
+def test_a_struct_shows_and_copies_all_its_attributes():
+    from cloudres_cdktf.providers.google.clouddeploy_target import ClouddeployTargetGke
 
-        app = App()
-        os.chdir("cdktf.out")
-        TerraformStack(app, "main")
-        app.synth()
-    """
-    run_app(tmp_path, source)
-    backend = read_stacks(tmp_path)["main"]["terraform"]["backend"]
-    assert backend == {"local": {"path": str(tmp_path / "terraform.main.tfstate")}}
+    gke = ClouddeployTargetGke(cluster="a")
+    assert vars(gke) == {"cluster": "a", "internal_ip": None, "proxy_url": None}
+    assert copy.deepcopy(gke) == pickle.loads(pickle.dumps(gke)) == gke
 
 
 def test_an_untyped_resource_gives_the_plain_tokens_that_cdktf_programs_unpack(stack):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
@@ -12,6 +13,9 @@ from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.schema.model import Body
+
+# Structs are frozen.
+_keep = object.__setattr__
 
 
 class Struct(Structured, host.SendableStruct):
@@ -27,10 +31,12 @@ class Struct(Structured, host.SendableStruct):
     """Whether a list, a dict or a struct inside it has been read, and so may have been changed."""
 
     def __init__(self, /, **arguments: Any) -> None:
-        state = vars(self)
         for name in self._extra_keywords:
-            state[name] = arguments.pop(name, None)
-        state["_stored_fields"] = self._checked(arguments)
+            _keep(self, name, arguments.pop(name, None))
+        _keep(self, "_stored_fields", self._checked(arguments))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **vars(self)), ()
 
     # Type checkers would take this to mean that a struct has any attribute.
     if not TYPE_CHECKING:
@@ -43,10 +49,14 @@ class Struct(Structured, host.SendableStruct):
                     f"{type(self).__name__!r} object has no attribute {name!r}", name=name, obj=self
                 )
             stored = self._stored_fields.get(member.field.name)
-            shown = vars(self)[name] = present(self._binding, stored)
+            _keep(self, name, shown := present(self._binding, stored))
             if shown is not stored:
-                vars(self)["_has_lent"] = True
+                _keep(self, "_has_lent", True)
             return shown
+
+        @property
+        def __dict__(self) -> dict[str, Any]:
+            return {field.name: getattr(self, field.name) for field in attrs.fields(type(self))}
 
     def to_terraform(self) -> dict[str, Any]:
         """The values that are set, under Terraform's names."""
@@ -92,7 +102,7 @@ def present(binding: Binding, value: Any) -> Any:
     """A copy of a stored value, with structs for its blocks."""
     if type(value) is Fields and binding.declaration.owns(value.body):
         struct = object.__new__(binding.struct_class(value.body))
-        vars(struct)["_stored_fields"] = value.copied()
+        _keep(struct, "_stored_fields", value.copied())
         return struct
     if type(value) is list:
         return [present(binding, item) for item in value]

@@ -71,8 +71,7 @@ class Configured(BodyHolder, TerraformElement):
             raise InputError(
                 f"{type(self).__name__}: expected {expected} or keywords, got {type(config).__name__}."
             )
-        extras = {name: getattr(config, name) for name in config._extra_keywords}
-        for name, value in (config._entries() | extras).items():
+        for name, value in vars(config).items():
             if value is not None:
                 keywords.setdefault(name, value)
 

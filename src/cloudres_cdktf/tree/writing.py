@@ -63,7 +63,12 @@ def _write_own_files(stack: SynthesizedStack, folder: Path, stack_folder: Path) 
     # These come first, since a stock module's bundle empties the folder that it shares with ours.
     if foreign := [construct for construct in constructs if not is_ours(construct)]:
         host.write_foreign_files(foreign, str(folder))
+    owners: dict[str, Any] = {}
     for construct in constructs:
+        path = construct._written_path() if hasattr(type(construct), "_written_path") else None
+        if path and owners.setdefault(path, construct) is not construct:
+            first, second = place_of(construct).path, place_of(owners[path]).path
+            raise SynthError(f"The assets {first} and {second} would both be {path}. Give one another id.")
         if hasattr(type(construct), "_write_files"):
             construct._write_files(stack_folder)
 
