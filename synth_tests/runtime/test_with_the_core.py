@@ -188,6 +188,17 @@ def test_apps_in_threads_share_node(tmp_path):
     assert built == [[f"${{terraform_data.t{n}-{index}.id}}" for index in range(20)] for n in range(4)]
 
 
+def test_threads_may_race_to_make_the_first_app(tmp_path):
+    source = """
+        from concurrent.futures import ThreadPoolExecutor
+        from cloudres_cdktf import App, TerraformStack
+
+        with ThreadPoolExecutor(6) as pool:
+            print(*pool.map(lambda name: TerraformStack(App(outdir=name), name).node.id, "abcdef"))
+    """
+    assert run_app(tmp_path, source).stdout == "a b c d e f\n"
+
+
 def test_a_forked_process_gets_one_clear_error(tmp_path):
     source = """
         import os

@@ -48,6 +48,7 @@ def join(construct: Any, scope: Any, id: str, validate: Callable[[], list[str]] 
     adopt(construct, scope, id, *[True] * bool(validate))
 
 
+@kernel.in_turn
 @cache
 def _forward(jsii_type: str) -> None:
     stand_in, name = _declared[jsii_type], jsii_type.partition(".")[2]
