@@ -17,10 +17,12 @@ from cloudres_cdktf.files import replace_text
 __all__ = ["FILE_NAME", "ModuleEntry", "Project", "ProjectError", "ProviderEntry"]
 
 FILE_NAME = "cdktf.json"
+CORES = ("python", "cdktf", "cdktn")
 
 _SETTING_TYPES: Mapping[str, type] = {
     "app": str,
     "language": str,
+    "core": str,
     "output": str,
     "codeMakerOutput": str,
     "context": dict,
@@ -169,6 +171,10 @@ class Project:
         return self.settings.get("app") or None
 
     @property
+    def core(self) -> str | None:
+        return self.settings.get("core")
+
+    @property
     def output(self) -> Path:
         return self.directory / str(self.settings.get("output") or "cdktf.out")
 
@@ -219,6 +225,8 @@ def _check(settings: object) -> None:
             _refuse_misspelling(key, settings)
         elif value is not None and not isinstance(value, expected):
             _wrong_type(f'"{key}"', _TYPE_NAMES[expected], value)
+    if settings.get("core") not in (None, *CORES):
+        _wrong_type('"core"', "python, cdktf or cdktn", settings["core"])
     for pattern in settings.get("watchPattern") or ():
         if not isinstance(pattern, str):
             _wrong_type('Each entry of "watchPattern"', "a string", pattern)

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from synth_tests.cli.projects import PlainProject
+from synth_tests.cli.state_server import StateServer
 from synth_tests.support.tools import program
 
 
@@ -54,3 +55,9 @@ def postgres():
             yield f"postgres://test@127.0.0.1:{port}/postgres?sslmode=disable"
         finally:
             control("stop", "--mode=immediate")
+
+
+@pytest.fixture
+def state_server():
+    with StateServer() as server:
+        yield server

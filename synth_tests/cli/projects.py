@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+from cloudres_cdktf.config.state import remote_state
 from synth_tests.support.apps import cloudres
 
 APP = """\
@@ -42,13 +43,19 @@ class PlainProject:
             named[path.replace("/", "_")] = {"//": {"metadata": {"path": f"{name}/{path}"}}, **body}
         for other in reads:
             states = configuration.setdefault("data", {}).setdefault("terraform_remote_state", {})
-            state = {"backend": "local", "config": {"path": str(self.state_file(other))}}
-            states[f"cross-stack-reference-input-{other}"] = state
+            producer = self.stacks[other]["configuration"] if other in self.stacks else None
+            default = {"terraform": {"backend": {"local": {"path": str(self.state_file(other))}}}}
+            states[f"cross-stack-reference-input-{other}"] = remote_state(producer or default, other)
         self.stacks[name] = {
             "configuration": configuration,
             "dependencies": [*after, *reads],
             "annotations": list(annotations),
         }
+        (self.folder / "stacks.json").write_text(json.dumps(self.stacks))
+        return self
+
+    def remove(self, name):
+        del self.stacks[name]
         (self.folder / "stacks.json").write_text(json.dumps(self.stacks))
         return self
 

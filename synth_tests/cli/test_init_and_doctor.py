@@ -47,7 +47,12 @@ def test_doctor_reports_every_problem_at_once(tmp_path):
     cloudres("init", "--provider", "random", cwd=tmp_path)
     (tmp_path / "node").write_text("#!/bin/sh\necho v16.20.0")
     (tmp_path / "node").chmod(0o755)
-    result = cloudres("doctor", cwd=tmp_path, env={"PATH": tmp_path, "VIRTUAL_ENV": None}, check=False)
+    result = cloudres(
+        "doctor",
+        cwd=tmp_path,
+        env={"PATH": tmp_path, "VIRTUAL_ENV": None, "CLOUDRES_CORE": None},
+        check=False,
+    )
     problems = [line.split()[1] for line in result.stdout.splitlines() if line.startswith("PROBLEM")]
     assert (result.returncode, problems) == (1, ["Node", "Terraform", "Bindings"])
     assert "too old" in result.stdout and "cloudres get" in result.stdout
@@ -57,3 +62,16 @@ def test_doctor_reports_a_broken_project_file_beside_the_rest(tmp_path):
     (tmp_path / "cdktf.json").write_text("{")
     printed = cloudres("doctor", cwd=tmp_path, check=False).stdout
     assert "ok       Python" in printed and "PROBLEM  Project" in printed and "line 1" in printed
+
+
+def test_the_projects_core_reaches_the_app_and_doctor_asks_no_node_of_the_python_core(tmp_path):
+    cloudres("init", "--core", "python", cwd=tmp_path)
+    env = {"CLOUDRES_CORE": None, "JSII_NODE": "no-such-node"}
+    printed = cloudres("doctor", cwd=tmp_path, env=env).stdout
+    assert 'python, because "core" in cdktf.json names it' in printed and "Not needed" in printed
+    failed = cloudres(
+        "synth", "--app", "echo core=$CLOUDRES_CORE; exit 3", cwd=tmp_path, env=env, check=False
+    )
+    assert failed.stdout == "core=python\n" and "status 3" in failed.stderr
+    (tmp_path / "cdktf.json").write_text('{"core": "pyton"}')
+    assert "python, cdktf or cdktn" in cloudres("synth", cwd=tmp_path, check=False).stderr

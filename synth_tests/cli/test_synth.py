@@ -145,10 +145,10 @@ def test_the_commands_load_neither_node_nor_the_terminal_library(project):
     imports = project.stack("a").run("synth", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"jsii", "cdktf", "rich", "watchfiles"}
+    assert not loaded & {"jsii", "cdktf", "rich", "watchfiles", "cloudres_cdktf.workflow.operation"}
 
 
 def test_a_missing_node_is_one_sentence_whatever_the_app_imports_first(project):
     (project.folder / "main.py").write_text("import constructs")
-    result = project.run("synth", env={"JSII_NODE": "no-such-node"}, check=False)
+    result = project.run("synth", env={"JSII_NODE": "no-such-node", "CLOUDRES_CORE": None}, check=False)
     assert (result.returncode, result.stderr) == (1, f"Error: {NODE_MISSING}\n")

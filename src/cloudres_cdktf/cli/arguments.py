@@ -9,8 +9,11 @@ from typing import Any, TypeVar
 import attrs
 import click
 
+from cloudres_cdktf import workflow
 from cloudres_cdktf.cli.display import Display
-from cloudres_cdktf.workflow import Options, Plan, Workspace
+from cloudres_cdktf.project import Project
+from cloudres_cdktf.workflow import Options, Plan
+from cloudres_cdktf.workflow.session import open_project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -113,15 +116,13 @@ outputs_file = _together(
 )
 
 
-def open_workspace(flags: dict[str, Any], display: Display) -> Workspace:
+def open_workspace(flags: dict[str, Any], display: Display) -> workflow.Workspace:
     """What the app prints goes to standard error, which keeps standard output for the result."""
-    return Workspace.open(
-        app=flags["app"],
-        output=flags["output"],
-        skip_synth=flags.get("skip_synth", False),
-        on_event=display.show,
-        app_output=sys.stderr,
-    )
+    return workflow.Workspace(project(flags), flags.get("skip_synth", False), display.show, sys.stderr)
+
+
+def project(flags: dict[str, Any]) -> Project:
+    return open_project(".", flags["app"], flags["output"], flags.get("skip_synth", False))
 
 
 def display(flags: dict[str, Any], *, animated: bool = True) -> Display:

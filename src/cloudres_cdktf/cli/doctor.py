@@ -11,7 +11,7 @@ from cloudres_cdktf.workflow.health import examine
 
 @click.command("doctor")
 def command() -> None:
-    """Check Python, Node, Terraform, cdktf.json and the generated bindings."""
+    """Check Python, the core, Node, Terraform, cdktf.json and the generated bindings."""
     healthy = True
     for finding in examine():
         healthy &= finding.ok

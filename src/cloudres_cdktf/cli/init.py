@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from cloudres_cdktf.project import CORES
 from cloudres_cdktf.workflow.scaffold import Tool, create_project
 
 _SET_UP = {
@@ -24,6 +25,11 @@ _SET_UP = {
     help="What manages the dependencies. By default, what the folder already uses, or else venv.",
 )
 @click.option(
+    "--core",
+    type=click.Choice(CORES),
+    help="What the app runs on. python needs no Node.js, and is the fastest.",
+)
+@click.option(
     "--provider",
     "--providers",
     "providers",
@@ -31,9 +37,9 @@ _SET_UP = {
     multiple=True,
     help="A provider to list in cdktf.json.",
 )
-def command(folder: Path, tool: Tool | None, providers: tuple[str, ...]) -> None:
+def command(folder: Path, tool: Tool | None, core: str | None, providers: tuple[str, ...]) -> None:
     """Start a project with one stack and a test. No file is overwritten."""
-    scaffold = create_project(folder, tool=tool, providers=providers)
+    scaffold = create_project(folder, tool=tool, core=core, providers=providers)
     click.echo(f"Wrote {', '.join(scaffold.written)} in {folder.resolve()}")
     for note in scaffold.left_to_do:
         click.echo(note)

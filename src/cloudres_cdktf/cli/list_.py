@@ -12,7 +12,7 @@ import click
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.workflow.deployments import Deployment
-from cloudres_cdktf.workflow.session import open_project, open_session
+from cloudres_cdktf.workflow.session import open_session
 
 
 @click.command("list")
@@ -21,7 +21,7 @@ from cloudres_cdktf.workflow.session import open_project, open_session
 def command(**flags: Any) -> None:
     """Show the stacks in the order of deployment, with what each depends on."""
     display = arguments.display(flags)
-    project = open_project(".", flags["app"], flags["output"], flags["skip_synth"])
+    project = arguments.project(flags)
     with open_session(
         project,
         arguments.options(flags),

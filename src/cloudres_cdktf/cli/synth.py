@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-import attrs
 import click
 
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.cli.display import Display
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.workflow.session import open_session
 
 
 @click.command("synth")
@@ -25,7 +25,7 @@ def command(watch: bool, **flags: Any) -> None:
         return
     from cloudres_cdktf.workflow.watching import saves  # A single synthesis does without its import time.
 
-    for changed in saves(arguments.open_workspace(flags, display).project):
+    for changed in saves(arguments.project(flags)):
         if changed:
             display.note(f"Changed: {', '.join(map(str, changed[:3]))}{' and more' if changed[3:] else ''}")
         try:
@@ -36,7 +36,9 @@ def command(watch: bool, **flags: Any) -> None:
 
 
 def _synthesize(flags: dict[str, Any], display: Display) -> None:
-    workspace = attrs.evolve(arguments.open_workspace(flags, display), app_output=sys.stdout)
-    stacks = workspace.synth(hcl=flags["hcl"], options=arguments.options(flags))
-    names = ", ".join(stack.name for stack in stacks) or "no stacks"
-    display.result(f"Synthesized {names} into {workspace.project.settings.get('output') or 'cdktf.out'}")
+    project, options = arguments.project(flags), arguments.options(flags)
+    with open_session(
+        project, options, on_event=display.show, hcl=flags["hcl"], app_output=sys.stdout
+    ) as session:
+        names = ", ".join(stack.name for stack in session.stacks) or "no stacks"
+    display.result(f"Synthesized {names} into {project.settings.get('output') or 'cdktf.out'}")

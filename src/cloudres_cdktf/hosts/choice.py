@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.project import CORES, Project
 
 JSII_CORES = ("cdktf", "cdktn")
-CORES = ("python", *JSII_CORES)
 
 
 class Choice(NamedTuple):

@@ -1,5 +1,8 @@
 """Synthesize, plan and deploy from Python. The `cloudres` command is a thin layer over this."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from cloudres_cdktf.workflow.options import Options
 from cloudres_cdktf.workflow.results import (
     Change,
@@ -18,7 +21,9 @@ from cloudres_cdktf.workflow.results import (
     ValueChange,
 )
 from cloudres_cdktf.workflow.stacks import Annotation, Construct, Stack, WorkflowError
-from cloudres_cdktf.workflow.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.workspace import Workspace
 
 __all__ = [
     "Annotation",
@@ -42,3 +47,11 @@ __all__ = [
     "WorkflowError",
     "Workspace",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        """`Workspace` brings in all that runs Terraform, which `cloudres synth` does without."""
+        if name != "Workspace":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return import_module(f"{__name__}.workspace").Workspace

@@ -67,7 +67,7 @@ def _loses_nothing(previous: StateLocation, backend: StackBackend) -> bool:
     if location.backend != "local":
         return all(superseded(old.file, None) for old in olds)
     if backend.added and previous.settings.get("workspace_dir") == TERRAFORMS_WORKSPACES:
-        olds = olds[:1]  # The others are brought out of the stack's folder after `init`.
+        olds = olds[:1]  # The others are brought out of the stack's folder for `init`.
     news = [location.in_workspace(old.workspace) for old in olds]
     return all(
         old.name == new.name or superseded(old.file, new.file) for old, new in zip(olds, news, strict=True)

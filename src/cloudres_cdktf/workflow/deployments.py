@@ -87,7 +87,8 @@ class Deployment:
 
     def follow(self, backend: StackBackend, project: Path) -> None:
         """Note that the state has been migrated to this backend."""
-        _write_record(self._folder, backend, self.workspace, project)
+        record = {**self._record, **_place(backend, self.workspace, project)}
+        replace_text(self._folder / _RECORD, json.dumps(record, indent=2), secret=True)
 
 
 class Deployments:
@@ -108,6 +109,9 @@ class Deployments:
         files = (self._folder / folder_name).glob(f"*/{_RECORD}")
         return [self._read(file) for file in sorted(files, key=lambda file: -file.stat().st_mtime_ns)]
 
+    def everything(self) -> list[Deployment]:
+        return [each for name in self.stacks() for each in self.of(name)]
+
     def at(self, backend: StackBackend, workspace: str | None = None) -> list[Deployment]:
         """The stack's own records of this state."""
         state = _state(backend.location.in_workspace(workspace or backend.location.workspace))
@@ -124,7 +128,9 @@ class Deployments:
         written = {stack.configuration_file, *(stack.directory / name for name in outdir.HCL_COMPANIONS)}
         _copy(stack.directory, [file for file in files if file not in written], folder / _FILES)
         replace_text(folder / _FILES / _CONFIGURATION, json.dumps(stack.configuration))
-        _write_record(folder, backend, workspace, self.project.directory)
+        record = {"format": 1, "stack": stack.name, "path": stack.path, "dependencies": stack.dependencies}
+        record |= _place(backend, workspace, self.project.directory)
+        replace_text(folder / _RECORD, json.dumps(record, indent=2), secret=True)
         # Also those of a stack that had this state under another name.
         others = (
             each for name in self.stacks() if keep is not None and name not in keep for each in self.of(name)
@@ -166,14 +172,10 @@ def _state(location: StateLocation) -> str:
     return location.name or f"the {location.backend} backend, workspace {location.workspace}"
 
 
-def _write_record(folder: Path, backend: StackBackend, workspace: str, project: Path) -> None:
+def _place(backend: StackBackend, workspace: str, project: Path) -> dict[str, Any]:
     location = backend.location.in_workspace(workspace)
-    record = {
-        "format": 1,
+    return {
         "project": str(project),
-        "stack": backend.stack.name,
-        "path": backend.stack.path,
-        "dependencies": backend.stack.dependencies,
         "workspace": workspace,
         "state": _state(location),
         "backend": location.backend,
@@ -182,7 +184,6 @@ def _write_record(folder: Path, backend: StackBackend, workspace: str, project: 
         "needs_backend_config": bool(backend.request.sources),
         "remembered": backend.data.remembered(),
     }
-    replace_text(folder / _RECORD, json.dumps(record, indent=2), secret=True)
 
 
 def _moved(value: Any, old: str, new: str) -> Any:

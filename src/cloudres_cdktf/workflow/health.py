@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -15,7 +16,8 @@ import attrs
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import stale_bindings
-from cloudres_cdktf.project import FILE_NAME, Project
+from cloudres_cdktf.hosts.choice import choose
+from cloudres_cdktf.project import FILE_NAME, Project, ProjectError
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.workflow.synthesis import app_search_path
 
@@ -39,7 +41,8 @@ def examine(directory: Path | str = ".") -> Iterator[Finding]:
     checks: dict[str, Callable[[], str]] = {
         "cloudres": partial(metadata.version, "cloudres-cdktf"),
         "Python": partial(_python, Project(root or directory)),
-        "Node": _node,
+        "Core": partial(_core, directory),
+        "Node": partial(_node, directory),
         "Terraform": _terraform,
         "Project": partial(_project, root),
     }
@@ -66,10 +69,20 @@ def _python(project: Project) -> str:
     return f"{version} at {python}"
 
 
-def _node() -> str:
+def _core(directory: Path | str) -> str:
+    with suppress(ProjectError):  # That is the project's finding.
+        choice = choose(directory)
+        return f"{choice.name}, because {choice.reason}"
+    return f"Unknown until {FILE_NAME} can be read"
+
+
+def _node(directory: Path | str) -> str:
+    with suppress(CloudresError):
+        if choose(directory).name == "python":
+            return "Not needed on the python core"
     node = shutil.which(os.environ.get("JSII_NODE", "node"))
     if node is None:
-        raise CloudresError(f"Not found. Synthesis needs Node.js {_OLDEST_NODE[0]} or newer on the PATH.")
+        raise CloudresError(f"Not found. This core needs Node.js {_OLDEST_NODE[0]} or newer on the PATH.")
     return _at_least(_OLDEST_NODE, _output(node, "--version").removeprefix("v"), node)
 
 

@@ -75,6 +75,8 @@ class Initializer:
         in_default = env | _IN_DEFAULT if backend.manages_workspaces and not in_workspace else env
         try:
             with self._data.during_init(backend=True):
+                if change.kind != "moved" and backend.added:
+                    self._move_workspaces_to(backend.location)
                 if change.kind == "moved":
                     return self._migrate(change, in_default) if may_migrate else [self._refusal(change)]
                 if change.kind == "chosen" and change.previous and not self._is_at(change.previous):
@@ -103,11 +105,6 @@ class Initializer:
                 f"{remembered.in_workspace(location.workspace).name}. Give the same --backend-config, or add "
                 "--reconfigure to follow the app."
             )
-        if self._backend.added:
-            for moved in local_states.move_out_of_stack_folder(self._backend.location):
-                self._progress(
-                    f"Moved the workspace {moved.workspace} out of the output folder, to {moved.file}", False
-                )
         note = self._backend.this_init()
         self._data.write_note(note._replace(plugins=self._plugins(), backend=self._backend_inputs()))
 
@@ -123,6 +120,10 @@ class Initializer:
             if not self._terraform.interruption.requested:
                 return result
         raise KeyboardInterrupt
+
+    def _move_workspaces_to(self, location: StateLocation) -> None:
+        for moved in local_states.move_out_of_stack_folder(location):
+            self._progress(f"Moved the workspace {moved.workspace} to {moved.file}", False)
 
     def _is_at(self, previous: StateLocation | None) -> bool:
         location = self._backend.location
@@ -172,7 +173,7 @@ class Initializer:
         backend, previous = self._backend, change.previous
         records = [
             each
-            for each in self._deployments.of(self._stack.directory.name)
+            for each in self._deployments.everything()  # It may have been deployed under another name.
             if previous and each.state == previous.in_workspace(each.workspace).name
         ]
         others = {each.workspace for each in records} | {each.workspace for each in _held_locally(previous)}
@@ -187,6 +188,7 @@ class Initializer:
             names = ", ".join(sorted(others - {DEFAULT_WORKSPACE}))
             detail = f"The state of {names} would be left behind, so nothing was copied."
             return [Diagnostic("error", "The new backend has no workspaces", detail)]
+        self._empty_the_stack_folder()
         if refusal := self._occupied(env):
             return refusal
         remembered = backend.remembered()
@@ -205,6 +207,16 @@ class Initializer:
                 record.follow(backend, self._deployments.project.directory)
             self._progress("The old backend keeps a copy. Remove it, so that nobody deploys from it", False)
         return result.diagnostics
+
+    def _empty_the_stack_folder(self) -> None:
+        """Terraform would offer to migrate the workspaces in it, each time that it meets the new backend."""
+        record = self._data.remembered()
+        settings = record["backend"]["config"] if record and record["backend"]["type"] == "local" else None
+        if record and settings and not settings.get("workspace_dir"):
+            old = StateLocation("local", settings, self._stack.directory)
+            self._move_workspaces_to(old)
+            settings["workspace_dir"] = old.workspaces_setting
+            self._data.remember(record)
 
     def _occupied(self, env: Mapping[str, str]) -> list[Diagnostic]:
         location = self._backend.location

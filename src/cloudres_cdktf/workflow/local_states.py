@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -55,16 +56,18 @@ def move_out_of_stack_folder(location: StateLocation) -> list[StateLocation]:
     moved = []
     for old in in_every_workspace(inside)[1:]:
         new = location.in_workspace(old.workspace)
-        if old.name == new.name or superseded(old.file, new.file):
+        if old.name == new.name:
             continue
-        if new.file.exists():
+        is_copy = new.file.exists()
+        if is_copy and not superseded(old.file, new.file):
             raise WorkflowError(
                 f"The workspace {old.workspace} has two states, {old.file} and {new.file}. "
                 "Keep the right one at the second path, and move the other away."
             )
+        suffix = f".{os.urandom(4).hex()}.backup" if is_copy else ""
         new.file.parent.mkdir(parents=True, exist_ok=True)
-        for file in old.file.parent.glob(f"{STATE_FILE}*"):
+        for file in list(old.file.parent.glob(f"{STATE_FILE}*")):
             file.chmod(0o600)
-            shutil.move(file, new.file.with_name(file.name))
+            shutil.move(file, new.file.with_name(file.name + suffix))
         moved.append(new)
     return moved

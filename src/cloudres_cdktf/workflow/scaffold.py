@@ -80,7 +80,9 @@ class Scaffold:
     """What belongs in the files that were already there."""
 
 
-def create_project(directory: Path, *, tool: Tool | None = None, providers: Sequence[str] = ()) -> Scaffold:
+def create_project(
+    directory: Path, *, tool: Tool | None = None, core: str | None = None, providers: Sequence[str] = ()
+) -> Scaffold:
     """Write the files that are missing, and never touch one that exists."""
 
     def taken(name: str) -> bool:
@@ -104,6 +106,7 @@ def create_project(directory: Path, *, tool: Tool | None = None, providers: Sequ
         {
             "language": "python",
             "app": f"python {module}.py",
+            **({"core": core} if core else {}),
             "projectId": str(uuid.uuid4()),
             "sendCrashReports": "false",
             "codeMakerOutput": "imports",
@@ -112,7 +115,9 @@ def create_project(directory: Path, *, tool: Tool | None = None, providers: Sequ
             "context": {"canonicalAssetHashes": True},
         },
     )
-    dependencies_file, dependencies = _dependencies(directory, tool)
+    dependencies_file, dependencies = _dependencies(
+        directory, tool, _requirement("[cdktn]" if core == "cdktn" else "")
+    )
     files = {
         f"{module}.py": _APP,
         f"test_{module}.py": _TEST.replace("MODULE", module),
@@ -142,19 +147,23 @@ def _tool_in_use(directory: Path) -> Tool:
     return "uv" if (directory / "uv.lock").exists() or settings else "venv"
 
 
-def _dependencies(directory: Path, tool: Tool) -> tuple[str, str]:
+def _dependencies(directory: Path, tool: Tool, requirement: str) -> tuple[str, str]:
     if tool == "venv":
-        return "requirements.txt", f"{_requirement()}\npytest\n"
+        return "requirements.txt", f"{requirement}\npytest\n"
     name = "-".join(re.findall(r"[a-z0-9]+", directory.resolve().name.lower())) or "infrastructure"
-    return "pyproject.toml", _PYPROJECT.format(
-        name=name, requirement=json.dumps(_requirement())
-    ) + _TOOL_TABLES[tool]
+    return "pyproject.toml", _PYPROJECT.format(name=name, requirement=json.dumps(requirement)) + _TOOL_TABLES[
+        tool
+    ]
 
 
-def _requirement() -> str:
+def _requirement(extras: str) -> str:
     """Names the place that this copy came from, where that was not an index."""
     distribution = metadata.distribution(_DISTRIBUTION)
     origin = json.loads(distribution.read_text("direct_url.json") or "{}")
     if vcs := origin.get("vcs_info"):
-        return f"{_DISTRIBUTION} @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
-    return f"{_DISTRIBUTION} @ {origin['url']}" if origin else f"{_DISTRIBUTION}>={distribution.version}"
+        return f"{_DISTRIBUTION}{extras} @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
+    return (
+        f"{_DISTRIBUTION}{extras} @ {origin['url']}"
+        if origin
+        else f"{_DISTRIBUTION}{extras}>={distribution.version}"
+    )

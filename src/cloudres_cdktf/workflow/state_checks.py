@@ -17,7 +17,7 @@ from cloudres_cdktf.workflow.stacks import WorkflowError, inputs, split_address
 
 def refuse_unsupported_workspace(runner: StackRunner) -> None:
     backend = runner.backend
-    if (backend.asked_workspace or DEFAULT_WORKSPACE) != backend.location.workspace and not backend.is_hcp:
+    if backend.asked_workspace not in (None, backend.location.workspace) and not backend.is_hcp:
         raise WorkflowError(
             f"{runner.stack.name} has the {backend.location.backend} backend, which has no workspaces, so it "
             f"cannot use {backend.asked_workspace}. Give each environment an address with --backend-config."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -21,6 +22,7 @@ from cloudres_cdktf.terraform import Interruption
 from cloudres_cdktf.workflow.stacks import Stack, read_stacks
 
 _COMMAND_NOT_FOUND = 127
+_NEEDS_NODE = re.compile(rf"jsii.*FileNotFoundError|{re.escape(NODE_MISSING)}", re.DOTALL)
 
 
 def synthesize(
@@ -73,17 +75,18 @@ def _run_app(
         "SYNTH_HCL_OUTPUT": "false",
         "CLOUDRES_HCL_OUTPUT": "true" if hcl else "false",
     }
+    if project.core and not env.get("CLOUDRES_CORE"):
+        env["CLOUDRES_CORE"] = project.core
+    # An app that imports `constructs` first would print a long traceback about it, so look before showing.
     lacks_node = shutil.which(env.get("JSII_NODE", "node"), path=env["PATH"]) is None
-    if lacks_node:
-        # An app that imports `constructs` first would print a long traceback about it.
-        app_output = None
+    shown_to = None if lacks_node and env.get("CLOUDRES_CORE") != "python" else app_output
     process = subprocess.Popen(
         command,
         shell=True,
         cwd=project.directory,
         env=env,
-        stdout=app_output or subprocess.PIPE,
-        stderr=None if app_output else subprocess.STDOUT,
+        stdout=shown_to or subprocess.PIPE,
+        stderr=None if shown_to else subprocess.STDOUT,
         start_new_session=True,
     )
     interruption = Interruption()
@@ -99,8 +102,11 @@ def _run_app(
         printed = (process.communicate()[0] or b"").decode(errors="replace")
     if interruption.requested:
         raise KeyboardInterrupt
-    if lacks_node and process.returncode not in (0, _COMMAND_NOT_FOUND):
+    if lacks_node and process.returncode and _NEEDS_NODE.search(printed):
         raise SynthError(NODE_MISSING)
+    if app_output and printed:
+        print(printed, end="", file=app_output, flush=True)
+        printed = ""
     if process.returncode:
         hint = f' Check "app" in {project.file}.' if process.returncode == _COMMAND_NOT_FOUND else ""
         raise SynthError(f"`{command}` ended with status {process.returncode}.{hint}\n{printed}".rstrip())

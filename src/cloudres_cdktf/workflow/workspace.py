@@ -74,8 +74,7 @@ class Workspace:
 
     def forget(self, stack: str) -> list[DepartedStack]:
         """Drop the records of where a stack was deployed, and give them. No state and no object changes."""
-        deployments = Deployments(self.project)
-        records = [each for name in deployments.stacks() for each in deployments.of(name)]
+        records = Deployments(self.project).everything()
         named = [each for each in records if each.stack == stack]
         if not named:
             known = ", ".join(sorted({each.stack for each in records})) or "none"
