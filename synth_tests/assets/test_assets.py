@@ -153,5 +153,5 @@ def test_two_assets_cannot_be_written_to_one_path(project):
     for id in ("a.b", "ab"):
         (project / id).mkdir()
         TerraformAsset(stack, id, path=id, asset_hash="v1")
-    with pytest.raises(SynthError, match="The assets main/a.b and main/ab would both be assets/ab/v1"):
+    with pytest.raises(SynthError, match=r"The assets main/a\.b and main/ab would both be assets/ab/v1"):
         app.synth()
