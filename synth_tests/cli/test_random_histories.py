@@ -150,7 +150,7 @@ class History:
 
 @pytest.mark.parametrize(
     "seed",
-    [1, 2, *(pytest.param(n, marks=pytest.mark.compat) for n in range(3, int(os.environ.get("N", 5))))],
+    [1, 2, *(pytest.param(n, marks=pytest.mark.compat) for n in range(3, 5))],
 )
 def test_every_object_is_in_exactly_one_state(project, postgres, state_server, binary, seed, monkeypatch):
     monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)

@@ -20,7 +20,8 @@ from cloudres_cdktf.workflow.results import (
     Step,
     ValueChange,
 )
-from cloudres_cdktf.workflow.stacks import Annotation, Construct, Stack, WorkflowError
+from cloudres_cdktf.workflow.stacks import Annotation, Stack, WorkflowError
+from cloudres_cdktf.workflow.stacks import StackConstruct as Construct
 
 if TYPE_CHECKING:
     from cloudres_cdktf.workflow.workspace import Workspace

@@ -35,7 +35,7 @@ class Annotation:
 
 
 @attrs.frozen
-class Construct:
+class StackConstruct:
     """What stands behind one Terraform address. Bindings other than ours record no file or line."""
 
     address: str
@@ -80,7 +80,7 @@ class Stack:
         return read_object(file)
 
     @cached_property
-    def constructs(self) -> Mapping[str, Construct]:
+    def constructs(self) -> Mapping[str, StackConstruct]:
         """By address, such as `random_pet.a`, `module.m` or `var.v`."""
         file = self.directory / LOCATIONS
         recorded = read_object(file).get("constructs", {}) if file.exists() else {}
@@ -89,7 +89,7 @@ class Stack:
         for address, body in elements(self.configuration):
             place = recorded.get(address, {})
             path = place.get("path") or _comment(body).get("metadata", {}).get("path") or outputs.get(address)
-            constructs[address] = Construct(
+            constructs[address] = StackConstruct(
                 address, path or f"{self.path}/{address}", place.get("file"), place.get("line")
             )
         return constructs
