@@ -31,6 +31,7 @@ _MODULES = {
     "tree.named_values": ("TerraformLocal", "TerraformVariable", "VariableType"),
     "tree.outputs": ("TerraformOutput",),
     "tree.provider": ("TerraformProvider",),
+    "tree.refactoring": ("moved_from",),
     "tree.remote_states": (
         "TerraformRemoteState",
         *(f"DataTerraformRemoteState{kind}" for kind in (*_KINDS, "")),

@@ -195,6 +195,7 @@ from cloudres_cdktf.tree.module import TerraformHclModule as TerraformHclModule
 from cloudres_cdktf.tree.named_values import TerraformLocal as TerraformLocal
 from cloudres_cdktf.tree.named_values import TerraformVariable as TerraformVariable
 from cloudres_cdktf.tree.outputs import TerraformOutput as TerraformOutput
+from cloudres_cdktf.tree.refactoring import moved_from as moved_from
 from cloudres_cdktf.tree.repeats import collect as collect
 from cloudres_cdktf.tree.repeats import collect_by_key as collect_by_key
 

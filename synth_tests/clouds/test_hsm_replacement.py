@@ -9,6 +9,7 @@ from cloudres_cdktf import (
     TerraformLocal,
     TerraformResource,
     TerraformVariable,
+    moved_from,
 )
 from cloudres_cdktf.azure.cloud_hsm_cluster import CloudHsmCluster
 from cloudres_cdktf.azure.importing import construct_call
@@ -58,6 +59,24 @@ def test_defaults_survive_changes_to_the_group_and_to_dependencies(site, new_sta
         **dict.fromkeys(["by-name", "by-id", "computed"], "japaneast"),
     }
     assert actions(build("2").plan()) == {"azapi_resource.group": ["update"]}
+
+
+@pytest.mark.parametrize("count", [None, 2])
+def test_the_default_name_follows_the_oldest_path(site, new_stack, count):
+    CloudHsmCluster(Construct(new_stack(), "a"), "x", resource_group_name="keys", count=count)
+    site.terraform().apply()
+    scope = Construct(new_stack(), "c")
+    moved_from(scope, "a")
+    moved_from(CloudHsmCluster(scope, "y", resource_group_name="keys", count=count), "b/x")
+    moved_from(scope, "b")
+    assert actions(site.terraform().plan()) == {}
+
+
+def test_a_default_name_that_was_read_cannot_change(new_stack):
+    cluster = CloudHsmCluster(new_stack(), "new", resource_group_name="keys")
+    assert cluster.name_input.startswith("new-")
+    with pytest.raises(InputError, match="main/new: moved_from changes the default name"):
+        moved_from(cluster, "old")
 
 
 def test_the_stand_in_does_replace_a_cluster_that_moves(site, new_stack):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cloudres_cdktf.expressions import is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import Identity
@@ -55,8 +56,20 @@ class TerraformMoved(_TopLevelBlock):
 
     def __init__(self, scope: Construct, id: str, *, from_: Target, to: Target) -> None:
         with blaming(path_for(self, scope, id)):
-            body = {"from": meta.address(from_), "to": meta.address(to)}
+            body = {"from": _moved_address(from_, "from_"), "to": _moved_address(to, "to")}
         self._declare(scope, id, "moved", body, None)
+
+
+def _moved_address(target: Target, argument: str) -> str:
+    address = meta.address(target)
+    before_key = address.partition("[")[0]
+    if is_known(address) and ("/" in before_key or "." not in before_key):
+        raise Problem(
+            f'"{address}" is a construct path, and this takes an address such as "random_pet.old". '
+            'To move a construct, call moved_from(construct, "old/path").',
+            argument,
+        )
+    return address
 
 
 class TerraformRemoved(_TopLevelBlock):

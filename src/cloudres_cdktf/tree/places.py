@@ -11,6 +11,7 @@ from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.expressions import Keeper
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.tree.history import History, Ids
 
 
 class AppRecord(Keeper):
@@ -29,6 +30,7 @@ class StackRecord:
         self.links: dict[tuple[Place, str], tuple[Any, Any]] = {}
         """The remote state and the output through which it reads another stack's expression."""
         self.backend_as_read: Any = None
+        self.history = History()
 
     def require(self, version: str) -> None:
         self.minimum_version = max(self.minimum_version, tuple(map(int, version.split("."))))
@@ -58,6 +60,11 @@ class Place:
     @property
     def stack(self) -> Any:
         return self.home and self.home.construct
+
+    @property
+    def ids(self) -> Ids:
+        """Those below its stack."""
+        return tuple(self.ids_below(self.home))
 
     def ids_below(self, top: Place | None) -> list[str]:
         """The ids from just below `top` down to here."""

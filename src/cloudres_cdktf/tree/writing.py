@@ -36,6 +36,9 @@ def write_stacks(
         stack_folder = folder / "stacks" / name
         stack_folder.mkdir(parents=True)
         _write_own_files(stack, folder, stack_folder)
+        for construct in stack.contents.constructs if stack.place.record.history.moves else ():
+            if hasattr(type(construct), "_keep_oldest_path"):
+                texts[name] = construct._keep_oldest_path(stack_folder, texts[name])
         (stack_folder / file_name).write_bytes(texts[name].encode())
         (stack_folder / "locations.json").write_bytes(
             json.dumps(_locations(stack), separators=(",", ":")).encode()

@@ -21,7 +21,7 @@ from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
 from cloudres_cdktf.providers.azapi.resource import Resource
 from cloudres_cdktf.schema.model import STRING
-from cloudres_cdktf.tree.places import path_for
+from cloudres_cdktf.tree.places import path_for, place_of
 
 _VERSION_QUERY = "?api-version="
 
@@ -86,6 +86,7 @@ class ArmLookup(ArmOutputs, DataAzapiResource):  # type: ignore[misc, override]
 
 class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
     _inputs: ClassVar[inputs.Inputs]
+    _is_name_read = False
 
     def __init__(
         self, scope: Construct, id: str, api_version: str | None, given: Mapping[str, Any], **arguments: Any
@@ -120,6 +121,30 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
         self.location = self._group.location(self._given_provider, f"{default_name}_group")
         defaulted = {"name": name is None, "location": "location" not in values}
         self._defaults = {key: self._stored(key) for key in defaulted if defaulted[key]}
+        self._given_id, self._default_name = id, default_name
+        self._follow_moves()
+        self._tree_place.record.history.followers.append(self._follow_moves)
+
+    def _follow_moves(self) -> None:
+        """The default name comes from the oldest path, since another name would replace the resource."""
+        place = self._tree_place
+        *scopes, id = place.record.history.oldest(place.ids)
+        id = self._given_id if id == place.id else id
+        name = self._api.default_name(id, "/".join([place_of(place.stack).path, *scopes, id]))
+        if name == self._default_name or not self._has_default("name"):
+            return
+        if self._is_name_read:
+            raise Problem(
+                "moved_from changes the default name, which is in use already. Call it before name_input or "
+                f"import_from, or set {self._api.name_argument}."
+            ).at(self._place())
+        self.name = _instance_name(name, self._given_repeat)
+        self._default_name, self._defaults["name"] = name, self._stored("name")
+
+    @property
+    def name_input(self) -> str | None:
+        self._is_name_read = True
+        return super().name_input
 
     def __setattr__(self, name: str, value: Any) -> None:
         # Python would take a new attribute in silence. A user's subclass may have attributes of its own.

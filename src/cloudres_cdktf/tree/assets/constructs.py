@@ -19,9 +19,10 @@ from cloudres_cdktf.tree.assets.contents import AssetContents, AssetSettings
 from cloudres_cdktf.tree.assets.exclusions import matcher
 from cloudres_cdktf.tree.assets.hashes import CANONICAL_FLAG, is_folder_name
 from cloudres_cdktf.tree.assets.listing import copy_entries
-from cloudres_cdktf.tree.assets.sharing import WrittenAsset, share
+from cloudres_cdktf.tree.assets.sharing import WrittenAsset, share, with_folder
 from cloudres_cdktf.tree.assets.writers import FileWriter, stack_folder_in
 from cloudres_cdktf.tree.element import is_ours
+from cloudres_cdktf.tree.naming import logical_id
 from cloudres_cdktf.tree.places import context, path_for, place_of, stack_of
 from cloudres_cdktf.tree.standins import StandIn
 
@@ -110,6 +111,20 @@ class TerraformAsset(StandIn, host.core.TerraformAsset, stands_for="TerraformAss
             self._contents.write(
                 stack_folder / self._written_path(), archived=self._type is AssetType.ARCHIVE
             )
+
+    def _keep_oldest_path(self, stack_folder: Path, text: str) -> str:
+        """The stack's JSON with the path from before `moved_from`, which may come after `path` is read."""
+        place = self._tree_place
+        oldest = place.record.history.oldest(place.ids)
+        if logical_id(oldest) == self._logical_id() or self._logical_id() != logical_id(place.ids):
+            return text
+        folder, earlier = (
+            posixpath.normpath(f"assets/{name}/{self._hash}")
+            for name in (self._logical_id(), logical_id(oldest))
+        )
+        # The new folder stays for other stacks, and for text that was made from the path.
+        shutil.copytree(stack_folder / folder, stack_folder / earlier, symlinks=True, dirs_exist_ok=True)
+        return with_folder(text, folder, earlier)
 
     def _write_into_output(self, outdir: str) -> None:
         """A stock App calls this, and leaves it to each asset to remove its earlier versions."""

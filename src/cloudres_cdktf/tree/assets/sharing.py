@@ -41,6 +41,17 @@ def share(assets: Iterable[WrittenAsset], configurations: Mapping[Path, str]) ->
                     copy_entries(owners[0].entries(), stack_folder / folder)
 
 
+def with_folder(text: str, folder: str, other: str) -> str:
+    """A stack's JSON text, naming `other` wherever it named its own `folder`. Only their ids differ."""
+    (_, start), (_, other_start) = _MENTION.findall(folder)[0], _MENTION.findall(other)[0]
+
+    def replace(mention: re.Match[str]) -> str:
+        is_named = mention[0] == start and _names(text, mention.start(), folder)
+        return other_start if is_named else mention[0]
+
+    return _MENTION.sub(replace, text)
+
+
 def _names(text: str, start: int, folder: str) -> bool:
     """Whether the text has this folder here, and not one whose hash only starts like it."""
     spellings = {json.dumps(folder, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}
