@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
@@ -31,6 +32,13 @@ _SETTING_TYPES: Mapping[str, type] = {
     "terraformModules": list,
 }
 _TYPE_NAMES: Mapping[type, str] = {str: "a string", dict: "an object", list: "a list"}
+_CONTEXT_KINDS: Mapping[type, str] = {
+    bool: "true or false",
+    int: "a number",
+    float: "a number",
+    dict: "an object",
+    list: "a list",
+}
 _PROVIDER_SOURCE = re.compile(r"([\w.:-]+/)?([\w-]+/)?[\w-]+", re.ASCII)
 _PROVIDER_NAME = re.compile(r"[\w-]*", re.ASCII)
 # The `@` of `git@host:repo` or `?ref=a@1` starts no version.
@@ -162,6 +170,12 @@ class Project:
         """The project with other settings, such as a command's `--app`. The file is left alone."""
         return Project(self.directory, {**self.settings, **changes})
 
+    def with_context(self, given: Mapping[str, object]) -> Project:
+        """Text is read as JSON where the file has a flag, a number, a list or an object under its key."""
+        own = self.settings.get("context") or {}
+        values = {key: _context_value(key, value, own.get(key)) for key, value in given.items()}
+        return self.overridden({"context": {**own, **values}}) if values else self
+
     @property
     def file(self) -> Path:
         return self.directory / FILE_NAME
@@ -200,6 +214,21 @@ class Project:
         """What the app gets as its context. The core finds local modules by `cdktfRelativeModules`."""
         local_modules = [module.entry for module in self.modules if module.local]
         return {**(self.settings.get("context") or {}), "cdktfRelativeModules": local_modules}
+
+
+def _context_value(key: str, given: object, own: object) -> object:
+    """`-c public=false` must not give text, which Python takes for true."""
+    kind = _CONTEXT_KINDS.get(type(own))
+    if kind and isinstance(given, str):
+        with suppress(ValueError, RecursionError, ProjectError):
+            if _CONTEXT_KINDS.get(type(value := json.loads(given, parse_constant=_not_json))) == kind:
+                return value
+        raise ProjectError(f'"{key}" is {kind} in the context of {FILE_NAME}, so give it as that, in JSON.')
+    try:
+        json.dumps(given, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise ProjectError(f'The context "{key}" must be a JSON value: {error}.') from None
+    return given
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

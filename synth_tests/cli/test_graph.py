@@ -39,3 +39,9 @@ def test_constructs_nest_stacks_are_linked_and_names_stay_text(app):
     assert '    subgraph s0_0["vpc"]\n      n0["main<br/>terraform_data"]\n    end' in mermaid
     assert "s1 -.-> s0" in mermaid and '"say #34;hi#34; #60;b#62;#92;<br/>' in mermaid
     assert r'[label="say \"hi\" <b>\\\nterraform_data"]' in app.run("graph", "web", "--format", "dot").stdout
+
+
+def test_only_the_stacks_can_be_drawn(app):
+    assert app.run("graph", "--stacks").stdout == 'flowchart RL\n  s0["net"]\n  s1["web"]\n  s1 --> s0\n'
+    dot = app.run("graph", "--stacks", "--format", "dot").stdout
+    assert dot.endswith('  s0 [label="net"];\n  s1 [label="web"];\n  s1 -> s0;\n}\n')

@@ -10,7 +10,7 @@ import attrs
 import click
 
 from cloudres_cdktf import workflow
-from cloudres_cdktf.cli.display import Display
+from cloudres_cdktf.cli.display import Display, ResultForm
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow import Options, Plan
 from cloudres_cdktf.workflow.session import open_project
@@ -39,7 +39,7 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
     return decorate
 
 
-def _variables(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+def _pairs(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
     pairs = [item.partition("=") for item in given]
     if not all(name and equals for name, equals, _ in pairs):
         raise click.BadParameter("write it as NAME=VALUE.")  # Not quoted: it may be a secret.
@@ -53,6 +53,14 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
 app = _together(
     click.option("-a", "--app", metavar="COMMAND", help="Run this in place of the app in cdktf.json."),
     click.option("-o", "--output", metavar="FOLDER", help="The output folder."),
+    click.option(
+        "-c",
+        "--context",
+        metavar="KEY=VALUE",
+        multiple=True,
+        callback=_pairs,
+        help="Context for the app, in place of that in cdktf.json.",
+    ),
     click.option("--workspace", metavar="NAME", help="Terraform's workspace. By default, TF_WORKSPACE."),
     click.option(
         "--backend-config",
@@ -82,7 +90,7 @@ variables = _together(
         "variables",
         metavar="NAME=VALUE",
         multiple=True,
-        callback=_variables,
+        callback=_pairs,
         help="A variable, for the stacks that declare it.",
     ),
     click.option("--var-file", "var_files", metavar="FILE", multiple=True, help="A file of variables."),
@@ -104,6 +112,7 @@ planning = _together(
 changing = _together(
     click.option("--replace", metavar="PATH", multiple=True, help="Replace this construct or address."),
     _flag("--refresh-only", help="Only bring the state in line with what exists."),
+    _flag("--show-unknown", help="Give each value that is known after apply a line of its own."),
 )
 auto_approve = _flag("--auto-approve", help="Apply each plan without asking.")
 outputs_file = _together(
@@ -122,11 +131,21 @@ def open_workspace(flags: dict[str, Any], display: Display) -> workflow.Workspac
 
 
 def project(flags: dict[str, Any]) -> Project:
-    return open_project(".", flags["app"], flags["output"], flags.get("skip_synth", False))
+    skip_synth, context = flags.get("skip_synth", False), flags.get("context")
+    return open_project(".", flags["app"], flags["output"], skip_synth, context)
 
 
 def display(flags: dict[str, Any], *, animated: bool = True) -> Display:
-    return Display(no_color=flags["no_color"], as_json=flags.get("as_json", False), animated=animated)
+    if flags.get("as_json") and flags.get("markdown"):
+        raise click.UsageError("Give only one of --json and --markdown.")
+    form: ResultForm = "json" if flags.get("as_json") else "markdown" if flags.get("markdown") else "text"
+    return Display(
+        no_color=flags["no_color"],
+        form=form,
+        summary_only=flags.get("summary", False),
+        show_unknown=flags.get("show_unknown", False),
+        animated=animated,
+    )
 
 
 def options(flags: dict[str, Any]) -> Options:

@@ -14,6 +14,8 @@ from cloudres_cdktf.cli import arguments
 @arguments.planning
 @arguments.changing
 @click.option("--detailed-exitcode", is_flag=True, help="Exit 2 when there are changes.")
+@click.option("--markdown", is_flag=True, help="Print the result as a comment for a pull request.")
+@click.option("--summary", is_flag=True, help="Print only the summary, without the changed values.")
 def command(detailed_exitcode: bool, **flags: Any) -> None:
     """Show what a deploy would change. Also called plan."""
     display = arguments.display(flags)

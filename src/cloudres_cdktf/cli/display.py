@@ -6,11 +6,10 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import click
 
-from cloudres_cdktf.cli import plan_text, summary
 from cloudres_cdktf.workflow import (
     Annotation,
     Event,
@@ -20,21 +19,35 @@ from cloudres_cdktf.workflow import (
     Progress,
     Report,
     StackResult,
+    plan_text,
+    summary,
+    to_markdown,
 )
 
 if TYPE_CHECKING:
     from rich.live import Live
+
+ResultForm = Literal["text", "json", "markdown"]
 
 _LEVELS = {"info": ("Note", "cyan"), "warn": ("Warning", "yellow")}
 _LABEL_COLORS = ("cyan", "magenta", "blue", "bright_cyan", "bright_magenta", "bright_blue")
 
 
 class Display:
-    def __init__(self, *, no_color: bool = False, as_json: bool = False, animated: bool = True) -> None:
+    def __init__(
+        self,
+        *,
+        no_color: bool = False,
+        form: ResultForm = "text",
+        summary_only: bool = False,
+        show_unknown: bool = False,
+        animated: bool = True,
+    ) -> None:
         self._color = (
             False if no_color or os.environ.get("NO_COLOR") else bool(os.environ.get("FORCE_COLOR")) or None
         )
-        self.as_json = as_json
+        self.as_json = form == "json"
+        self._form, self._summary_only, self._show_unknown = form, summary_only, show_unknown
         self._animated = (
             animated and sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
         )
@@ -57,9 +70,10 @@ class Display:
                 self._animate()
             case Problem():
                 self._show_problem(event)
-            case Plan() if event.has_changes:
+            case Plan() if event.has_changes and not self._summary_only:
                 self._activities.pop(event.stack, None)
-                self._print(self._labelled(event.stack, plan_text.lines(event)), err=self.as_json)
+                lines = plan_text.lines(event, click.style, show_unknown=self._show_unknown)
+                self._print(self._labelled(event.stack, lines), err=self._form != "text")
             case StackResult():
                 self._activities.pop(event.stack, None)
                 self._animate()
@@ -96,7 +110,12 @@ class Display:
 
     def finish(self, report: Report) -> None:
         self._activities.clear()
-        self.result(report.to_json() if self.as_json else "\n".join(summary.lines(report)))
+        if self._form == "markdown":
+            self._stop()
+            comment = to_markdown(report, summary_only=self._summary_only, show_unknown=self._show_unknown)
+            click.echo(comment.encode(), nl=False)  # GitHub reads UTF-8, whatever the locale is.
+        else:
+            self.result(report.to_json() if self.as_json else "\n".join(summary.lines(report, click.style)))
 
     def _show_problem(self, problem: Problem) -> None:
         first, *rest = str(problem).split("\n")

@@ -13,10 +13,11 @@ from cloudres_cdktf.cli import arguments
 @click.argument("stacks", nargs=-1)
 @arguments.synthesized
 @click.option("--format", type=click.Choice(["mermaid", "dot"]), default="mermaid", show_default=True)
-def command(**flags: Any) -> None:
+@click.option("--stacks", "stacks_only", is_flag=True, help="Draw only the stacks.")
+def command(stacks_only: bool, **flags: Any) -> None:
     """Draw constructs, references and stacks, of all stacks by default."""
     workspace = arguments.open_workspace(flags, arguments.display(flags))
-    click.echo(
-        workspace.graph(*flags["stacks"], format=flags["format"], options=arguments.options(flags)).encode(),
-        nl=False,
+    drawing = workspace.graph(
+        *flags["stacks"], format=flags["format"], stacks_only=stacks_only, options=arguments.options(flags)
     )
+    click.echo(drawing.encode(), nl=False)

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from cloudres_cdktf.cli import arguments, summary
+from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.workflow import summary
 
 
 @click.command("output", cls=arguments.TerraformCommand)

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from cloudres_cdktf.cli import arguments, plan_text
-from cloudres_cdktf.workflow import StackResult
+from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.workflow import StackResult, plan_text
 
 
 @click.group("state")

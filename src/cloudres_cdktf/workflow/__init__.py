@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from cloudres_cdktf.workflow.markdown import to_markdown
 from cloudres_cdktf.workflow.options import Options
 from cloudres_cdktf.workflow.results import (
     Change,
@@ -47,6 +48,7 @@ __all__ = [
     "ValueChange",
     "WorkflowError",
     "Workspace",
+    "to_markdown",
 ]
 
 if not TYPE_CHECKING:

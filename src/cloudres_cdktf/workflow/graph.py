@@ -24,21 +24,29 @@ Format = Literal["mermaid", "dot"]
 _REFERENCE = re.compile(r"(?<![\w.-])(?:data\.|ephemeral\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*")
 _PLUMBING = (f"output.{CROSS_STACK_OUTPUT}", f"data.terraform_remote_state.{CROSS_STACK_INPUT}", "provider.")
 
+_Nodes = dict[str, tuple[str, ...]]
+"""The lines of each label, by id."""
+
 
 @attrs.define
 class _Group:
     id: str
     label: str
-    nodes: dict[str, tuple[str, str]] = attrs.Factory(dict)
-    """A name and a kind, by id."""
+    nodes: _Nodes = attrs.Factory(dict)
     groups: dict[str, _Group] = attrs.Factory(dict)
 
 
-def draw(chosen: Sequence[Stack], everything: Sequence[Stack], format: Format) -> str:
+def draw(chosen: Sequence[Stack], everything: Sequence[Stack], format: Format, *, stacks_only: bool) -> str:
     if format not in ("mermaid", "dot"):
         raise WorkflowError(f"A graph is drawn as 'mermaid' or 'dot', not {format!r}.")
+    write = _mermaid if format == "mermaid" else _dot
     stacks = {stack.name: stack for stack in everything}
     groups = {stack.name: _Group(f"s{index}", stack.name) for index, stack in enumerate(chosen)}
+    order = [
+        (groups[s.name].id, groups[name].id) for s in chosen for name in s.dependencies if name in groups
+    ]
+    if stacks_only:
+        return "\n".join(write({group.id: (group.label,) for group in groups.values()}, [], order, [])) + "\n"
     ids: dict[tuple[str, str], str] = {}
     for stack in chosen:
         for address, construct in stack.constructs.items():
@@ -59,11 +67,7 @@ def draw(chosen: Sequence[Stack], everything: Sequence[Stack], format: Format) -
         for address, needed in dict.fromkeys(_references(stack, stacks))
         if (stack.name, address) in ids and needed in ids and needed != (stack.name, address)
     ]
-    order = [
-        (groups[s.name].id, groups[name].id) for s in chosen for name in s.dependencies if name in groups
-    ]
-    write = _mermaid if format == "mermaid" else _dot
-    return "\n".join(write(list(groups.values()), edges, order)) + "\n"
+    return "\n".join(write({}, list(groups.values()), edges, order)) + "\n"
 
 
 def _references(stack: Stack, stacks: Mapping[str, Stack]) -> Iterator[tuple[str, tuple[str, str]]]:
@@ -92,42 +96,49 @@ def _code(body: Any) -> Iterator[str]:
 _Edges = Sequence[tuple[str, str]]
 
 
-def _mermaid(stacks: Sequence[_Group], edges: _Edges, order: _Edges) -> Iterator[str]:
+def _mermaid(loose: _Nodes, stacks: Sequence[_Group], edges: _Edges, order: _Edges) -> Iterator[str]:
     def text(label: str) -> str:
         return re.sub(r"[^\w .-]", lambda match: f"#{ord(match[0])};", label)
 
+    def node_lines(nodes: _Nodes, indent: str) -> Iterator[str]:
+        return (f'{indent}  {id_}["{"<br/>".join(map(text, label))}"]' for id_, label in nodes.items())
+
     def group_lines(group: _Group, indent: str) -> Iterator[str]:
         yield f'{indent}subgraph {group.id}["{text(group.label)}"]'
-        yield from (
-            f'{indent}  {id_}["{text(name)}<br/>{text(kind)}"]' for id_, (name, kind) in group.nodes.items()
-        )
+        yield from node_lines(group.nodes, indent)
         for inner in group.groups.values():
             yield from group_lines(inner, indent + "  ")
         yield f"{indent}end"
 
     yield "flowchart RL"
+    yield from node_lines(loose, "")
     for stack in stacks:
         yield from group_lines(stack, "  ")
     yield from (f"  {source} --> {target}" for source, target in edges)
     yield from (f"  {source} -.-> {target}" for source, target in order)
 
 
-def _dot(stacks: Sequence[_Group], edges: _Edges, order: _Edges) -> Iterator[str]:
+def _dot(loose: _Nodes, stacks: Sequence[_Group], edges: _Edges, order: _Edges) -> Iterator[str]:
     def text(label: str) -> str:
         return re.sub(r'["\\]', r"\\\g<0>", label).replace("&", "&amp;").replace("\n", r"\n")
+
+    def node_lines(nodes: _Nodes, indent: str) -> Iterator[str]:
+        for id_, lines in nodes.items():
+            label = text("\n".join(lines))
+            yield f'{indent}  {id_} [label="{label}"];'
 
     def group_lines(group: _Group, indent: str) -> Iterator[str]:
         yield f"{indent}subgraph cluster_{group.id} {{"
         yield f'{indent}  label="{text(group.label)}";'
         if group in stacks:  # An edge between clusters needs a node in each.
             yield f"{indent}  {group.id} [shape=point, style=invis];"
-        for id_, (name, kind) in group.nodes.items():
-            yield f'{indent}  {id_} [label="{text(name)}\\n{text(kind)}"];'
+        yield from node_lines(group.nodes, indent)
         for inner in group.groups.values():
             yield from group_lines(inner, indent + "  ")
         yield f"{indent}}}"
 
     yield from ("digraph app {", "  rankdir=RL;", "  compound=true;", "  node [shape=box];")
+    yield from node_lines(loose, "")
     for stack in stacks:
         yield from group_lines(stack, "  ")
     yield from (f"  {source} -> {target};" for source, target in edges)

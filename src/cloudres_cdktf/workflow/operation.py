@@ -108,17 +108,17 @@ class StackOperation:
             finally:
                 for runner in self.runners.values():
                     runner.leave()
-            return Report(
-                {
-                    name: attrs.evolve(result, workspace=self._workspace(name))
-                    for name, result in results.items()
-                }
-            )
+            return Report({name: self._completed(result) for name, result in results.items()})
 
         report = self._scheduler.call(work)
         if self._interruption.requested:
             raise Interrupted(report)
         return report
+
+    def _completed(self, result: StackResult) -> StackResult:
+        runner = self.runners[result.stack]
+        notes = (attrs.evolve(n, message=runner.secrets.mask(n.message)) for n in runner.stack.annotations)
+        return attrs.evolve(result, workspace=self._workspace(result.stack), annotations=tuple(notes))
 
     def _resolve_selectors(self) -> None:
         def in_state(stack: Stack) -> list[str]:

@@ -165,6 +165,8 @@ class StackResult:
     workspace: str = "default"
     resources: tuple[StateEntry, ...] = ()
     """What the state holds, after `Workspace.resources` and for a stack that has left the app."""
+    annotations: tuple[Annotation, ...] = ()
+    """What the app noted about the stack's constructs."""
 
     @property
     def ok(self) -> bool:

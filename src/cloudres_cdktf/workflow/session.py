@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -17,7 +17,7 @@ from cloudres_cdktf.workflow.deployments import Deployment, Deployments
 from cloudres_cdktf.workflow.locks import OutputLock
 from cloudres_cdktf.workflow.options import Options
 from cloudres_cdktf.workflow.results import Event, Progress
-from cloudres_cdktf.workflow.stacks import Stack, read_stacks
+from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, read_stacks
 from cloudres_cdktf.workflow.synthesis import synthesize
 
 
@@ -31,14 +31,20 @@ class Session:
 
 
 def open_project(
-    directory: Path | str, app: str | None, output: Path | str | None, skip_synth: bool
+    directory: Path | str,
+    app: str | None,
+    output: Path | str | None,
+    skip_synth: bool,
+    context: Mapping[str, object] | None = None,
 ) -> Project:
     """`app` and `output` take the place of the settings in cdktf.json. With `app`, it may be missing."""
     standalone = (app or (output and skip_synth)) and Project.locate(directory) is None
     project = Project(directory) if standalone else Project.find(directory)
     if output and not project.directory.samefile(directory):
         output = Path(directory, output).absolute()
-    return project.overridden(
+    if context and skip_synth:
+        raise WorkflowError("Context is for the app, which this command does not run. Leave it out.")
+    return project.with_context(context or {}).overridden(
         {name: str(value) for name, value in (("app", app), ("output", output)) if value}
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -50,12 +50,17 @@ class Workspace:
         *,
         app: str | None = None,
         output: Path | str | None = None,
+        context: Mapping[str, object] | None = None,
         skip_synth: bool = False,
         on_event: Callable[[Event], None] | None = None,
         app_output: IO[str] | None = None,
     ) -> Workspace:
-        """`app` and `output` take the place of the settings in cdktf.json. With `app`, it may be missing."""
-        return cls(open_project(directory, app, output, skip_synth), skip_synth, on_event, app_output)
+        """`app` and `output` take the place of the settings in cdktf.json. With `app`, it may be missing.
+
+        `context` is laid over the file's, key by key.
+        """
+        project = open_project(directory, app, output, skip_synth, context)
+        return cls(project, skip_synth, on_event, app_output)
 
     def synth(self, *, hcl: bool = False, options: Options = _DEFAULTS) -> list[Stack]:
         """Run the app, and give its stacks in dependency order."""
@@ -83,10 +88,17 @@ class Workspace:
             each.forget()
         return _departures(named)
 
-    def graph(self, *stacks: str, format: graph.Format = "mermaid", options: Options = _DEFAULTS) -> str:
+    def graph(
+        self,
+        *stacks: str,
+        format: graph.Format = "mermaid",
+        stacks_only: bool = False,
+        options: Options = _DEFAULTS,
+    ) -> str:
         """Constructs, references and stacks. Without globs, of every stack."""
         with self._session(options) as session:
-            return graph.draw(selection.select(session.stacks, stacks or ["*"]), session.stacks, format)
+            chosen = selection.select(session.stacks, stacks or ["*"])
+            return graph.draw(chosen, session.stacks, format, stacks_only=stacks_only)
 
     def validate(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
         """Needs no backend, state or credentials. Without globs, of every stack."""

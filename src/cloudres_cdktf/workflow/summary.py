@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-import click
-
-from cloudres_cdktf.cli import plan_text
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
-from cloudres_cdktf.workflow import Hidden, Report, StackResult
+from cloudres_cdktf.workflow import plan_text
+from cloudres_cdktf.workflow.plan_text import Style, plain
+from cloudres_cdktf.workflow.results import Hidden, Report, StackResult
 
 _DONE = {
     "import": "imported",
@@ -28,15 +27,15 @@ _PHRASES = {
 }
 
 
-def lines(report: Report) -> Iterator[str]:
+def lines(report: Report, style: Style = plain) -> Iterator[str]:
     yield ""
-    yield click.style("Summary", bold=True)
+    yield style("Summary", bold=True)
     for name, result in report.stacks.items():
-        outcome = click.style(_outcome(result), fg=None if result.ok else "red")
-        yield f"{click.style(name, bold=True)}{plan_text.in_workspace(result.workspace)}: {outcome}"
-        yield from (f"  {line}" for line in _details(result))
+        words = style(outcome(result), fg=None if result.ok else "red")
+        yield f"{style(name, bold=True)}{plan_text.in_workspace(result.workspace)}: {words}"
+        yield from (f"  {line}" for line in details(result, style))
     if outputs := list(output_lines(report)):
-        yield from ("", click.style("Outputs", bold=True), *outputs)
+        yield from ("", style("Outputs", bold=True), *outputs)
 
 
 def output_lines(report: Report) -> Iterator[str]:
@@ -48,7 +47,8 @@ def output_lines(report: Report) -> Iterator[str]:
             yield f"{'/'.join(output.path)} = {plan_text.value_text(value)}"
 
 
-def _outcome(result: StackResult) -> str:
+def outcome(result: StackResult, quote: Callable[[str], str] = str) -> str:
+    """`quote` marks up the names of other stacks."""
     plan = result.plan
     counts = Counter(
         _DONE.get(step.action, step.action) for step in result.completed if step.action != "read"
@@ -61,21 +61,22 @@ def _outcome(result: StackResult) -> str:
             return plan_text.tally(plan)
         case "waiting" if plan:
             expected = f"; then probably {plan_text.tally(plan)}" if plan.has_changes else ""
-            return f"waits for {', '.join(plan.waits_for)} to be deployed{expected}"
+            return f"waits for {', '.join(map(quote, plan.waits_for))} to be deployed{expected}"
         case "applied" | "destroyed" | "failed" | "interrupted":
             return f"{result.status} ({done})" if done else result.status
         case "skipped":
-            return (
-                f"skipped because of {', '.join(result.blocked_by)}" if result.blocked_by else "not started"
-            )
+            causes = ", ".join(map(quote, result.blocked_by))
+            return f"skipped because of {causes}" if causes else "not started"
     return _PHRASES.get(result.status, result.status)
 
 
-def _details(result: StackResult) -> Iterator[str]:
+def details(result: StackResult, style: Style = plain) -> Iterator[str]:
     plan = result.plan
     if plan and result.status in ("planned", "waiting"):
         yield from (
-            plan_text.headline(change) for change in plan_text.in_order(plan) if change.action != "read"
+            plan_text.headline(change, style)
+            for change in plan_text.in_order(plan)
+            if change.action != "read"
         )
         if plan.unwritten_imports:
             yield f"To write the imported objects as Python, run `cloudres import {plan.stack} --out FILE`."
