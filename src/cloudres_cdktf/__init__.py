@@ -8,6 +8,7 @@ from importlib import import_module as _import_module
 _KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
 _MODULES = {
     "errors": ("CloudresError", "InputError", "SynthError", "UnknownValueError"),
+    "config.unknown": ("Unknown",),
     "hosts.core": ("Construct",),
     "expressions": (
         *("AnyRef", "ListRef", "MapRef", "NumberRef", "Ref", "StringRef"),
@@ -30,6 +31,7 @@ _MODULES = {
     "tree.moves": ("MigrateIds", "TerraformResourceTargets"),
     "tree.named_values": ("TerraformLocal", "TerraformVariable", "VariableType"),
     "tree.outputs": ("TerraformOutput",),
+    "tree.policies": ("Policies", "PolicyElement"),
     "tree.provider": ("TerraformProvider",),
     "tree.refactoring": ("moved_from",),
     "tree.remote_states": (
@@ -39,6 +41,7 @@ _MODULES = {
     "tree.repeats": ("collect", "collect_by_key"),
     "tree.resources": ("TerraformDataSource", "TerraformResource"),
     "tree.stack": ("Resource", "TerraformStack"),
+    "tree.tags": ("Tags",),
 }
 _OWN = {name: module for module, names in _MODULES.items() for name in names}
 

@@ -159,6 +159,7 @@ from cdktf import WinrmProvisionerConnection as WinrmProvisionerConnection
 from cdktf import testing_matchers as testing_matchers
 from constructs import Construct as Construct
 
+from cloudres_cdktf.config.unknown import Unknown as Unknown
 from cloudres_cdktf.errors import CloudresError as CloudresError
 from cloudres_cdktf.errors import InputError as InputError
 from cloudres_cdktf.errors import SynthError as SynthError
@@ -195,9 +196,12 @@ from cloudres_cdktf.tree.module import TerraformHclModule as TerraformHclModule
 from cloudres_cdktf.tree.named_values import TerraformLocal as TerraformLocal
 from cloudres_cdktf.tree.named_values import TerraformVariable as TerraformVariable
 from cloudres_cdktf.tree.outputs import TerraformOutput as TerraformOutput
+from cloudres_cdktf.tree.policies import Policies as Policies
+from cloudres_cdktf.tree.policies import PolicyElement as PolicyElement
 from cloudres_cdktf.tree.refactoring import moved_from as moved_from
 from cloudres_cdktf.tree.repeats import collect as collect
 from cloudres_cdktf.tree.repeats import collect_by_key as collect_by_key
+from cloudres_cdktf.tree.tags import Tags as Tags
 
 # These are made from a table, so their types are the core's, with what we add.
 class S3Backend(cdktf.S3Backend):

@@ -1,7 +1,9 @@
 import pytest
 
-from cloudres_cdktf.bindings.rules import UNKNOWN, rules_for
+from cloudres_cdktf.bindings.rules import broken_rules, rules_for
+from cloudres_cdktf.config.unknown import PartlyKnownMap, Unknown
 
+UNKNOWN = Unknown("any")
 NBG = {"location": "nbg1"}
 CHECK = {"protocol": "tcp", "port": 80, "interval": 10, "timeout": 5, "retries": 3}
 TCP = {"protocol": "tcp", "listen_port": 1, "destination_port": 65535}
@@ -9,7 +11,7 @@ TCP = {"protocol": "tcp", "listen_port": 1, "destination_port": 65535}
 
 def problems(type_, values):
     rules = rules_for("hetznercloud/hcloud", "resource", f"hcloud_{type_}")
-    return [problem for rule in rules for problem in rule(values)]
+    return broken_rules(rules, values)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +59,7 @@ def problems(type_, values):
             for key in ["", "-a", "a-", "a b", "é", "a\n", "a" * 64, "/a", "a/", "a/b/c", "p" * 256 + "/a"]
         ),
         *(
-            ("volume", {"labels": {UNKNOWN: value}}, "has the value")
+            ("volume", {"labels": PartlyKnownMap("labels", [(UNKNOWN, value)])}, "has the value")
             for value in ["_a", "a.", "a/b", "a b", "\u0663", "a\n", "a" * 64]
         ),
     ],

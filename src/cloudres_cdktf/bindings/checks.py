@@ -182,7 +182,7 @@ def _check_object(binding: Binding, body: Body, value: Any) -> Fields:
     if isinstance(value, Structured):
         if (fields := value._unchanged_fields(body)) is not None:
             return fields
-        if getattr(value, "_binding", None) is not binding:
+        if getattr(value, "_binding", None) is not binding and not _is_from_a_copy(binding, body, value):
             raise Problem(f"expected {binding.declaration.struct_name(body)}, got {type(value).__name__}.")
         value = value._entries()
     elif (entries := host.struct_entries(value)) is not None:
@@ -193,6 +193,10 @@ def _check_object(binding: Binding, body: Body, value: Any) -> Fields:
     if not isinstance(value, Mapping):
         raise _mismatch("object", value)
     return check_fields(binding, body, value)
+
+
+def _is_from_a_copy(binding: Binding, body: Body, value: Structured) -> bool:
+    return binding.declaration.owns(body) and isinstance(value, binding.struct_class(body))
 
 
 def _check_list(binding: Binding, element: Type, items: Any) -> Any:

@@ -1,28 +1,21 @@
 """Checks that a provider leaves to its API, made at synthesis instead of half way through an apply.
 
-A rule gets an element's set values under Terraform's names: a single block is a dict, other blocks are
-lists, and whatever only Terraform can evaluate is `UNKNOWN`. It yields one sentence for each problem,
-and stays silent where the answer depends on an unknown value.
+They run as the policy `provider_rules`. A rule gets an element's values as any policy does, and yields one
+sentence for each problem. One that uses an `Unknown` value ends there in silence, since the provider will
+judge that value, so test for `Unknown` wherever later checks should still run.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from enum import Enum
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from typing import Any, Final
+from typing import Any
 
-__all__ = ["UNKNOWN", "Rule", "rules_for"]
+from cloudres_cdktf.errors import UnknownValueError
 
 Rule = Callable[[Mapping[str, Any]], Iterable[str]]
-
-
-class _Unknown(Enum):
-    UNKNOWN = "unknown"
-
-
-UNKNOWN: Final = _Unknown.UNKNOWN
 
 _MODULES = {"hetznercloud/hcloud": "hcloud"}
 
@@ -35,3 +28,12 @@ def rules_for(source: str, kind: str, type: str) -> Sequence[Rule]:
         return ()
     provider = import_module(f"cloudres_cdktf.providers.{module}._rules")
     return (*provider.COMMON_RULES, *provider.RULES.get(type, ()))
+
+
+def broken_rules(rules: Iterable[Rule], values: Mapping[str, Any]) -> list[str]:
+    problems: list[str] = []
+    for rule in rules:
+        with suppress(UnknownValueError):
+            for problem in rule(values):
+                problems.append(problem)
+    return problems

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import attrs
 
 from cloudres_cdktf.bindings.checks import check_fields
+from cloudres_cdktf.bindings.copies import is_copy
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.expressions.fields import Fields, Structured
@@ -18,7 +19,15 @@ from cloudres_cdktf.schema.model import Body
 _keep = object.__setattr__
 
 
-class Struct(Structured, host.SendableStruct):
+class StructType(type):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        return super().__instancecheck__(instance) or is_copy(type(instance), cls)
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        return super().__subclasscheck__(subclass) or is_copy(subclass, cls)
+
+
+class Struct(Structured, host.SendableStruct, metaclass=StructType):
     """The arguments of one block or object, checked and copied when it is made."""
 
     _binding: ClassVar[Binding]

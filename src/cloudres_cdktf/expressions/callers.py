@@ -22,6 +22,14 @@ def source_line() -> tuple[str, int]:
     return _normalized(file) if os.path.isabs(file) else os.path.abspath(file), line
 
 
+def line_above_bindings() -> tuple[str, int]:
+    """As `source_line`, from inside a prebuilt provider or another library that jsii generated."""
+    frame, _ = _users_frame()
+    while frame.f_back and (not is_users(frame) or "__jsii_assembly__" in frame.f_globals):
+        frame = frame.f_back
+    return os.path.abspath(frame.f_code.co_filename), frame.f_lineno
+
+
 _normalized = lru_cache(maxsize=256)(os.path.normpath)
 
 

@@ -58,6 +58,13 @@ class Requirement:
                 return version if self.allows(version) else None
         return None
 
+    @property
+    def can_be_met(self) -> bool:
+        """The oldest version that it allows is one that a term names, the one after that, or the first."""
+        named = [_numbers(term) for term in self._terms()]
+        versions = [(0, 0, 0), *named, *((major, minor, patch + 1) for major, minor, patch in named)]
+        return bool(self.exact_version) or any(self.allows(".".join(map(str, one))) for one in versions)
+
     def allows(self, version: str) -> bool:
         candidate = _TERM.fullmatch(version)
         if not candidate or candidate["operator"]:

@@ -2,5 +2,17 @@
 
 from cloudres_cdktf.testing.configuration import Configuration, synthesize
 from cloudres_cdktf.testing.matching import ABSENT, PRESENT, containing, exactly
+from cloudres_cdktf.testing.policies import assert_violates, violations
+from cloudres_cdktf.tree.violations import Violation
 
-__all__ = ["ABSENT", "PRESENT", "Configuration", "containing", "exactly", "synthesize"]
+__all__ = [
+    "ABSENT",
+    "PRESENT",
+    "Configuration",
+    "Violation",
+    "assert_violates",
+    "containing",
+    "exactly",
+    "synthesize",
+    "violations",
+]

@@ -23,7 +23,13 @@ from cloudres_cdktf.tree.element import identities_of
 from cloudres_cdktf.tree.finishing import as_json
 from cloudres_cdktf.tree.places import place_of
 from cloudres_cdktf.tree.stack import TerraformStack
-from cloudres_cdktf.tree.synthesis import SynthesizedStack, configuration_of, contents_by_stack
+from cloudres_cdktf.tree.synthesis import (
+    SynthesizedStack,
+    add_tags,
+    configuration_of,
+    contents_by_stack,
+    enforce_policies,
+)
 from cloudres_cdktf.tree.validation import validate_stack
 from cloudres_cdktf.tree.writing import write_stacks
 
@@ -105,8 +111,8 @@ class Testing(core.Testing):
         return_metadata: bool | None = None,
     ) -> Any:
         alone = _alone(stack, run_validations)
-        if CORE_NAME != "python":
-            # The core's writer knows the prebuilt providers' blocks without asking Terraform.
+        if CORE_NAME != "python" and not alone.place.keeper.tags:
+            # The core's writer knows the prebuilt providers' blocks without asking Terraform, but no tags.
             return stack.to_hcl_terraform()["metadata" if return_metadata else "hcl"]
         if return_metadata:
             return {COMMENT: alone.configuration.get(COMMENT, {})}
@@ -175,7 +181,11 @@ def _alone(stack: Any, run_validations: bool | None) -> SynthesizedStack:
     identities = dict(zip(map(place_of, contents.elements), identities_of(contents.elements), strict=True))
     if run_validations:
         validate_stack(stack, identities.values())
-    return SynthesizedStack(home, contents, identities, configuration_of(stack))
+    alone = SynthesizedStack(home, contents, identities, configuration_of(stack))
+    add_tags(home, contents, alone.configuration)
+    if run_validations:
+        enforce_policies([alone], with_rules=True)
+    return alone
 
 
 def _without_comments(value: Any) -> Any:

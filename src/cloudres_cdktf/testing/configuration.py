@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, LABEL_COUNTS, bare, blocks, instances
@@ -11,6 +13,7 @@ from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.suggestions import by_likeness
 from cloudres_cdktf.testing.expectations import Expectations
 from cloudres_cdktf.testing.matching import Difference, differences
+from cloudres_cdktf.testing.snapshots import compare_with_file, snapshot_of
 from cloudres_cdktf.tree.places import stack_of
 from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
 
@@ -64,6 +67,15 @@ class Configuration(dict[str, Any]):
             listed = f": {_listed(search.matches)}" if found else ""
             lines = [f"Expected {number} of {search.name} to match, found {found}{listed}."]
             raise AssertionError("\n".join([*lines, *(search.near_misses() if found < number else [])]))
+
+    def snapshot(self) -> str:
+        """The JSON as text that is the same on every machine and core."""
+        return snapshot_of(self, self._stack)
+
+    def assert_snapshot(self, file: str | os.PathLike[str]) -> None:
+        """Fails unless the file holds `snapshot()`. With CLOUDRES_UPDATE_SNAPSHOTS=1, writes it instead."""
+        __tracebackhide__ = True
+        compare_with_file(self.snapshot(), Path(file))
 
 
 class _Search:

@@ -8,13 +8,13 @@ from typing import Any
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.config.blocks import bare
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions.capture import is_sequence, lift
+from cloudres_cdktf.expressions.capture import is_sequence, lift, literal
 from cloudres_cdktf.expressions.expressions import NESTING_LIMIT, Symbolic
 from cloudres_cdktf.expressions.fields import Structured
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import Type
 from cloudres_cdktf.suggestions import suggestion
-from cloudres_cdktf.testing.matching import Containing, Exactly, Presence, child_path
+from cloudres_cdktf.testing.matching import Containing, Exactly, Presence, TemplateText, child_path
 from cloudres_cdktf.tree.synthesis import resolve
 
 ADDRESS_ARGUMENTS = ("depends_on", "lifecycle.replace_triggered_by")
@@ -60,6 +60,8 @@ class Expectations:
             return value.fqn
         if isinstance(value, Symbolic | Structured | core.TerraformElement | str | float):
             written = resolve(self._stack, value)
+            if type(value) is str and (text := literal(value)) != value and path not in ADDRESS_ARGUMENTS:
+                return TemplateText(written, resolve(self._stack, text))
             return bare(written) if path in ADDRESS_ARGUMENTS else written
         if isinstance(value, Mapping):
             entries = self._entries(value, type_, path)

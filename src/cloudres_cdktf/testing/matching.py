@@ -12,6 +12,7 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.config.evaluation import Unevaluated, as_terraform_json, decoded, evaluated
 from cloudres_cdktf.suggestions import closest
 
 LONGEST_VALUE_SHOWN = 200
@@ -36,6 +37,18 @@ class Exactly:
 @attrs.frozen
 class Containing:
     items: list[Any]
+
+
+class TemplateText(str):
+    """Expected text with `${` in it, which starts a template in an attribute and not in `Fn.jsonencode`."""
+
+    as_argument: str
+    is_encoded: bool
+
+    def __new__(cls, written: str, as_argument: str, *, is_encoded: bool = False) -> TemplateText:
+        text = super().__new__(cls, written)
+        text.as_argument, text.is_encoded = as_argument, is_encoded
+        return text
 
 
 def exactly(value: Any) -> Exactly:
@@ -80,6 +93,8 @@ def differences(expected: Any, found: Any, path: str = "", *, exact: bool = Fals
     """Dicts match on the keys that are expected, lists item by item, and all else by equality."""
     if isinstance(expected, Exactly):
         yield from differences(expected.value, found, path, exact=True)
+    elif isinstance(expected, Mapping | list | Containing) and (document := _document_in(found)) is not None:
+        yield from differences(_as_encoded(expected), document, path, exact=exact)
     elif isinstance(expected, Containing) and isinstance(found, list):
         for item in expected.items:
             if all(any(differences(item, other, exact=exact)) for other in found):
@@ -92,6 +107,37 @@ def differences(expected: Any, found: Any, path: str = "", *, exact: bool = Fals
             yield from differences(item, other, f"{path}[{index}]", exact=exact)
     elif not _equal(expected, found):
         yield Difference(path, expected, found)
+
+
+def _document_in(found: Any) -> Any:
+    """The dict or list in a string that is JSON, as text or through `jsonencode`."""
+    if not isinstance(found, str):
+        return None
+    value = evaluated(found)
+    try:
+        if isinstance(value, Unevaluated) and not value.encoded:
+            # JSON text with references in its strings, as `json.dumps` gives it.
+            document = evaluated(json.loads(found))
+        else:
+            document = decoded(value) if isinstance(value, str | Unevaluated) else None
+    except (ValueError, RecursionError):
+        return None
+    return as_terraform_json(document) if isinstance(document, dict | list) else None
+
+
+def _as_encoded(expected: Any) -> Any:
+    """With each string in the spelling that `_document_in` gives it."""
+    if isinstance(expected, Exactly):
+        return Exactly(_as_encoded(expected.value))
+    if isinstance(expected, Containing):
+        return Containing(_as_encoded(expected.items))
+    if isinstance(expected, Mapping):
+        return {_as_encoded(key): _as_encoded(item) for key, item in expected.items()}
+    if isinstance(expected, list):
+        return [_as_encoded(item) for item in expected]
+    if isinstance(expected, TemplateText):
+        return TemplateText(_as_encoded(str(expected)), _as_encoded(expected.as_argument), is_encoded=True)
+    return as_terraform_json(evaluated(expected)) if isinstance(expected, str) else expected
 
 
 def _key_differences(
@@ -114,6 +160,8 @@ def _equal(expected: Any, found: Any) -> bool:
     if expected is ABSENT or found is ABSENT:
         return expected is found
     if expected is PRESENT:
+        return True
+    if isinstance(expected, TemplateText) and expected.is_encoded and found == expected.as_argument:
         return True
     if isinstance(expected, re.Pattern):
         return isinstance(found, str) and expected.search(found) is not None

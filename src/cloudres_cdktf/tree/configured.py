@@ -5,23 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from cloudres_cdktf.bindings.checks import check_fields, is_null
+from cloudres_cdktf.bindings.checks import check_fields
 from cloudres_cdktf.bindings.holders import BodyHolder
-from cloudres_cdktf.bindings.rules import UNKNOWN, Rule, rules_for
+from cloudres_cdktf.bindings.rules import Rule, broken_rules, rules_for
 from cloudres_cdktf.bindings.slots import Slot
-from cloudres_cdktf.bindings.structs import Struct
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions.callers import warn_deprecated
 from cloudres_cdktf.expressions.capture import Problem, blaming
-from cloudres_cdktf.expressions.expressions import Expression, uses_of
+from cloudres_cdktf.expressions.expressions import uses_of
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.iterators import refuse_other_iterators
 from cloudres_cdktf.expressions.loops import Dynamic, Series
-from cloudres_cdktf.expressions.references import is_known
 from cloudres_cdktf.hosts.core import Construct
 from cloudres_cdktf.suggestions import suggestion
 from cloudres_cdktf.tree.element import TerraformElement
 from cloudres_cdktf.tree.places import check_position, path_for
+from cloudres_cdktf.tree.sites import renderer_for
 
 _WRITE_ONLY_SINCE = "1.11"
 
@@ -66,8 +65,8 @@ class Configured(BodyHolder, TerraformElement):
         return position[0], position[1]
 
     def _unpack_config(self, config: Any, keywords: dict[str, Any]) -> None:
-        if not (isinstance(config, Struct) and config._schema_body is self._schema_body):
-            expected = self._binding.declaration.config_name
+        expected = self._binding.declaration.config_name
+        if not isinstance(config, self._binding.named(expected)):
             raise InputError(
                 f"{type(self).__name__}: expected {expected} or keywords, got {type(config).__name__}."
             )
@@ -118,8 +117,11 @@ class Configured(BodyHolder, TerraformElement):
         return rules_for(declaration.provider.get("source", ""), declaration.kind, declaration.type)
 
     def _rule_problems(self) -> list[str]:
-        values = _as_known(self._overridden(self._slot.read()))
-        return [problem for rule in self._provider_rules() for problem in rule(values)]
+        """Under a stock App, which runs no policies."""
+        from cloudres_cdktf.config.block_values import values_of
+
+        body = renderer_for(self.cdktf_stack, may_link=False).json(self._overridden(self._slot.read()))
+        return broken_rules(self._provider_rules(), values_of(body, self._schema_body))
 
 
 def _require_complete(value: Any) -> None:
@@ -145,18 +147,3 @@ def _sets_write_only(value: Any) -> bool:
         return True
     inner = value.values() if type(value) in (dict, Fields) else value if type(value) is list else ()
     return any(map(_sets_write_only, inner))
-
-
-def _as_known(value: Any) -> Any:
-    if is_null(value):
-        return None
-    if type(value) is list:
-        return [_as_known(item) for item in value]
-    if type(value) in (dict, Fields):
-        known = {_as_known(key): _as_known(item) for key, item in value.items()}
-        if type(value) is dict and type(value.get("dynamic")) is dict:
-            known.update(dict.fromkeys(known.pop("dynamic"), UNKNOWN))
-        return known
-    if isinstance(value, Expression) or not is_known(value):
-        return UNKNOWN
-    return value

@@ -12,6 +12,7 @@ from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.schema.model import BOOL
 from cloudres_cdktf.tree import imports, meta
 from cloudres_cdktf.tree.configured import Configured
+from cloudres_cdktf.tree.places import place_of
 from cloudres_cdktf.tree.resources import (
     RESOURCE_ONLY,
     ProvidedElement,
@@ -38,7 +39,11 @@ class _Generated(Configured, ProvidedElement):
         declaration = self._binding.declaration
         provider = declaration.provider
         generator = {"provider_name": provider["name"], "provider_version": provider.get("version")}
-        validate = self._rule_problems if self._provider_rules() else None
+        validate = None
+        if self._provider_rules():
+            place = place_of(scope)
+            place.keeper.has_provider_rules = True
+            validate = None if place.is_in_our_app else self._rule_problems
         self._join_as(scope, id, declaration.type, generator, extras, validate)
 
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from cloudres_cdktf.expressions import Ref
+from cloudres_cdktf.expressions.callers import line_above_bindings
 from cloudres_cdktf.expressions.capture import camel_case
 from cloudres_cdktf.expressions.expressions import NULL, Expression, Symbolic, by_token
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.expressions.portable import encode
 from cloudres_cdktf.expressions.render import Renderer
 from cloudres_cdktf.hosts import host
+from cloudres_cdktf.hosts.core import Construct
+from cloudres_cdktf.hosts.standins import StandInType
 from cloudres_cdktf.schema.model import DYNAMIC
 from cloudres_cdktf.tree.dependencies import is_within_stack
 from cloudres_cdktf.tree.places import place_of, stack_of
@@ -28,6 +31,13 @@ def _constructed(proxy: Any, construct: Any) -> None:
     """While its constructor ran in Node, a construct was known only by a proxy."""
     if place := vars(proxy).get("_tree_place"):
         place.construct, vars(construct)["_tree_place"] = construct, place
+
+
+@host.handles("created")
+def _created(instance: Any) -> None:
+    """Our own elements note their line themselves."""
+    if not isinstance(type(instance), StandInType) and isinstance(instance, Construct):
+        vars(instance)["_source_line"] = line_above_bindings()
 
 
 @host.handles("within")

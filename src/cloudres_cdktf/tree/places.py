@@ -20,6 +20,11 @@ class AppRecord(Keeper):
         self.visited: dict[int, tuple[Any, set[Place]]] = {}
         """By each aspect's id: the aspect, and where it has been."""
         self.renamed_links = 0
+        self.has_provider_rules = False
+        self.policies: dict[Place, list[Any]] = {}
+        self.waivers: dict[Place, list[tuple[Any, str]]] = {}
+        self.tags: dict[Place, list[Any]] = {}
+        """Each of these three by the scope that it was given to, in the order of the calls."""
 
 
 class StackRecord:
@@ -74,6 +79,18 @@ class Place:
             place = place.parent
         return ids[::-1]
 
+    def upwards(self) -> list[Place]:
+        """This place, and then each of its scopes."""
+        places = [self]
+        while parent := places[-1].parent:
+            places.append(parent)
+        return places
+
+    @property
+    def is_in_our_app(self) -> bool:
+        """Another App synthesizes in the core, which knows nothing of policies and tags."""
+        return hasattr(type(self.app), "_synthesize_and_publish")
+
     def is_within(self, top: Place) -> bool:
         place: Place | None = self
         while place is not None and place is not top:
@@ -91,6 +108,13 @@ def place_of(construct: Any) -> Place:
         place = vars(construct)["_tree_place"] = Place(
             construct, None if scope is None else place_of(scope), id
         )
+    return place
+
+
+def place_in_our_app(construct: Any, feature: str) -> Place:
+    place = place_of(checked_construct(construct))
+    if not place.is_in_our_app:
+        raise SynthError(f"{place.path or 'App'}: this App would ignore {feature}. Use cloudres_cdktf.App.")
     return place
 
 

@@ -124,7 +124,8 @@ class Provider(Configured, GeneratesImports, TerraformProvider):
         generator = {"provider_name": provider["name"], "provider_version": provider.get("constraint")}
         self._join_as(scope, id, provider["name"], generator, provider["source"])
         self._chosen_alias = extras.get("alias")
-        if constraint := extras.get("version_constraint"):
+        self._version_constraint = constraint = extras.get("version_constraint")
+        if constraint:
             self._tree_place.record.version_constraints.setdefault(provider["name"], []).append(constraint)
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from cloudres_cdktf.bindings.copies import is_copy
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.reports import node_id
 from cloudres_cdktf.hosts.standins import StandInType
@@ -13,6 +14,12 @@ from cloudres_cdktf.tree.places import Place, check_position, place_of
 
 
 class ConstructType(StandInType):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        return super().__instancecheck__(instance) or is_copy(type(instance), cls)
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        return super().__subclasscheck__(subclass) or is_copy(subclass, cls)
+
     if not TYPE_CHECKING:
 
         def __call__(cls, /, *args, **keywords):

@@ -1,4 +1,4 @@
-"""Synthesis in the order that makes it right: aspects, validations, links between stacks, then the JSON."""
+"""Synthesis in the order that makes it right: aspects, validations, links between stacks, JSON, policies."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from cloudres_cdktf.tree import dependencies, finishing
 from cloudres_cdktf.tree.aspects import run_aspects
 from cloudres_cdktf.tree.assembly import Assembly, drop_replaced_backend
 from cloudres_cdktf.tree.element import identities_of, is_ours
+from cloudres_cdktf.tree.pins import settle_pins
 from cloudres_cdktf.tree.places import Place, place_of
 from cloudres_cdktf.tree.sites import renderer_for
 from cloudres_cdktf.tree.stack import TerraformStack, default_backend
@@ -39,6 +40,21 @@ class SynthesizedStack(NamedTuple):
 
 def synthesize(root: Any, validated: Place | bool) -> list[SynthesizedStack]:
     """Every stack, in memory. `validated` is whether to run validations, or the one stack that needs them."""
+    results = before_policies(root, validated)
+    judged = [result for result in results if isinstance(validated, bool) or validated is result.place]
+    enforce_policies(judged, with_rules=bool(validated))
+    return results
+
+
+def enforce_policies(stacks: list[SynthesizedStack], *, with_rules: bool) -> None:
+    records = (stack.place.keeper for stack in stacks)
+    if any(record.policies or (with_rules and record.has_provider_rules) for record in records):
+        from cloudres_cdktf.tree.violations import enforce
+
+        enforce(stacks, with_rules=with_rules)
+
+
+def before_policies(root: Any, validated: Place | bool) -> list[SynthesizedStack]:
     survey = host.survey(root)
     stacks = contents_by_stack(survey)
     # A subclass may make the stack's backend there, or anything else.
@@ -63,6 +79,11 @@ def synthesize(root: Any, validated: Place | bool) -> list[SynthesizedStack]:
     for home, elements in _elements_below(stacks).items():
         if validated is True or validated is home:
             _validate(home.stack, elements)
+    if place_of(root).keeper.tags and len(stacks) > 1:
+        from cloudres_cdktf.tree.tags import link_tags
+
+        for home, contents in stacks.items():
+            link_tags(home, contents.elements)
     survey = host.survey(root)
     waits = dependencies.settle(survey)
     stacks, assemblies = _link(root, contents_by_stack(survey))
@@ -109,6 +130,13 @@ def contents_by_stack(survey: Survey) -> dict[Place, StackContents]:
 def configuration_of(stack: Any) -> dict[str, Any]:
     configuration: dict[str, Any] = stack.to_terraform() if is_ours(stack) else host.configuration_of(stack)
     return configuration
+
+
+def add_tags(home: Place, contents: StackContents, configuration: dict[str, Any]) -> None:
+    if home.keeper.tags:
+        from cloudres_cdktf.tree.tags import write_tags
+
+        write_tags(home, contents.elements, configuration)
 
 
 def _is_plain(stack: Any, *methods: str) -> bool:
@@ -187,6 +215,8 @@ def _finish(
         configuration = assembly.configuration(contents.elements)
     else:
         configuration = configuration_of(home.stack)
+    add_tags(home, contents, configuration)
+    contents.annotations.extend(settle_pins(home, contents.elements, configuration))
     finishing.unwrap_addresses(configuration)
     dependencies.write(configuration, waits.get(home, ()), identities)
     finishing.write_required_version(configuration, home.record.minimum_version)

@@ -24,7 +24,8 @@ from cloudres_cdktf.adopt.importing.settings import (
     overlap,
     to_terraform,
 )
-from cloudres_cdktf.bindings.rules import UNKNOWN, rules_for
+from cloudres_cdktf.bindings.rules import broken_rules, rules_for
+from cloudres_cdktf.config.unknown import Unknown
 from cloudres_cdktf.schema.model import Type
 from cloudres_cdktf.workflow.secrets import Secrets
 
@@ -59,8 +60,8 @@ class Draft:
     def broken_rules(self, found: Found) -> list[str]:
         """What synthesis would refuse."""
         rules = rules_for(found.binding.declaration.provider["source"], "resource", found.wanted.type)
-        values = for_rules(self._body, self.gather(found).settings, UNKNOWN) if rules else {}
-        return [text for rule in rules for text in rule(values)]
+        values = for_rules(self._body, self.gather(found).settings, Unknown("a secret")) if rules else {}
+        return broken_rules(rules, values)
 
     def learn(
         self, errors: Sequence[tuple[str, AttributePath]], change: Mapping[str, Any], *, last: bool

@@ -56,6 +56,7 @@ __all__ = [
     "resolve",
     "start_app",
     "start_folder",
+    "string_maps",
     "struct_entries",
     "survey",
     "token_of_number",
@@ -221,6 +222,12 @@ def identities(elements: Sequence[Any]) -> list[Identity]:
 def fragments(elements: Sequence[Any], stack: Any, may_link: bool) -> list[tuple[Any, Any]]:
     """Each foreign element's metadata and Terraform JSON."""
     found: list[tuple[Any, Any]] = wire.call("fragments", elements, stack, may_link)
+    return found
+
+
+def string_maps(resources: Sequence[Any], names: Sequence[str]) -> list[list[str]]:
+    """For each prebuilt resource, those of these attributes that it takes as a map of strings."""
+    found: list[list[str]] = wire.call("stringMaps", resources, names)
     return found
 
 

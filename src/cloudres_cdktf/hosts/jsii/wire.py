@@ -57,6 +57,8 @@ def _created(instance: Any) -> None:
     _proxies[instance.__jsii_ref__.ref] = instance
     if proxy is not None:
         handlers["constructed"](proxy, instance)
+    if "created" in handlers:
+        handlers["created"](instance)
 
 
 def pack(value: Any) -> list[Any]:

@@ -53,6 +53,7 @@ __all__ = [
     "resolve",
     "start_app",
     "start_folder",
+    "string_maps",
     "struct_entries",
     "survey",
     "token_of_number",
@@ -208,4 +209,4 @@ def _stranger(*args: Any) -> NoReturn:
 
 
 for_each_of = fragments = identify = identities = origin = resolve = token_of_number = visit = _stranger
-configuration_of = keep_dependencies_within = prepare = _stranger
+configuration_of = keep_dependencies_within = prepare = string_maps = _stranger

@@ -10,7 +10,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from cloudres_cdktf.bindings.rules import UNKNOWN, Rule
+from cloudres_cdktf.bindings.rules import Rule
+from cloudres_cdktf.config.unknown import Unknown
 
 Values = Mapping[str, Any]
 
@@ -23,7 +24,15 @@ _TARGET_ARGUMENTS = {"server": "server_id", "label_selector": "label_selector", 
 
 def _is_set(value: Any) -> bool:
     """Whether the value is there for certain. An unknown one may turn out to be null."""
-    return value is not UNKNOWN and bool(value)
+    return not isinstance(value, Unknown) and bool(value)
+
+
+def _is_unset(value: Any) -> bool:
+    return not isinstance(value, Unknown) and not value
+
+
+def _known(value: Any) -> Any:
+    return None if isinstance(value, Unknown) else value
 
 
 def _block(values: Values, name: str) -> Values:
@@ -46,7 +55,7 @@ def _exactly_one(*names: str) -> Rule:
     choices = " or ".join(f"`{name}`" for name in names)
 
     def rule(values: Values) -> Iterator[str]:
-        if not any(values.get(name) for name in names):
+        if all(_is_unset(values.get(name)) for name in names):
             yield f"Set {choices}."
         elif sum(_is_set(values.get(name)) for name in names) > 1:
             yield f"Set only one of {choices}."
@@ -75,19 +84,19 @@ def _inline_targets(values: Values) -> Iterator[str]:
     for index, target in enumerate(targets if isinstance(targets, list) else ()):
         if not isinstance(target, Mapping):
             continue
-        if target.get("type") not in ("server", UNKNOWN):
+        if not isinstance(type_ := target.get("type"), Unknown) and type_ != "server":
             yield f"`target[{index}].type` must be 'server'. Use LoadBalancerTarget for other types."
-        elif not target.get("server_id"):
+        elif _is_unset(target.get("server_id")):
             yield f"`target[{index}]` needs `server_id`."
         if target.get("use_private_ip") is True:
             yield f"The provider never sends `target[{index}].use_private_ip`. Use LoadBalancerTarget."
 
 
 def _target(values: Values) -> Iterator[str]:
-    type_, address = values.get("type"), values.get("ip")
+    type_, address = _known(values.get("type")), values.get("ip")
     yield from _one_of("type", type_, tuple(_TARGET_ARGUMENTS))
     if isinstance(type_, str) and (needed := _TARGET_ARGUMENTS.get(type_)):
-        if not values.get(needed):
+        if _is_unset(values.get(needed)):
             yield f"A target of type {type_!r} needs `{needed}`."
         for argument in _TARGET_ARGUMENTS.values():
             if argument != needed and _is_set(values.get(argument)):
@@ -102,7 +111,7 @@ def _target(values: Values) -> Iterator[str]:
 
 
 def _service(values: Values) -> Iterator[str]:
-    protocol, http = values.get("protocol"), _block(values, "http")
+    protocol, http = _known(values.get("protocol")), _block(values, "http")
     yield from _one_of("protocol", protocol, _PROTOCOLS)
     for port in ("listen_port", "destination_port"):
         yield from _within(port, values.get(port), 1, 65535)
@@ -110,7 +119,8 @@ def _service(values: Values) -> Iterator[str]:
             yield f"A tcp service needs `{port}`."
     if protocol == "tcp" and http:
         yield "A tcp service takes no `http` block."
-    if protocol == "https" and values.get("http") is not UNKNOWN and not http.get("certificates"):
+    is_http_known = not isinstance(values.get("http"), Unknown)
+    if protocol == "https" and is_http_known and _is_unset(http.get("certificates")):
         yield "An https service needs `http.certificates`. To pass TLS through to the targets, use tcp."
     if protocol == "http" and http.get("redirect_http") is True:
         yield "`http.redirect_http` is for https services only."
@@ -121,7 +131,7 @@ def _health_check(values: Values) -> Iterator[str]:
     check = _block(values, "health_check")
     yield from _one_of("health_check.protocol", check.get("protocol"), _PROTOCOLS)
     yield from _within("health_check.port", check.get("port"), 1, 65535)
-    if check.get("protocol") == "http" and check.get("http") is None:
+    if _known(check.get("protocol")) == "http" and check.get("http") is None:
         yield "An http health check needs `health_check.http`, such as {'path': '/'}."
 
 
@@ -131,7 +141,7 @@ def _no_datacenter(values: Values) -> Iterator[str]:
 
 
 def _assignee(values: Values) -> Iterator[str]:
-    if values.get("assignee_id") and not values.get("assignee_type"):
+    if not _is_unset(values.get("assignee_id")) and _is_unset(values.get("assignee_type")):
         yield "`assignee_id` needs `assignee_type`, such as 'server'."
 
 

@@ -36,6 +36,10 @@ function keepDependenciesWithin(element) {
   element.dependsOn = within.includes(true) ? dependsOn.filter((_, index) => within[index]) : undefined;
 }
 
+// Generated classes have an `Input` property for what can be set, and read a map as a token in this form.
+const takesStringMap = (resource, name) =>
+  `${name}Input` in resource && Object.values(resource[name] ?? {})[0] === core.Token.STRING_MAP_TOKEN_VALUE;
+
 module.exports.operations = {
   origin,
   startFolder: () => process.cwd(),
@@ -46,6 +50,7 @@ module.exports.operations = {
   keepDependenciesWithin: (elements) => elements.forEach(keepDependenciesWithin),
   fragments: (elements, stack, preparing) =>
     elements.map((element) => resolve([element.toMetadata(), element.toTerraform()], stack, preparing)),
+  stringMaps: (resources, names) => resources.map((one) => names.filter((name) => takesStringMap(one, name))),
   prepare: (stack) => stack.prepareStack(),
   configuration: (stack) => stack.toTerraform(),
   hasCustomSynthesizer: (stack) => stack.synthesizer.constructor?.name !== "StackSynthesizer",
