@@ -104,7 +104,7 @@ def test_each_examples_rendered_hcl_plans_the_same(example, standin, tmp_path):
     if not (original / "cdktf.json").exists():
         (original / "cdktf.json").write_text(json.dumps(SETTINGS))
     cloudres("synth", "--hcl", cwd=original)
-    [source] = (original / "cdktf.out" / "stacks").iterdir()
+    source = min((original / "cdktf.out" / "stacks").iterdir())
     variables = json.loads((source / "configuration.json").read_bytes()).get("variable", {})
     values = [f"-var={name}=example" for name, body in variables.items() if "default" not in body]
 

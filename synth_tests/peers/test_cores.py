@@ -17,7 +17,8 @@ TREES = {f"tree_{seed}": seed for seed in range(40)}
 def write_programs(folder):
     for name, file in {**EXAMPLES, **ORACLE}.items():
         source = with_imports_from("cloudres_cdktf", file.read_text(encoding="utf-8"))
-        (folder / f"{name}.py").write_text(source, encoding="utf-8")
+        beside = f"import sys; sys.path.append({str(file.parent)!r})\n" if name in EXAMPLES else ""
+        (folder / f"{name}.py").write_text(beside + source, encoding="utf-8")
     for name, seed in TREES.items():
         (folder / f"{name}.py").write_text(random_program(seed), encoding="utf-8")
 
