@@ -31,7 +31,7 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
     yield Comparison(
         "Synthesize 10,000 resources as HCL",
         [synthesis(scratch, 10_000, hcl=True), synthesis(scratch, 10_000, hcl=False)],
-        runs=2,
+        runs=3,
         warm_up=False,
         time_target=1.2,
     )

@@ -5,7 +5,6 @@ A name holds no credentials. Settings that are too partial to name a place give 
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import posixpath
@@ -56,6 +55,8 @@ def state_name(backend: str, settings: Mapping[str, Any], workspace: str) -> str
 
 
 def _digest(value: object) -> str:
+    import hashlib
+
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:12]
 
 

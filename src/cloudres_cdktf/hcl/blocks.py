@@ -8,11 +8,13 @@ from typing import Any
 from cloudres_cdktf.config.blocks import COMMENT, BlockError, construct_path, instances
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl import language
-from cloudres_cdktf.hcl.expressions import TOO_DEEP, simple_expression, value_code
+from cloudres_cdktf.hcl.expressions import TOO_DEEP
 from cloudres_cdktf.hcl.language import BlockShape, Reading
 from cloudres_cdktf.hcl.layout import INDENT, assignments, lay_out
 from cloudres_cdktf.hcl.readings import read
+from cloudres_cdktf.hcl.simple_values import simple_expression
 from cloudres_cdktf.hcl.strings import quote
+from cloudres_cdktf.hcl.values import value_code
 from cloudres_cdktf.schema.model import Body
 from cloudres_cdktf.suggestions import closest
 

@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.expressions import value_code
 from cloudres_cdktf.hcl.language import Reading
 from cloudres_cdktf.hcl.printer import (
     Printed,
@@ -19,6 +18,7 @@ from cloudres_cdktf.hcl.printer import (
     tuple_of,
 )
 from cloudres_cdktf.hcl.templates import code_spans
+from cloudres_cdktf.hcl.values import value_code
 
 _KNOWN_EARLY = re.compile(r"\b(?:var|local|path|terraform|tofu)\.")
 

@@ -13,8 +13,9 @@ Template = Sequence[str]
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 # Characters known to be a grapheme cluster each, which is the unit HCL counts columns and indentation in.
 _ONE_COLUMN = r"\x00-\u02ff\u0370-\u0482\u2010-\u2027\u2500-\u257f\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff"
-_UNCERTAIN_WIDTH = re.compile(f"[^{_ONE_COLUMN}]")
-_UNCERTAIN_INDENT = re.compile(f"^[^{_ONE_COLUMN}]", re.M)
+# These two take milliseconds to compile, which every app would pay.
+_UNCERTAIN_WIDTH = f"[^{_ONE_COLUMN}]"
+_UNCERTAIN_INDENT = f"(?m)^[^{_ONE_COLUMN}]"
 _UNINDENTED = re.compile(r"^\S", re.M)
 _NOT_BLANK = re.compile(r"^(?=[ \t]*\S)", re.M)
 
@@ -43,7 +44,7 @@ def heredoc(template: Template, indent: str) -> str | None:
     if any(text.endswith(sequence[0]) for text, sequence in zip(texts, template[1::2], strict=False)):
         return None
     body = "".join(piece if index % 2 else _escape_sequences(piece) for index, piece in enumerate(template))
-    if _UNCERTAIN_INDENT.search(body):
+    if re.search(_UNCERTAIN_INDENT, body):
         return None
     marker, count = "EOT", 1
     while marker in body:
@@ -56,7 +57,7 @@ def heredoc(template: Template, indent: str) -> str | None:
 
 
 def has_known_width(text: str) -> bool:
-    return text.isascii() or not _UNCERTAIN_WIDTH.search(text)
+    return text.isascii() or not re.search(_UNCERTAIN_WIDTH, text)
 
 
 def _escape(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from cloudres_cdktf.hcl.source.scanner import regions
+from cloudres_cdktf.hcl.scanner import regions
 
 _LONE_RETURN = re.compile(r"(?<!\$)\$*\r(?!\n)")
 

@@ -11,8 +11,9 @@ from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT, bare, blocks, instances
 from cloudres_cdktf.errors import SynthError
-from cloudres_cdktf.hcl.expressions import quote, value_code
+from cloudres_cdktf.hcl.expressions import quote
 from cloudres_cdktf.hcl.printer import Printed, print_expression
+from cloudres_cdktf.hcl.values import value_code
 from cloudres_cdktf.schema.model import Body
 
 __all__ = ["describe_fragment"]

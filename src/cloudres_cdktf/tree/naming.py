@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Sequence
 
@@ -31,4 +30,6 @@ def logical_id(ids: Sequence[str], *, before_0_17: bool = False) -> str:
 
 
 def short_hash(text: str) -> str:
+    import hashlib
+
     return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()[:8].upper()

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 
+from cloudres_cdktf.hcl.scanner import SPACES
 from cloudres_cdktf.hcl.source import syntax
-from cloudres_cdktf.hcl.source.scanner import SPACES
 from cloudres_cdktf.hcl.source.source import SourceError, Span
 from cloudres_cdktf.hcl.source.syntax import Node
 from cloudres_cdktf.hcl.source.text import dedent, joined, unescaped, unquoted_pieces, unscanned

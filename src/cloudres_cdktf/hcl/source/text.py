@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from cloudres_cdktf.hcl.source.scanner import SPACES
+from cloudres_cdktf.hcl.scanner import SPACES
 from cloudres_cdktf.hcl.source.source import HclSyntaxError, Span
 from cloudres_cdktf.hcl.source.syntax import Node
 

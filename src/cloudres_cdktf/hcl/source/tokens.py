@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NoReturn
 
-from cloudres_cdktf.hcl.source.scanner import LINE_COMMENT, NAME, regions
+from cloudres_cdktf.hcl.scanner import LINE_COMMENT, NAME, regions
 from cloudres_cdktf.hcl.source.source import HclSyntaxError, Source, Span
 
 _TOKEN = re.compile(
