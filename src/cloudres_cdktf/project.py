@@ -18,6 +18,7 @@ from cloudres_cdktf.files import replace_text
 __all__ = ["FILE_NAME", "ModuleEntry", "Project", "ProjectError", "ProviderEntry"]
 
 FILE_NAME = "cdktf.json"
+PIN_FILE = "cloudres.lock"
 CORES = ("python", "cdktf", "cdktn")
 
 _SETTING_TYPES: Mapping[str, type] = {

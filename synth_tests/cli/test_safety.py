@@ -177,7 +177,8 @@ def test_a_changed_provider_constraint_moves_the_lock_file(project):
     require(">= 3")
     lock = stack_folder(project.folder, "a") / ".terraform.lock.hcl"
     lock.write_text('provider "registry.terraform.io/hashicorp/random" {\n  version = "2.0.0"\n}\n')
-    assert "upgrading" in require(">= 3.1")
+    (project.folder / "cloudres.lock").unlink()
+    assert "Moved hashicorp/random from 2.0.0" in require(">= 3.1")
     assert "2.0.0" not in lock.read_text()
 
 

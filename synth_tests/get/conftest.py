@@ -1,4 +1,10 @@
 import json
+import os
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +12,7 @@ from cloudres_cdktf.codegen import read_declaration
 from cloudres_cdktf.fetch import Options, get_bindings
 from cloudres_cdktf.project import Project
 from synth_tests.support.apps import cloudres, read_tree
+from synth_tests.support.standin import StandIn
 
 
 class Folder:
@@ -76,3 +83,68 @@ def toy_schema():
         }
 
     return schema
+
+
+@pytest.fixture
+def release(toy_schema, monkeypatch):
+    """Publishes a version of acme/toy, or of another provider of acme's."""
+    with StandIn() as standin:
+
+        def release(version, *names, provider="toy", schema=None):
+            standin.serve(f"acme/{provider}", version, schema or toy_schema(*names))
+            for name, value in standin.env().items():
+                monkeypatch.setenv(name, value)
+
+        yield release
+
+
+class Registry(SimpleHTTPRequestHandler):
+    """Serves the archives in a folder, each as a version of any module."""
+
+    def do_GET(self):
+        if self.path.endswith("/versions"):
+            versions = [{"version": path.stem} for path in Path(self.directory).glob("*.zip")]
+            self.answer(200, json.dumps({"modules": [{"versions": versions}]}).encode())
+        elif self.path.endswith("/download"):
+            self.answer(204, b"", {"X-Terraform-Get": f"/{self.path.split('/')[-2]}.zip"})
+        else:
+            super().do_GET()
+
+    def answer(self, status, body, headers=None):
+        self.send_response(status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(body),
+            **(headers or {}),
+        }.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def registry(tmp_path, monkeypatch):
+    """A module registry on loopback, with `.host` and `.publish(version, files)`."""
+    folder = tmp_path / "registry"
+    folder.mkdir()
+
+    def publish(version, files):
+        with zipfile.ZipFile(folder / f"{version}.zip", "w") as archive:
+            for name, text in files.items():
+                archive.writestr(name, text)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Registry, directory=folder)) as server:
+        server.host, server.publish = f"127.0.0.1:{server.server_port}", publish
+        services = (
+            f'host "{server.host}" {{\nservices = {{ "modules.v1" = "http://{server.host}/v1/" }}\n}}\n'
+        )
+        config = tmp_path / "registry.tfrc"
+        config.write_text(Path(os.environ["TF_CLI_CONFIG_FILE"]).read_text() + services)
+        monkeypatch.setenv("TF_CLI_CONFIG_FILE", str(config))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

@@ -6,24 +6,10 @@ import pytest
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import stale_bindings
 from synth_tests.support.apps import cloudres, read_tree
-from synth_tests.support.standin import StandIn
 from synth_tests.support.terraform import Terraform
 from synth_tests.support.tools import provider_versions
 
 NO_PROGRAMS = {"PATH": ""}
-
-
-@pytest.fixture
-def release(toy_schema, monkeypatch):
-    """Publishes a version of acme/toy."""
-    with StandIn() as standin:
-
-        def release(version, *names):
-            standin.serve("acme/toy", version, toy_schema(*names))
-            for name, value in standin.env().items():
-                monkeypatch.setenv(name, value)
-
-        yield release
 
 
 def pinned(project, package="toy"):

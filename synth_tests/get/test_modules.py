@@ -105,58 +105,6 @@ def applied(project, binary="terraform"):
     return Terraform(stack_folder(project.path, "main"), binary=binary).apply()
 
 
-class Registry(SimpleHTTPRequestHandler):
-    """Serves the archives in a folder, each as a version of any module."""
-
-    def do_GET(self):
-        if self.path.endswith("/versions"):
-            versions = [{"version": path.stem} for path in Path(self.directory).glob("*.zip")]
-            self.answer(200, json.dumps({"modules": [{"versions": versions}]}).encode())
-        elif self.path.endswith("/download"):
-            self.answer(204, b"", {"X-Terraform-Get": f"/{self.path.split('/')[-2]}.zip"})
-        else:
-            super().do_GET()
-
-    def answer(self, status, body, headers=None):
-        self.send_response(status)
-        for name, value in {
-            "Content-Type": "application/json",
-            "Content-Length": len(body),
-            **(headers or {}),
-        }.items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def registry(tmp_path, monkeypatch):
-    """A module registry on loopback, with `.host` and `.publish(version, files)`."""
-    folder = tmp_path / "registry"
-    folder.mkdir()
-
-    def publish(version, files):
-        with zipfile.ZipFile(folder / f"{version}.zip", "w") as archive:
-            for name, text in files.items():
-                archive.writestr(name, text)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Registry, directory=folder)) as server:
-        server.host, server.publish = f"127.0.0.1:{server.server_port}", publish
-        services = (
-            f'host "{server.host}" {{\nservices = {{ "modules.v1" = "http://{server.host}/v1/" }}\n}}\n'
-        )
-        config = tmp_path / "registry.tfrc"
-        config.write_text(Path(os.environ["TF_CLI_CONFIG_FILE"]).read_text() + services)
-        monkeypatch.setenv("TF_CLI_CONFIG_FILE", str(config))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
-
-
 def test_a_local_module_applies_under_plain_python(project, binary):
     project.write("modules/my-greeter/main.tf", GREETER)
     project.configure(modules=["./modules/my-greeter"]).cli("get", env={"PATH": ""})

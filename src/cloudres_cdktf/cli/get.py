@@ -13,7 +13,7 @@ import click
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import Options, Outcome, get_bindings
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.project import PIN_FILE, Project
 
 
 @click.command("get")
@@ -105,6 +105,8 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
             f"CDKTF's bindings for {', '.join(outcome.from_cdktf)} are now in {_shown(outcome.backup)}. "
             "Delete that folder when you no longer need it."
         )
+    if outcome.pinned:
+        lines.append(f"Updated {PIN_FILE}. Commit it.")
     if lines and not silent:
         click.echo("\n".join(lines))
     if outcome.backup and outcome.edited:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget
-from cloudres_cdktf.fetch.update import FetchOptions, Outcome, get_bindings, staleness
+from cloudres_cdktf.fetch.update import FetchOptions, Outcome, staleness, update_bindings
 from cloudres_cdktf.project import Project, ProviderEntry
+from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import canonical_source
 from cloudres_cdktf.terraform.schemas import load_schema
 
@@ -32,7 +33,7 @@ def add_providers(
 ) -> Outcome:
     """Takes `SOURCE[@CONSTRAINT]`. cdktf.json changes only once the bindings are there."""
     entries: list[Any] = [provider.entry for provider in project.providers]
-    versions = {}
+    versions, pins = {}, Pins.of(project)
     for new in map(ProviderEntry.parse, wanted):
         requirement = ProviderTarget(new).requirement
         same = [
@@ -43,27 +44,27 @@ def add_providers(
         constraint = new.version
         if not constraint and not same:
             progress(f"Finding the newest {new.source}")
-            version = load_schema(requirement, cwd=project.directory, newest=True).version
+            version = load_schema(requirement, cwd=project.directory, newest=True, pins=pins).version
             versions[ProviderTarget(new).package] = version
             constraint = "~> " + ".".join(version.split(".")[:2]) if version else "*"
         if not same:
             entries.append(f"{new.source}@{constraint}")
         elif constraint:
-            old = entries[same[0]]
-            entries[same[0]] = (
-                f"{old.partition('@')[0]}@{constraint}"
-                if isinstance(old, str)
-                else {**old, "version": constraint}
-            )
+            entries[same[0]] = with_constraint(entries[same[0]], constraint)
     changes = {"terraformProviders": entries}
-    outcome = get_bindings(project.overridden(changes), FetchOptions(versions=versions), progress)
+    outcome = update_bindings(project.overridden(changes), pins, FetchOptions(versions=versions), progress)
     if entries != project.settings.get("terraformProviders"):
         project.update(changes)
     return outcome
 
 
+def with_constraint(entry: str | Mapping[str, Any], constraint: str) -> str | Mapping[str, Any]:
+    """An entry of cdktf.json, in the form that it has."""
+    return f"{entry.partition('@')[0]}@{constraint}" if isinstance(entry, str) else {**entry, "version": constraint}
+
+
 def list_providers(project: Project) -> list[ProviderStatus]:
-    records = read_records(project.bindings)
+    records, pins = read_records(project.bindings), Pins.read(project)
     return [
         ProviderStatus(
             target.entry.name,
@@ -71,7 +72,7 @@ def list_providers(project: Project) -> list[ProviderStatus]:
             target.requirement.constraint,
             records[target.package].version if target.package in records else "",
             target.package,
-            staleness(target, records, project.bindings),
+            staleness(target, records, project.bindings, pins),
         )
         for target in map(ProviderTarget, project.providers)
     ]

@@ -15,10 +15,12 @@ from cloudres_cdktf.codegen import ProviderBindings, generate_module
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output, packages
 from cloudres_cdktf.fetch.modules import downloaded, required_files
+from cloudres_cdktf.fetch.pinning import pinned_version
 from cloudres_cdktf.fetch.records import Record, digest, package_folder
 from cloudres_cdktf.project import ModuleEntry, Project, ProviderEntry
 from cloudres_cdktf.schema.declaration import FORMAT
 from cloudres_cdktf.terraform import Terraform
+from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import Requirement
 from cloudres_cdktf.terraform.schemas import ProviderSchema, load_schema
 from cloudres_cdktf.terraform.scratch import FetchError, without_secrets
@@ -37,6 +39,7 @@ class Run:
     force: bool
     only: list[str]
     versions: Mapping[str, str]
+    pins: Pins
 
 
 @attrs.frozen(slots=False)
@@ -93,7 +96,7 @@ class ProviderTarget:
         wanted = Requirement(self.entry.source, kept) if self.requirement.allows(kept) else self.requirement
         try:
             return load_schema(
-                wanted, terraform=run.terraform(), cwd=run.project.directory, newest=True, refresh=run.force
+                wanted, terraform=run.terraform(), cwd=run.project.directory, newest=True, refresh=run.force, pins=run.pins
             )
         except FetchError as error:
             raise error if wanted is self.requirement else _while_keeping(error, kept) from None
@@ -101,10 +104,11 @@ class ProviderTarget:
     def _version_in_use(self, run: Run) -> str:
         if self.package in run.versions:
             return run.versions[self.package]
-        if record := run.records.get(self.package):
-            return _recorded_version(record, self.inputs)
-        folder = package_folder(run.project.bindings, self.package)
-        return cdktf_output.pinned_version(run.project.bindings, folder, self.entry.source)
+        if self.package in run.records or self.package in run.pins.bindings:
+            return _kept_version(self, run)
+        folder, source = package_folder(run.project.bindings, self.package), self.requirement.canonical_source
+        in_stacks = run.pins.versions_for("", {source: self.requirement.constraint}).get(source, "")
+        return cdktf_output.pinned_version(run.project.bindings, folder, source) or in_stacks
 
     def _generate(self, schema: ProviderSchema, run: Run) -> Generated:
         version = schema.version or self.requirement.exact_version or ""
@@ -183,8 +187,7 @@ class ModuleTarget:
     def fetch(self, run: Run) -> Generate:
         if self.local_files:
             return self._read(self.local_files, "")
-        record = None if run.force else run.records.get(self.package)
-        kept = _recorded_version(record, self.inputs) if record else ""
+        kept = "" if run.force else _kept_version(self, run)
         constraint = kept or self.inputs["constraint"]
         try:
             with downloaded(run.terraform(), self.entry.source, constraint, self.project_folder) as (
@@ -236,13 +239,11 @@ def project_targets(project: Project, providers: Sequence[ProviderTarget] | None
     return list(by_package.values())
 
 
-def _recorded_version(record: Record, inputs: Mapping[str, Any]) -> str:
-    """Only `--force` or a changed entry moves a project to another version."""
-    return (
-        record.version
-        if all(record.inputs.get(key) == inputs[key] for key in ("source", "constraint"))
-        else ""
-    )
+def _kept_version(target: Target, run: Run) -> str:
+    """Only `--force`, an upgrade or a changed entry moves a project to another version."""
+    record, inputs = run.records.get(target.package), target.inputs
+    unchanged = record and all(record.inputs.get(key) == inputs[key] for key in ("source", "constraint"))
+    return pinned_version(run.pins, target.package, inputs) or (record.version if record and unchanged else "")
 
 
 def _while_keeping(error: FetchError, version: str) -> FetchError:

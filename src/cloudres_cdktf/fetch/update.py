@@ -11,11 +11,13 @@ import attrs
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output
+from cloudres_cdktf.fetch.pinning import pin_records, pinned_version
 from cloudres_cdktf.fetch.placement import Backup, Placement
 from cloudres_cdktf.fetch.records import Record, digest, package_folder, read_records
 from cloudres_cdktf.fetch.targets import Generate, ProviderTarget, Run, Target, project_targets
-from cloudres_cdktf.project import Project, ProviderEntry
+from cloudres_cdktf.project import PIN_FILE, Project, ProviderEntry
 from cloudres_cdktf.terraform import Interruption, Terraform
+from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import canonical_source
 from cloudres_cdktf.terraform.schemas import locked_versions, read_dump
 
@@ -51,13 +53,21 @@ class Outcome:
     edited: list[Path] = attrs.Factory(list)
     backup: Path | None = None
     """Holds CDKTF's files and the edited ones."""
+    pinned: bool = False
+    """Whether cloudres.lock has changed."""
 
 
 def get_bindings(
     project: Project, options: FetchOptions | None = None, progress: Callable[[str], object] = lambda _: None
 ) -> Outcome:
     """Writes nothing unless every package could be generated."""
-    options = options or FetchOptions()
+    return update_bindings(project, Pins.of(project), options or FetchOptions(), progress)
+
+
+def update_bindings(
+    project: Project, pins: Pins, options: FetchOptions, progress: Callable[[str], object]
+) -> Outcome:
+    """Saves `pins` with the bindings."""
     bindings, interruption = project.bindings, Interruption()
     records = read_records(bindings)
     run = Run(
@@ -67,13 +77,15 @@ def get_bindings(
         options.force,
         sorted(set(options.only)),
         options.versions,
+        pins,
     )
     targets = project_targets(project, _with_dump(project, options.schema) if options.schema else None)
     due = [
         target
         for target in targets
         if options.force
-        or staleness(target, records, bindings)
+        or staleness(target, records, bindings, pins)
+        or options.versions.get(target.package) not in (None, records[target.package].version)
         or not target.has_options_of(records[target.package], run)
     ]
 
@@ -90,12 +102,16 @@ def get_bindings(
         placements.append(Placement(bindings, record, contents, records.get(target.package)))
         generated.append((target.label, placements[-1].record))
     current = {target.package: records.get(target.package) for target in targets}
-    _refuse_idle_patterns(run.only, current | {each.record.package: each.record for each in placements})
+    current |= {each.record.package: each.record for each in placements}
+    _refuse_idle_patterns(run.only, current)
+    pin_records(pins, current)
     unwanted = _unwanted(targets, records)
     removals = [Placement(bindings, Record(package), {}, records[package]) for package in unwanted]
 
     backup = Backup(bindings)
     with interruption.catching_signals():
+        # If the run ends after this, the bindings are stale and the next one finishes it.
+        pinned = project.file.exists() and pins.save()
         # Removals go first: on some file systems a renamed package has its old folder.
         for placement in removals + placements:
             placement.apply(backup)
@@ -103,19 +119,20 @@ def get_bindings(
         raise KeyboardInterrupt
     from_cdktf = [placement.record.package for placement in placements if placement.from_cdktf]
     edited = [path for placement in removals + placements for path in placement.edited]
-    return Outcome(generated, unwanted, from_cdktf, edited, backup.folder if from_cdktf or edited else None)
+    kept = backup.folder if from_cdktf or edited else None
+    return Outcome(generated, unwanted, from_cdktf, edited, kept, pinned)
 
 
 def stale_bindings(project: Project) -> list[str]:
     """One sentence for each package that `cloudres get` would change. Starts no other program."""
     records = read_records(project.bindings)
-    targets = project_targets(project)
-    reasons = {target.package: staleness(target, records, project.bindings) for target in targets}
+    targets, pins = project_targets(project), Pins.read(project)
+    reasons = {target.package: staleness(target, records, project.bindings, pins) for target in targets}
     reasons |= dict.fromkeys(_unwanted(targets, records), "cdktf.json no longer lists it")
     return [f"{package}: {reason}" for package, reason in reasons.items() if reason]
 
 
-def staleness(target: Target, records: Mapping[str, Record], bindings: Path) -> str:
+def staleness(target: Target, records: Mapping[str, Record], bindings: Path, pins: Pins) -> str:
     """Why a package must be generated, or nothing."""
     record, folder = records.get(target.package), package_folder(bindings, target.package)
     if cdktf_output.is_jsii_package(folder):
@@ -127,6 +144,8 @@ def staleness(target: Target, records: Mapping[str, Record], bindings: Path) -> 
     for key, reason in _CHANGES.items():
         if record.inputs.get(key) != target.inputs.get(key):
             return reason
+    if (pinned := pinned_version(pins, target.package, target.inputs)) not in ("", record.version):
+        return f"{PIN_FILE} has version {pinned}"
     present = os.listdir(folder) if folder.is_dir() else ()
     return "some of its files are missing" if record.files.keys() - present else ""
 

@@ -9,7 +9,7 @@ import attrs
 
 from cloudres_cdktf.errors import CloudresError
 
-_PUBLIC_REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
+PUBLIC_REGISTRIES = {"registry.terraform.io": "terraform", "registry.opentofu.org": "opentofu"}
 _SOURCE = re.compile(r"(?:(?:(?P<host>\w[\w.-]*(?::\d+)?)/)?(?P<namespace>\w[\w-]*)/)?(?P<type>\w[\w-]*)")
 _TERM = re.compile(
     r"\s*(?P<operator>~>|[<>!]=|[<>=]|)\s*(?P<numbers>\d{1,18}(?:\.\d{1,18}){0,2})"
@@ -81,7 +81,13 @@ class Requirement:
 def canonical_source(source: str) -> str:
     """`NAMESPACE/NAME` in lower case, with the host only for a private registry."""
     *host, namespace, name = (source if "/" in source else f"hashicorp/{source}").lower().split("/")
-    return "/".join([*(part for part in host if part not in _PUBLIC_REGISTRIES), namespace, name])
+    return "/".join([*(part for part in host if part not in PUBLIC_REGISTRIES), namespace, name])
+
+
+def is_exact(constraint: str) -> bool:
+    """Whether a module's constraint names one version."""
+    term = _TERM.fullmatch(constraint)
+    return term is not None and term["operator"] in ("", "=")
 
 
 def version_order(version: str) -> tuple[int, ...]:

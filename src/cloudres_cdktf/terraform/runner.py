@@ -21,6 +21,7 @@ from cloudres_cdktf.terraform.interruption import Interruption
 from cloudres_cdktf.terraform.messages import Message, parse_message
 
 _QUIET = {"TF_IN_AUTOMATION": "1", "CHECKPOINT_DISABLE": "1"}
+_PLATFORMS: dict[str, str] = {}
 
 
 class TerraformNotFoundError(CloudresError):
@@ -94,9 +95,18 @@ class Terraform:
         return Path(self.binary).stem
 
     def version(self) -> str:
+        return str(self._about()["terraform_version"])
+
+    def platform(self) -> str:
+        """Such as `darwin_arm64`. It is the program's, which need not be the machine's."""
+        if self.binary not in _PLATFORMS:
+            _PLATFORMS[self.binary] = str(self._about()["platform"])
+        return _PLATFORMS[self.binary]
+
+    def _about(self) -> Any:
         # Elsewhere it would read a lock file that happens to be in the current folder.
         with tempfile.TemporaryDirectory() as empty:
-            return str(self.run(["version", "-json"], cwd=empty).json()["terraform_version"])
+            return self.run(["version", "-json"], cwd=empty).json()
 
     def run(
         self,

@@ -14,14 +14,23 @@ import attrs
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.dump import SECTIONS, read_body, read_provider
 from cloudres_cdktf.schema.model import Body, ElementKind, ProviderModel
+from cloudres_cdktf.terraform.lock_file import (
+    LockedProvider,
+    has_mismatch,
+    locked_versions,
+    read_locks,
+    refused_unpacked,
+    write_locks,
+)
+from cloudres_cdktf.terraform.pins import MISMATCH_ADVICE, Pins
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source, version_order
 from cloudres_cdktf.terraform.runner import Terraform
 from cloudres_cdktf.terraform.schema_cache import SchemaCache
-from cloudres_cdktf.terraform.scratch import scratch_configuration
+from cloudres_cdktf.terraform.scratch import FetchError, Scratch, scratch_configuration
 
 __all__ = ["ProviderSchema", "Requirement", "load_schema", "locked_versions", "read_dump"]
 
-_LOCKED_PROVIDER = re.compile(r'^provider\s+"([^"]+)"\s*\{[^}]*?^\s*version\s*=\s*"([^"]+)"', re.MULTILINE)
+_INIT = ("init", "-backend=false", "-input=false", "-lockfile=")
 
 
 @attrs.frozen(eq=False)
@@ -56,17 +65,20 @@ def load_schema(
     cwd: Path | None = None,
     newest: bool = False,
     refresh: bool = False,
+    pins: Pins | None = None,
 ) -> ProviderSchema:
     """The schema of a version that meets the requirement. Terraform runs only if none is cached.
 
     `newest` has Terraform pick the version even so, and `refresh` has it read the schema again too.
-    `cwd` is the project's folder, where version managers and relative settings look.
+    `cwd` is the project's folder, where version managers and relative settings look. It also runs if
+    `pins` have no checksums for the version.
     """
     terraform = terraform or Terraform.find()
     cache = SchemaCache(terraform.binary, requirement.canonical_source)
     if not refresh and (requirement.exact_version or not newest):
         for version in sorted(filter(requirement.allows, cache.versions()), key=version_order, reverse=True):
-            if cached := cache.read(version):
+            cached = cache.read(version)
+            if cached and (pins is None or pins.hashes(LockedProvider(cached[0], version))):
                 return ProviderSchema(cached[0], version, cached[1])
 
     entry = {"source": requirement.source} | (
@@ -74,7 +86,7 @@ def load_schema(
     )
     configuration = {"terraform": {"required_providers": {"wanted": entry}}}
     with scratch_configuration(terraform, configuration, f"the provider {requirement}", cwd) as scratch:
-        log = scratch.run("init", "-backend=false", "-input=false", "-lockfile=")
+        log = _install(scratch, requirement, pins)
         version = locked_versions(scratch.folder).get(requirement.canonical_source, "")
         # A development build is not the release whose number the lock file holds.
         overridden = re.search(rf"- (\S+/)?{re.escape(requirement.canonical_source)} in ", log, re.IGNORECASE)
@@ -88,11 +100,31 @@ def load_schema(
     return ProviderSchema(address, version, raw)
 
 
-def locked_versions(folder: Path) -> dict[str, str]:
-    """The versions in a folder's lock file, by `canonical_source`."""
-    lock = folder / ".terraform.lock.hcl"
-    text = lock.read_text(encoding="utf-8-sig") if lock.is_file() else ""
-    return {canonical_source(address): version for address, version in _LOCKED_PROVIDER.findall(text)}
+def _install(scratch: Scratch, requirement: Requirement, pins: Pins | None) -> str:
+    """Gives the log. With `pins`, the provider must match their checksums, and adds its own to them."""
+    if pins is None:
+        return scratch.run(*_INIT)
+    scratch, platform = attrs.evolve(scratch, wants_checksums=True), scratch.terraform.platform()
+    exact = {requirement.canonical_source: requirement.exact_version} if requirement.exact_version else {}
+
+    def init(unpacked: Collection[str] = ()) -> str:
+        write_locks(scratch.folder, pins.locks(exact, platform, unpacked=unpacked))
+        return scratch.run(*_INIT)
+
+    try:
+        try:
+            log = init()
+        except FetchError as error:
+            if not (unpacked := refused_unpacked(str(error))):
+                raise
+            log = init(unpacked)
+    except FetchError as error:
+        raise CloudresError(f"{error}\n\n{MISMATCH_ADVICE}") if has_mismatch(str(error)) else error from None
+    for lock in read_locks(scratch.folder):
+        if pins.has_checksums(lock, platform) and lock.hashes.isdisjoint(pins.hashes(lock)):
+            raise CloudresError(f"{lock.source} {lock.version} matches none of its checksums. {MISMATCH_ADVICE}")
+        pins.add_checksums(lock, [platform])
+    return log
 
 
 def read_dump(path: Path) -> dict[str, ProviderSchema]:

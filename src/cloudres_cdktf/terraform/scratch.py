@@ -40,6 +40,8 @@ class Scratch:
     folder: Path
     subject: str
     cwd: Path
+    wants_checksums: bool = False
+    """Only a download brings the signed checksums of every platform."""
 
     def run(self, *arguments: str, enough: re.Pattern[str] | None = None) -> str:
         """Gives the output. A failure does not matter if the output has `enough`."""
@@ -47,7 +49,7 @@ class Scratch:
             "TF_DATA_DIR": str(self.folder / ".terraform"),
             "TF_WORKSPACE": "default",
             # With no lock file, Terraform would pass over the plugin cache. This one is thrown away.
-            **KEEP_CACHED,
+            **({} if self.wants_checksums else KEEP_CACHED),
         }
         command = [f"-chdir={self.folder}", *arguments, "-no-color"]
         result = self.terraform.run(command, cwd=self.cwd, env=env, check=False)

@@ -14,16 +14,17 @@ import attrs
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.terraform import Diagnostic, Interruption, Message, Result, Terraform
+from cloudres_cdktf.terraform.lock_file import LOCK_FILE
 from cloudres_cdktf.terraform.messages import init_news
 from cloudres_cdktf.terraform.plugin_cache import default_plugin_cache
 from cloudres_cdktf.workflow import local_states
 from cloudres_cdktf.workflow.backend_changes import BackendChange, backend_change
 from cloudres_cdktf.workflow.data_folder import digest
 from cloudres_cdktf.workflow.deployments import Deployments
+from cloudres_cdktf.workflow.pinning import StackPins
 from cloudres_cdktf.workflow.stack_backend import StackBackend
 from cloudres_cdktf.workflow.stacks import WorkflowError, other_configuration_files
 
-_LOCK_CONFLICT = re.compile(r"does\s+not\s+match\s+configured\s+version\s+constraint")
 _MIGRATION = re.compile(r"Backend configuration changed|state migration|-migrate-state")
 _IN_DEFAULT = {"TF_WORKSPACE": DEFAULT_WORKSPACE}
 
@@ -51,10 +52,14 @@ class Initializer:
         self._deployments = deployments
         self._early_arguments = early_arguments
         self._progress = progress
+        self._pins = StackPins(
+            deployments.project, self._stack, terraform, self._data.path, lambda text: progress(text, False)
+        )
         self.turn = threading.RLock()
         """Another stack's thread may be reading this one's state."""
 
     def is_current(self, *, backend: bool) -> bool:
+        self._pins.refuse_stale_bindings()
         note = self._data.note()
         return note.plugins == self._plugins() and (not backend or note.backend == self._backend_inputs())
 
@@ -131,13 +136,7 @@ class Initializer:
 
     def _init(self, arguments: Sequence[str], env: Mapping[str, str]) -> list[Diagnostic]:
         self._progress(f"Running {self._terraform.name} init", False)
-        diagnostics = self._init_once(arguments, env)
-        if says(diagnostics, _LOCK_CONFLICT):
-            self._progress(
-                "The app asks for other provider versions than the lock file has; upgrading", False
-            )
-            return self._init_once([*arguments, "-upgrade"], env)
-        return diagnostics
+        return self._pins.install(lambda: self._init_once(arguments, env))
 
     def _init_once(self, arguments: Sequence[str], env: Mapping[str, str]) -> list[Diagnostic]:
         command, env = ["init", "-no-color", *arguments, *self._early_arguments], {**self._cache(), **env}
@@ -199,14 +198,17 @@ class Initializer:
         # Stopped half way, it would leave some workspaces copied and the rest not.
         steady = attrs.evolve(self._terraform, interruption=Interruption())
         command = ["init", "-no-color", "-migrate-state", "-force-copy", *self._early_arguments]
-        result = steady.run(command, cwd=self._stack.directory, env={**self._cache(), **env}, check=False)
-        if self._is_at(backend.remembered()) or not result.returncode:
+        env = {**self._cache(), **env}
+        diagnostics = self._pins.install(
+            lambda: steady.run(command, cwd=self._stack.directory, env=env, check=False).diagnostics, retry=False
+        )
+        if self._is_at(backend.remembered()) or not failed(diagnostics):
             for each in _held_locally(backend.location):
                 each.file.chmod(0o600)
             for record in records:
                 record.follow(backend, self._deployments.project.directory)
             self._progress("The old backend keeps a copy. Remove it, so that nobody deploys from it", False)
-        return result.diagnostics
+        return diagnostics
 
     def _empty_the_stack_folder(self) -> None:
         """Terraform would offer to migrate the workspaces in it, each time that it meets the new backend."""
@@ -247,7 +249,7 @@ class Initializer:
     def _plugins(self) -> str:
         configuration = self._stack.configuration
         typed = blocks(configuration, "resource", "data", "ephemeral", "action")
-        files = [*other_configuration_files(self._stack), *self._stack.directory.glob(".terraform.lock.hcl")]
+        files = [*other_configuration_files(self._stack), *self._stack.directory.glob(LOCK_FILE)]
         return digest(
             [
                 self._terraform.binary,
@@ -261,6 +263,7 @@ class Initializer:
                     for m in blocks(configuration, "module")
                 ],
                 [file.read_text("utf-8", "replace") for file in files],
+                self._pins.fingerprint(),
                 # OpenTofu can make a module's source from it.
                 self._backend.asked_workspace,
             ]

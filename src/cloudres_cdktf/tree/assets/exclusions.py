@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.project import PIN_FILE
 from cloudres_cdktf.tree.assets.listing import Entry
 
 # State with its backups, locks and workspaces, and saved plans, which hold it. `remote.tfstate.tf` is code.
@@ -28,7 +29,7 @@ def is_state(entry: Entry) -> bool:
 
 def is_output(entry: Entry, outdirs: Collection[Path]) -> bool:
     """`outdirs` are real paths."""
-    if entry.source.name in (".terraform", "cdktf.out"):
+    if entry.source.name in (".terraform", "cdktf.out", PIN_FILE):
         return True
     if entry.source.name == ".cloudres" and (entry.source / "deployed").is_dir():
         return True

@@ -1,0 +1,46 @@
+"""How generated bindings stand to the versions in cloudres.lock."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from cloudres_cdktf.fetch.records import Record, read_records
+from cloudres_cdktf.project import PIN_FILE, Project
+from cloudres_cdktf.terraform.pins import Pins
+from cloudres_cdktf.terraform.requirements import canonical_source
+
+
+def pinned_version(pins: Pins, package: str, inputs: Mapping[str, Any]) -> str:
+    return pins.binding_version(package, _source(inputs), inputs.get("constraint", ""))
+
+
+def pin_records(pins: Pins, records: Mapping[str, Record | None]) -> None:
+    """Local modules, Git modules and most saved schemas have no version."""
+    pins.pin_bindings(
+        {
+            package: {
+                "source": _source(record.inputs),
+                "constraint": record.inputs["constraint"],
+                "version": record.version,
+            }
+            for package, record in records.items()
+            if record and record.version and record.listed
+        }
+    )
+
+
+def off_their_pins(project: Project, pins: Pins) -> list[str]:
+    """A sentence for each package that is at another version than its pin, as after `git pull`."""
+    records = read_records(project.bindings) if pins.bindings else {}
+    return [
+        f"The bindings of {package} are at {record.version}, and {PIN_FILE} has {pin['version']}."
+        for package, pin in pins.bindings.items()
+        if (record := records.get(package)) and record.version not in ("", pin["version"])
+    ]
+
+
+def _source(inputs: Mapping[str, Any]) -> str:
+    """A provider's in its one spelling. A module's is a digest already."""
+    source = str(inputs.get("source"))
+    return canonical_source(source) if "/" in source else source
