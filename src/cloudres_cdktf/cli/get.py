@@ -62,7 +62,7 @@ def command(
     if not (silent or outcome.generated or outcome.removed):
         listed = project.providers or project.modules or schema
         click.echo(
-            f"The bindings in {_shown(project.bindings)} are up to date."
+            f"The bindings in {shown(project.bindings)} are up to date."
             if listed
             else "cdktf.json lists no providers or modules. Add one with `cloudres provider add SOURCE`."
         )
@@ -93,7 +93,7 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
     lines = []
     for source, record in outcome.generated:
         modules = sum(name.endswith(".py") and name != "__init__.py" for name in record.files)
-        folder = _shown(project.bindings.joinpath(*record.package.split(".")))
+        folder = shown(project.bindings.joinpath(*record.package.split(".")))
         lines.append(
             f"{source} {record.version}".strip()
             + f" -> {folder}"
@@ -102,7 +102,7 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
     lines += [f"Removed {package}, which cdktf.json no longer lists." for package in outcome.removed]
     if outcome.backup and outcome.from_cdktf:
         lines.append(
-            f"CDKTF's bindings for {', '.join(outcome.from_cdktf)} are now in {_shown(outcome.backup)}. "
+            f"CDKTF's bindings for {', '.join(outcome.from_cdktf)} are now in {shown(outcome.backup)}. "
             "Delete that folder when you no longer need it."
         )
     if outcome.pinned:
@@ -112,8 +112,8 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
     if outcome.backup and outcome.edited:
         others = f" and {len(outcome.edited) - 1:,} more" if outcome.edited[1:] else ""
         click.echo(
-            f"Warning: {_shown(outcome.edited[0])}{others} had changed since `get` wrote there. "
-            f"The changed text is in {_shown(outcome.backup)}.",
+            f"Warning: {shown(outcome.edited[0])}{others} had changed since `get` wrote there. "
+            f"The changed text is in {shown(outcome.backup)}.",
             err=True,
         )
     if outcome.generated and not project.settings.get("codeMakerOutput"):
@@ -123,5 +123,5 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
         )
 
 
-def _shown(path: Path) -> Path:
+def shown(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

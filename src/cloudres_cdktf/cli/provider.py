@@ -1,12 +1,14 @@
-"""`cloudres provider add` and `cloudres provider list`"""
+"""`cloudres provider`"""
 
 from __future__ import annotations
 
 import json
+from typing import Any
 
 import attrs
 import click
 
+from cloudres_cdktf.cli import arguments, upgrade_text
 from cloudres_cdktf.cli.get import progress_display, report, require_python
 from cloudres_cdktf.fetch import add_providers, list_providers
 from cloudres_cdktf.project import Project
@@ -14,7 +16,7 @@ from cloudres_cdktf.project import Project
 
 @click.group("provider")
 def command() -> None:
-    """Add and list the providers in cdktf.json."""
+    """Add, list, upgrade and package providers."""
 
 
 @command.command("add")
@@ -32,6 +34,26 @@ def add(providers: tuple[str, ...]) -> None:
     report(project, outcome)
     if not outcome.generated:
         click.echo("The bindings are up to date.")
+
+
+@command.command("upgrade")
+@click.argument("providers", metavar="[NAME[@CONSTRAINT]]...", nargs=-1)
+@click.option("--dry-run", is_flag=True, help="Print the report and change nothing.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as a JSON list.")
+@arguments.synthesized
+def upgrade(providers: tuple[str, ...], dry_run: bool, **flags: Any) -> None:
+    """Move providers to the newest allowed versions, and report what that means for this app.
+
+    Without names, every provider moves. A constraint replaces the one in cdktf.json.
+    """
+    display = arguments.display(flags)
+    workspace = arguments.open_workspace(flags, display)
+    require_python(workspace.project)
+    upgrades = workspace.upgrade_providers(*providers, dry_run=dry_run, options=arguments.options(flags))
+    if flags["as_json"]:
+        display.result(json.dumps([attrs.asdict(each) for each in upgrades], indent=2))
+    else:
+        display.result("\n".join(upgrade_text.lines(upgrades, dry_run=dry_run)))
 
 
 @command.command("list")

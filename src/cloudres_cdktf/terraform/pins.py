@@ -46,6 +46,7 @@ class Pins:
     """By stack and `SOURCE@CONSTRAINT`, the version of each registry module that is called with a range."""
     checksums: dict[str, dict[str, dict[str, list[str]]]] = attrs.Factory(dict)
     """By `SOURCE@VERSION` and registry: the `hashes`, and the `platforms` that have installed it."""
+    _chosen: set[tuple[str, str]] = attrs.field(init=False, factory=set)
     _saved: str = attrs.field(init=False, default=attrs.Factory(lambda self: self._text(), takes_self=True))
 
     @classmethod
@@ -96,13 +97,18 @@ class Pins:
         pin = self.bindings.get(package)
         return pin["version"] if pin and (pin["source"], pin["constraint"]) == (source, constraint) else ""
 
+    def pin_stack(self, stack: str, source: str, version: str) -> None:
+        self.providers.setdefault(stack, {})[source] = version
+        self._chosen.add((stack, source))
+
     def pin_bindings(self, bindings: dict[str, dict[str, str]]) -> None:
-        """A stack that was at the version of a provider's bindings moves with them."""
+        """A stack that was at the version of a provider's bindings moves with them, unless it was just pinned."""
         for package, new in bindings.items():
             old = self.bindings.get(package, new)
-            for versions in self.providers.values() if old["source"] == new["source"] else ():
-                if versions.get(old["source"]) == old["version"]:
-                    versions[old["source"]] = new["version"]
+            source = old["source"]
+            for stack, versions in self.providers.items() if source == new["source"] else ():
+                if versions.get(source) == old["version"] and (stack, source) not in self._chosen:
+                    versions[source] = new["version"]
         self.bindings = bindings
 
     def versions_for(self, stack: str, constraints: Mapping[str, str]) -> dict[str, str]:

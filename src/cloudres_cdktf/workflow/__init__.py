@@ -23,6 +23,7 @@ from cloudres_cdktf.workflow.results import (
 )
 from cloudres_cdktf.workflow.stacks import Annotation, Stack, WorkflowError
 from cloudres_cdktf.workflow.stacks import StackConstruct as Construct
+from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade, SchemaChange
 
 if TYPE_CHECKING:
     from cloudres_cdktf.workflow.workspace import Workspace
@@ -40,7 +41,9 @@ __all__ = [
     "Plan",
     "Problem",
     "Progress",
+    "ProviderUpgrade",
     "Report",
+    "SchemaChange",
     "Stack",
     "StackResult",
     "StateEntry",

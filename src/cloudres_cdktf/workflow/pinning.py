@@ -106,7 +106,7 @@ class StackPins:
             for lock in read_locks(self._stack.directory):
                 if before.get(lock.source, lock.version) != lock.version:
                     self._say(f"Moved {lock.source} from {before[lock.source]} to {lock.version}")
-                pins.providers.setdefault(self._name, {})[lock.source] = lock.version
+                pins.pin_stack(self._name, lock.source, lock.version)
                 pins.add_checksums(lock, [self._terraform.platform()])
             pins.modules.pop(self._name, None)
             if installed := self._installed_modules():

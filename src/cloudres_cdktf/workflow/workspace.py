@@ -19,10 +19,12 @@ from cloudres_cdktf.workflow.deployments import Deployment, Deployments
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options, check, flag_name
 from cloudres_cdktf.workflow.passthrough import run_terraform
-from cloudres_cdktf.workflow.results import DepartedStack, Event, Plan, Report
+from cloudres_cdktf.workflow.results import DepartedStack, Event, Plan, Progress, Report
 from cloudres_cdktf.workflow.session import Session, open_project, open_session
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, imports_without_resource
+from cloudres_cdktf.workflow.upgrading.operation import Upgrader
+from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade
 
 _DEFAULTS = Options()
 _Departed = Literal["never", "by name", "by glob"]
@@ -126,6 +128,15 @@ class Workspace:
         """What each state holds, with construct paths. Without globs, of every stack."""
         with self._operation(stacks or ["*"], options, departed="by glob") as operation:
             return operation.run(operation.resources)
+
+    def upgrade_providers(
+        self, *providers: str, dry_run: bool = False, options: Options = _DEFAULTS
+    ) -> list[ProviderUpgrade]:
+        """Move these providers, each `NAME[@CONSTRAINT]`, or else all, to the newest allowed versions."""
+        emit = self.on_event or (lambda _: None)
+        with self._session(options) as session:
+            upgrader = Upgrader(self.project, session.stacks, lambda text: emit(Progress(None, text, True)))
+            return upgrader.upgrade(providers, dry_run=dry_run)
 
     def terraform(self, stack: str | None, *arguments: str, options: Options = _DEFAULTS) -> int:
         """Run Terraform in the initialised stack, on this process's own streams. Gives its exit status."""

@@ -1,0 +1,1 @@
+"""`cloudres provider upgrade`: moves providers, and tells what their new schemas mean for the app."""
