@@ -8,19 +8,19 @@ from synth_tests.support.processes import run
 from synth_tests.support.tools import TOOLS
 
 
-def mypy(folder, files):
+def mypy(folder, files, python=sys.executable):
     cache = TOOLS / "cache" / "mypy"
     command = [sys.executable, "-m", "mypy", "--strict", "--output=json", f"--cache-dir={cache}", *files]
-    result = run(command, cwd=folder, check=False)
+    result = run([*command, f"--python-executable={python}"], cwd=folder, check=False)
     assert result.returncode in (0, 1), result.stdout + result.stderr
     found = [json.loads(line) for line in result.stdout.splitlines() if line]
     return [(each["file"], each["line"], each["message"]) for each in found if each["severity"] == "error"]
 
 
-def pyright(folder, files):
+def pyright(folder, files, python=sys.executable):
     settings = {"typeCheckingMode": "standard"}
     (folder / "pyrightconfig.json").write_text(json.dumps(settings))
-    command = [sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", sys.executable, *files]
+    command = [sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", python, *files]
     result = run(command, cwd=folder, check=False)
     assert result.returncode in (0, 1), result.stdout + result.stderr
     report = json.loads(result.stdout)

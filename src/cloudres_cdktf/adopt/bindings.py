@@ -11,6 +11,7 @@ import attrs
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.codegen import ProviderBindings, package_name, read_declaration
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.fetch.installed import installed_bindings, is_forwarder
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.schema.declaration import Declaration, Member
 from cloudres_cdktf.schema.model import Body, ElementKind, ProviderModel
@@ -100,7 +101,7 @@ class Bindings:
         self._folder = project.bindings if project else self._root / _DEFAULT_FOLDER
 
     def packages(self, source: str) -> list[Package]:
-        """The packages for a provider: the project's own, and then the shipped one."""
+        """The packages for a provider: the project's own, then installed ones, and then the shipped one."""
         return [
             package
             for package in self._packages
@@ -117,7 +118,8 @@ class Bindings:
 
     @cached_property
     def _packages(self) -> list[Package]:
-        return [*_written(self._folder, self._prefix), *_written(_SHIPPED, "cloudres_cdktf.providers.")]
+        installed = [_WrittenPackage(each.package, each.folder) for each in installed_bindings(self._root)]
+        return [*_written(self._folder, self._prefix), *installed, *_written(_SHIPPED, "cloudres_cdktf.providers.")]
 
     @property
     def _prefix(self) -> str:
@@ -129,4 +131,5 @@ class Bindings:
 
 def _written(folder: Path, prefix: str) -> Iterator[Package]:
     for provider in sorted(folder.glob("[!.]*/provider.py")):
-        yield _WrittenPackage(prefix + provider.parent.name, provider.parent)
+        if not is_forwarder(provider):
+            yield _WrittenPackage(prefix + provider.parent.name, provider.parent)

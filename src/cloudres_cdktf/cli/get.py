@@ -98,6 +98,7 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
             f"{source} {record.version}".strip()
             + f" -> {folder}"
             + (f" ({modules:,} modules)" if modules else "")
+            + (f", from the installed {record.inputs['installed']}" if "installed" in record.inputs else "")
         )
     lines += [f"Removed {package}, which cdktf.json no longer lists." for package in outcome.removed]
     if outcome.backup and outcome.from_cdktf:
@@ -116,6 +117,8 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
             f"The changed text is in {shown(outcome.backup)}.",
             err=True,
         )
+    for sentence in outcome.passed_over:
+        click.echo(f"Warning: {sentence}", err=True)
     if outcome.generated and not project.settings.get("codeMakerOutput"):
         click.echo(
             'Warning: Python cannot import from .gen. Set "codeMakerOutput": "imports" in cdktf.json.',

@@ -10,7 +10,7 @@ import click
 
 from cloudres_cdktf.cli import arguments, upgrade_text
 from cloudres_cdktf.cli.get import progress_display, report, require_python
-from cloudres_cdktf.fetch import add_providers, list_providers
+from cloudres_cdktf.fetch import add_providers, list_providers, package_provider
 from cloudres_cdktf.project import Project
 
 
@@ -54,6 +54,19 @@ def upgrade(providers: tuple[str, ...], dry_run: bool, **flags: Any) -> None:
         display.result(json.dumps([attrs.asdict(each) for each in upgrades], indent=2))
     else:
         display.result("\n".join(upgrade_text.lines(upgrades, dry_run=dry_run)))
+
+
+@command.command("package")
+@click.argument("provider", metavar="NAME[@CONSTRAINT]")
+@click.option("-o", "--output", metavar="FOLDER", default="dist", show_default=True, help="Where to write the wheel.")
+@click.option("--name", help="The distribution's name, in place of cloudres-provider-NAME.")
+@click.option("--force", is_flag=True, help="Replace a wheel of the same name.")
+def package(provider: str, output: str, name: str | None, force: bool) -> None:
+    """Write a provider's bindings as a wheel, so that libraries and apps can share one copy."""
+    project = Project.find() if Project.locate() else Project(".")
+    with progress_display() as progress:
+        wheel = package_provider(project, provider, output, name=name, force=force, progress=progress)
+    click.echo(f"Wrote {wheel}. Once it is installed, import from {wheel.name.partition('-')[0]}.")
 
 
 @command.command("list")

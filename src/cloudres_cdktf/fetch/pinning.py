@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from cloudres_cdktf.fetch.installed import installed_bindings
 from cloudres_cdktf.fetch.records import Record, read_records
 from cloudres_cdktf.project import PIN_FILE, Project
 from cloudres_cdktf.terraform.pins import Pins
@@ -33,11 +34,15 @@ def pin_records(pins: Pins, records: Mapping[str, Record | None]) -> None:
 def off_their_pins(project: Project, pins: Pins) -> list[str]:
     """A sentence for each package that is at another version than its pin, as after `git pull`."""
     records = read_records(project.bindings) if pins.bindings else {}
-    return [
-        f"The bindings of {package} are at {record.version}, and {PIN_FILE} has {pin['version']}."
-        for package, pin in pins.bindings.items()
-        if (record := records.get(package)) and record.version not in ("", pin["version"])
-    ]
+    stale = []
+    for package, pin in pins.bindings.items():
+        record = records.get(package)
+        if record and record.version not in ("", pin["version"]):
+            stale.append(f"The bindings of {package} are at {record.version}, and {PIN_FILE} has {pin['version']}.")
+        elif record and (wanted := record.inputs.get("installed")):
+            if all(each.identity != wanted for each in installed_bindings(project.directory)):
+                stale.append(f"The bindings of {package} lead to {wanted}, which is no longer installed.")
+    return stale
 
 
 def _source(inputs: Mapping[str, Any]) -> str:

@@ -7,9 +7,10 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.fetch.installed import installed_bindings
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget
-from cloudres_cdktf.fetch.update import FetchOptions, Outcome, staleness, update_bindings
+from cloudres_cdktf.fetch.update import FetchOptions, Outcome, stale_reasons, update_bindings
 from cloudres_cdktf.project import Project, ProviderEntry
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import canonical_source
@@ -43,8 +44,11 @@ def add_providers(
         ]
         constraint = new.version
         if not constraint and not same:
-            progress(f"Finding the newest {new.source}")
-            version = load_schema(requirement, cwd=project.directory, newest=True, pins=pins).version
+            if installed := ProviderTarget(new).candidates(installed_bindings(project.directory)):
+                version = installed[0].version
+            else:
+                progress(f"Finding the newest {new.source}")
+                version = load_schema(requirement, cwd=project.directory, newest=True, pins=pins).version
             versions[ProviderTarget(new).package] = version
             constraint = "~> " + ".".join(version.split(".")[:2]) if version else "*"
         if not same:
@@ -64,7 +68,9 @@ def with_constraint(entry: str | Mapping[str, Any], constraint: str) -> str | Ma
 
 
 def list_providers(project: Project) -> list[ProviderStatus]:
-    records, pins = read_records(project.bindings), Pins.read(project)
+    records = read_records(project.bindings)
+    # A module that cannot be read is no reason not to list the providers.
+    reasons = stale_reasons(project.overridden({"terraformModules": []}))
     return [
         ProviderStatus(
             target.entry.name,
@@ -72,7 +78,7 @@ def list_providers(project: Project) -> list[ProviderStatus]:
             target.requirement.constraint,
             records[target.package].version if target.package in records else "",
             target.package,
-            staleness(target, records, project.bindings, pins),
+            reasons.get(target.package, ""),
         )
         for target in map(ProviderTarget, project.providers)
     ]

@@ -14,6 +14,7 @@ import attrs
 from cloudres_cdktf.codegen import ProviderBindings, generate_module
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output, packages
+from cloudres_cdktf.fetch.installed import InstalledBindings
 from cloudres_cdktf.fetch.modules import downloaded, required_files
 from cloudres_cdktf.fetch.pinning import pinned_version
 from cloudres_cdktf.fetch.records import Record, digest, package_folder
@@ -48,6 +49,8 @@ class ProviderTarget:
     dump: ProviderSchema | None = None
     dump_digest: str = ""
     listed: bool = True
+    installed: InstalledBindings | None = None
+    """What the package leads to, in place of a copy of its own."""
 
     @property
     def package(self) -> str:
@@ -81,13 +84,28 @@ class ProviderTarget:
             "source": self.entry.source,
             "constraint": self.requirement.constraint,
             "only": self.subset,
+            **({"installed": self.installed.identity} if self.installed else {}),
         }
+
+    def candidates(self, installed: Iterable[InstalledBindings]) -> list[InstalledBindings]:
+        wanted = self.entry.name.lower(), self.requirement.canonical_source
+        return [each for each in installed if (each.name, each.source) == wanted and not self.dump]
+
+    def using(self, installed: Iterable[InstalledBindings], run: Run) -> ProviderTarget:
+        """Installing a distribution never moves a project to another version."""
+        kept = "" if run.force else self._version_in_use(run)
+        wanted = Requirement(self.entry.source, kept) if self.requirement.allows(kept) else self.requirement
+        fitting = (each for each in self.candidates(installed) if wanted.allows(each.version))
+        return attrs.evolve(self, installed=next(fitting, None))
 
     def has_options_of(self, record: Record, run: Run) -> bool:
         same_subset = record.only == run.only or not (run.only or record.matched)
         return same_subset and self.dump_digest in ("", record.dump)
 
     def fetch(self, run: Run) -> Generate:
+        if installed := self.installed:
+            record = Record(self.package, self.inputs, installed.version, run.only, run.only)
+            return lambda: (record, installed.forwarders())
         schema = self.dump or self._load(run)
         return lambda: self._generate(schema, run)
 

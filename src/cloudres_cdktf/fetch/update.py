@@ -11,6 +11,7 @@ import attrs
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output
+from cloudres_cdktf.fetch.installed import installed_bindings
 from cloudres_cdktf.fetch.pinning import pin_records, pinned_version
 from cloudres_cdktf.fetch.placement import Backup, Placement
 from cloudres_cdktf.fetch.records import Record, digest, package_folder, read_records
@@ -27,6 +28,7 @@ _CHANGES = {
     "only": 'its "only" in cdktf.json has changed',
     "name": "its name in cdktf.json has changed",
     "files": "the module's files have changed",
+    "installed": "a distribution of its bindings was installed, changed or removed",
     "generator": "another release of cloudres wrote them",
 }
 
@@ -55,6 +57,8 @@ class Outcome:
     """Holds CDKTF's files and the edited ones."""
     pinned: bool = False
     """Whether cloudres.lock has changed."""
+    passed_over: list[str] = attrs.Factory(list)
+    """A sentence for each installed distribution of bindings that is at another version than the project."""
 
 
 def get_bindings(
@@ -80,6 +84,7 @@ def update_bindings(
         pins,
     )
     targets = project_targets(project, _with_dump(project, options.schema) if options.schema else None)
+    targets, passed_over = _with_installed(targets, run)
     due = [
         target
         for target in targets
@@ -120,16 +125,20 @@ def update_bindings(
     from_cdktf = [placement.record.package for placement in placements if placement.from_cdktf]
     edited = [path for placement in removals + placements for path in placement.edited]
     kept = backup.folder if from_cdktf or edited else None
-    return Outcome(generated, unwanted, from_cdktf, edited, kept, pinned)
+    return Outcome(generated, unwanted, from_cdktf, edited, kept, pinned, passed_over)
 
 
 def stale_bindings(project: Project) -> list[str]:
     """One sentence for each package that `cloudres get` would change. Starts no other program."""
-    records = read_records(project.bindings)
-    targets, pins = project_targets(project), Pins.read(project)
+    return [f"{package}: {reason}" for package, reason in stale_reasons(project).items() if reason]
+
+
+def stale_reasons(project: Project) -> dict[str, str]:
+    """By package. One that is up to date has an empty reason."""
+    records, pins = read_records(project.bindings), Pins.of(project)
+    targets, _ = _with_installed(project_targets(project), Run(project, records, Terraform.find, False, [], {}, pins))
     reasons = {target.package: staleness(target, records, project.bindings, pins) for target in targets}
-    reasons |= dict.fromkeys(_unwanted(targets, records), "cdktf.json no longer lists it")
-    return [f"{package}: {reason}" for package, reason in reasons.items() if reason]
+    return reasons | dict.fromkeys(_unwanted(targets, records), "cdktf.json no longer lists it")
 
 
 def staleness(target: Target, records: Mapping[str, Record], bindings: Path, pins: Pins) -> str:
@@ -148,6 +157,19 @@ def staleness(target: Target, records: Mapping[str, Record], bindings: Path, pin
         return f"{PIN_FILE} has version {pinned}"
     present = os.listdir(folder) if folder.is_dir() else ()
     return "some of its files are missing" if record.files.keys() - present else ""
+
+
+def _with_installed(targets: Sequence[Target], run: Run) -> tuple[list[Target], list[str]]:
+    installed = installed_bindings(run.project.directory) if run.project.providers else []
+    chosen = [each.using(installed, run) if isinstance(each, ProviderTarget) else each for each in targets]
+    passed_over = [
+        f"{each.identity} is installed, but the project is at another version of {target.label}, so it has "
+        f"bindings of its own. `cloudres provider upgrade {target.entry.name}@{each.version}` moves it."
+        for target in chosen
+        if isinstance(target, ProviderTarget) and not target.installed
+        for each in target.candidates(installed)
+    ]
+    return chosen, passed_over
 
 
 def _fetch(due: Sequence[Target], run: Run, interruption: Interruption, parallelism: int) -> list[Generate]:

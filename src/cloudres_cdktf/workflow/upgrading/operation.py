@@ -139,9 +139,12 @@ class Upgrader:
             for stack in stacks if new else ():
                 pins.pin_stack(stack.directory.name, source, new)
         options = FetchOptions(versions=self._versions)
-        update_bindings(self._project.overridden(changes), pins, options, self._progress)
+        outcome = update_bindings(self._project.overridden(changes), pins, options, self._progress)
         if self._entries != [target.entry.entry for target in self._targets]:
             Project.read(self._project.directory).update(changes)
+        edited = [f"{path} had been edited. That text is in {outcome.backup}." for path in outcome.edited]
+        for warning in [*edited, *outcome.passed_over]:
+            self._progress(warning)
 
 
 def _hint(name: str, sources: set[str]) -> str:
