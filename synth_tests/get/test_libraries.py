@@ -42,7 +42,7 @@ RandomProvider(stack, "random")
 owner = Pet(stack, "owner", prefix="ada", length=1)
 badge: Pet = Badge(stack, "badge", owner=owner).pet
 assert type(badge) is Pet
-TerraformOutput(stack, "badge", value=badge.id)
+TerraformOutput(stack, "name", value=badge.id)
 app.synth()
 
 
@@ -66,7 +66,9 @@ def install(project, monkeypatch):
     run(["uv", "venv", "--python", sys.executable, environment])
     [packages] = environment.glob("lib/*/site-packages")
     (packages / "tests.pth").write_text(f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})\n")
-    return lambda *wheels: run(["uv", "pip", "install", "--python", environment, "--offline", "--no-deps", *wheels])
+    return lambda *wheels: run(
+        ["uv", "pip", "install", "--python", environment, "--offline", "--no-deps", *wheels]
+    )
 
 
 @pytest.fixture
@@ -88,7 +90,7 @@ def with_library(project, install, wheel, tmp_path):
 
 def test_a_library_built_as_a_wheel_deploys_in_another_project(with_library):
     with_library.cli("deploy", "--auto-approve", "--outputs-file", "outputs.json")
-    assert json.loads((with_library.path / "outputs.json").read_text())["dev"]["badge"].startswith("ada-")
+    assert json.loads((with_library.path / "outputs.json").read_text())["dev"]["name"].startswith("ada-")
 
 
 @pytest.mark.compat
@@ -117,16 +119,23 @@ def test_an_installed_distribution_is_used_only_at_the_projects_version(project,
     release("1.0.0", "thing")
     project.configure(["acme/toy"]).get()
     release("1.1.0", "thing")
-    same, newer = (package_provider(project.read(), name, tmp_path, name="acme-toy") for name in ("toy", "toy@1.1.0"))
+    same, newer = (
+        package_provider(project.read(), name, tmp_path, name="acme-toy") for name in ("toy", "toy@1.1.0")
+    )
 
     install(same)
-    assert stale_bindings(project.read()) == ["toy: a distribution of its bindings was installed, changed or removed"]
+    assert stale_bindings(project.read()) == [
+        "toy: a distribution of its bindings was installed, changed or removed"
+    ]
     project.get()
     assert "from acme_toy.thing import *" in (project.imports / "toy/thing.py").read_text()
     assert not list(project.imports.rglob("*.pyi"))
 
     install(newer)
-    project.write("main.py", "from cloudres_cdktf import App, TerraformStack\napp = App()\nTerraformStack(app, 'dev')\napp.synth()")
+    project.write(
+        "main.py",
+        "import cloudres_cdktf as c\napp = c.App()\nc.TerraformStack(app, 'dev')\napp.synth()",
+    )
     assert "acme-toy 1.0.0, which is no longer installed" in project.cli("validate", check=False).stderr
     assert "`cloudres provider upgrade toy@1.1.0` moves it" in project.cli("get").stderr
     assert project.declaration("toy/provider.py").provider["version"] == "1.0.0"
@@ -140,7 +149,9 @@ def test_the_wheel_is_the_same_each_time_and_replaces_no_other_file(wheel, tmp_p
     again = package_provider(nowhere, "hashicorp/random", tmp_path)
     assert again.read_bytes() == wheel.read_bytes()
     with zipfile.ZipFile(wheel) as files:
-        assert {"cloudres_provider_random/py.typed", "cloudres_provider_random/pet.pyi"} < set(files.namelist())
+        assert {"cloudres_provider_random/py.typed", "cloudres_provider_random/pet.pyi"} < set(
+            files.namelist()
+        )
 
     again.write_text("mine")
     with pytest.raises(CloudresError, match="Add --force"):

@@ -39,7 +39,10 @@ def write_app(project, modules=None, **stacks):
 def validate(project, *stacks):
     """The errors."""
     report = Workspace.open(project.path).validate(*stacks)
-    return " ".join(" ".join(str(problem) for stack in report.stacks for problem in stack.problems).split())
+    problems = [
+        each for stack in report.stacks.values() for each in stack.problems if each.severity == "error"
+    ]
+    return " ".join(" ".join(map(str, problems)).split())
 
 
 def installed(project, stack="dev"):
@@ -101,9 +104,12 @@ def test_a_project_without_pins_keeps_the_versions_of_its_bindings_and_of_each_s
 
     fresh_clone(project)
     project.get()
-    validate(write_app(project, **dict.fromkeys(("old", "new", "added"), {"toy": ">= 1.0"})))
+    validate(write_app(project, **{name: {"toy": ">= 1.0"} for name in ("old", "new", "added")}))
     assert project.declaration("toy/provider.py").provider["version"] == "1.0.0"
-    assert [installed(project, name)["acme/toy"] for name in ("old", "new", "added")] == ["1.0.0", *["1.1.0"] * 2]
+    assert [installed(project, name)["acme/toy"] for name in ("old", "new", "added")] == [
+        "1.0.0",
+        *["1.1.0"] * 2,
+    ]
 
 
 def test_a_constraint_in_a_module_moves_only_the_provider_that_it_rules_out(project, release):
@@ -117,7 +123,11 @@ def test_a_constraint_in_a_module_moves_only_the_provider_that_it_rules_out(proj
 
     validate(write_app(project, {"m": {"source": "./m"}}, dev={"toy": ">= 1.0", "other": ">= 1.0"}))
 
-    assert installed(project) == pins(project)["providers"]["dev"] == {"acme/toy": "1.1.0", "acme/other": "1.0.0"}
+    assert (
+        installed(project)
+        == pins(project)["providers"]["dev"]
+        == {"acme/toy": "1.1.0", "acme/other": "1.0.0"}
+    )
 
 
 def test_after_a_pull_the_stack_and_the_bindings_follow_the_pins(project, release):
@@ -144,7 +154,7 @@ def test_another_build_is_refused_and_another_platform_is_added(project, release
     release("1.0.0", "thing")
     write_app(project.configure(["acme/toy"]), dev={"toy": "1.0.0"}).get()
     validate(project)
-    ((here,), (ours,)) = next(iter(pins(project)["checksums"]["acme/toy@1.0.0"].values())).values()
+    ((ours,), (here,)) = next(iter(pins(project)["checksums"]["acme/toy@1.0.0"].values())).values()
 
     set_checksums(project, [here], [OTHER_BUILD])
     assert "is not the build that is pinned" in validate(project)
@@ -155,7 +165,8 @@ def test_another_build_is_refused_and_another_platform_is_added(project, release
             project.get(force=force)
 
     # The mirror has the provider unpacked, so that the signed checksum of its archive cannot match.
-    for command, theirs in [(validate, [OTHER_BUILD, "zh:00"]), (type(project).get, [OTHER_BUILD, "zh:00"])]:
+    theirs = [OTHER_BUILD, "zh:00"]
+    for command in (validate, type(project).get):
         set_checksums(project, ["plan9_arm"], theirs)
         command(project)
         assert list(pins(project)["checksums"]["acme/toy@1.0.0"].values()) == [
@@ -184,11 +195,15 @@ def test_a_signed_checksum_from_another_platform_checks_the_archive(project, tmp
     assert init(hashlib.sha256(archive.read_bytes()).hexdigest())[1] == [platform, "plan9_arm"]
 
 
-def test_registry_modules_keep_their_versions_with_bindings_or_without(project, registry, binary, monkeypatch):
+def test_registry_modules_keep_their_versions_with_bindings_or_without(
+    project, registry, binary, monkeypatch
+):
     monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
     source = f"{registry.host}/acme/greeter/null"
     registry.publish("1.0.0", {"main.tf": ""})
-    project.configure(modules=[f"{source}@~> 1.0", {"name": "zip", "source": f"http://{registry.host}/1.0.0.zip"}])
+    project.configure(
+        modules=[f"{source}@~> 1.0", {"name": "zip", "source": f"http://{registry.host}/1.0.0.zip"}]
+    )
     write_app(project, {"m": {"source": source, "version": "~> 1.0"}}, dev={}).get()
     validate(project)
     registry.publish("1.1.0", {"main.tf": 'variable "required" {}'})

@@ -1,11 +1,7 @@
 import json
-import re
-
-import pytest
 
 from cloudres_cdktf.workflow import Workspace
 from synth_tests.support.apps import read_tree
-from synth_tests.support.tools import provider_versions
 
 TEXT = {"type": "string", "optional": True}
 RESULT = {"type": "string", "computed": True}
@@ -43,7 +39,10 @@ NEW = schema(
     block(),
     block(),
     box=block(
-        {"rule": nested(block(port=TEXT, action={"type": "string", "required": True})), "lid": nested(block())},
+        {
+            "rule": nested(block(port=TEXT, action={"type": "string", "required": True})),
+            "lid": nested(block()),
+        },
         name={"type": "string", "required": True},
         size={"type": "number", "optional": True},
         shade=TEXT | {"deprecated": True},
@@ -108,7 +107,10 @@ app.synth()
 def expected(source):
     comments = (line.partition("  # ")[2] for line in source.splitlines())
     return sorted(
-        (number, *each.split()) for number, text in enumerate(comments, 1) if text for each in text.split(", ")
+        (number, *each.split())
+        for number, text in enumerate(comments, 1)
+        if text
+        for each in text.split(", ")
     )
 
 
@@ -141,7 +143,10 @@ def test_one_run_names_each_affected_line_and_moves_only_that_provider(project, 
     assert "  main.py:12: toy_box.size was string, and is now number (dev/first)\n" in report
     assert "  main.py:21: toy_box.name is now required (dev/a and 1 more)\n" in report
     assert project.read().settings["terraformProviders"] == ["acme/toy@~> 2.0", "acme/other"]
-    assert {name: pin["version"] for name, pin in pins(project)["bindings"].items()} == {"toy": "2.0.0", "other": "1.0.0"}
+    assert {name: pin["version"] for name, pin in pins(project)["bindings"].items()} == {
+        "toy": "2.0.0",
+        "other": "1.0.0",
+    }
     assert list(pins(project)["checksums"]) == ["acme/other@1.0.0", "acme/toy@2.0.0"]
     assert "fresh" in project.modules("toy")
 
@@ -155,7 +160,10 @@ def test_a_provider_without_generated_bindings_moves_within_each_stacks_constrai
 
     report = json.loads(project.cli("provider", "upgrade", "acme/toy@< 2.0", "--json").stdout)
 
-    assert [(each["stacks"], each["new_version"]) for each in report] == [(["free"], "1.1.0"), (["held"], "1.0.0")]
+    assert [(each["stacks"], each["new_version"]) for each in report] == [
+        (["free"], "1.1.0"),
+        (["held"], "1.0.0"),
+    ]
     assert pins(project)["providers"] == {"free": {"acme/toy": "1.1.0"}, "held": {"acme/toy": "1.0.0"}}
     assert "Moved acme/toy from 1.0.0 to 1.1.0" in project.cli("validate").stderr
 
@@ -188,12 +196,54 @@ def test_a_bad_request_changes_nothing(project, release):
 
 
 GOOGLE = """\
-from cloudres_cdktf import App, TerraformOutput, TerraformStack
+from cloudres_cdktf import App, TerraformStack
+from imports.google.bigtable_table_iam_member import BigtableTableIamMember
+from imports.google.container_registry import ContainerRegistry
+from imports.google.notebooks_location import NotebooksLocation
 from imports.google.provider import GoogleProvider
 from imports.google.storage_bucket import StorageBucket
 
 app = App()
 stack = TerraformStack(app, "dev")
 GoogleProvider(stack, "google", project="example")
+StorageBucket(
+    stack,
+    "logs",
+    name="example-logs",
+    location="EU",
+    retention_policy={"retention_period": 86400},
+)
+BigtableTableIamMember(
+    stack,
+    "reader",
+    instance="events",
+    table="clicks",
+    role="roles/bigtable.reader",
+    member="group:readers@example.com",
+)
+ContainerRegistry(stack, "images")
+NotebooksLocation(stack, "notebooks", name="europe-west1-b")
 app.synth()
 """
+
+
+@pytest.mark.compat
+def test_google_6_13_moves_to_the_newest_7_and_validates_once_the_named_lines_are_changed(project):
+    project.configure(["google@~> 6.13.0"]).get()
+    project.write("main.py", GOOGLE)
+
+    [report] = json.loads(project.cli("provider", "upgrade", "google@~> 7.0", "--json").stdout)
+
+    assert (report["old_version"], report["new_version"]) == ("6.13.0", provider_versions("google")[-1])
+    assert [(each["line"], each["kind"], each["subject"]) for each in report["changes"]] == [
+        (16, "retyped", "google_storage_bucket.retention_policy.retention_period"),
+        (18, "required", "google_bigtable_table_iam_member.instance_name"),
+        (21, "removed", "google_bigtable_table_iam_member.instance"),
+        (26, "deprecated", "google_container_registry"),
+        (27, "removed", "google_notebooks_location"),
+    ]
+    assert report["other_changes"] > 50
+    changed = re.sub(r".*NotebooksLocation.*", "", GOOGLE)
+    project.write("main.py", changed.replace("86400", '"86400"').replace("instance=", "instance_name="))
+    project.cli("validate")
+    assert pins(project)["providers"] == {"dev": {"hashicorp/google": report["new_version"]}}

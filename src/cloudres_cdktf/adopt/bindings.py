@@ -119,7 +119,11 @@ class Bindings:
     @cached_property
     def _packages(self) -> list[Package]:
         installed = [_WrittenPackage(each.package, each.folder) for each in installed_bindings(self._root)]
-        return [*_written(self._folder, self._prefix), *installed, *_written(_SHIPPED, "cloudres_cdktf.providers.")]
+        return [
+            *_written(self._folder, self._prefix),
+            *installed,
+            *_written(_SHIPPED, "cloudres_cdktf.providers."),
+        ]
 
     @property
     def _prefix(self) -> str:

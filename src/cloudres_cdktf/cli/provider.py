@@ -58,7 +58,9 @@ def upgrade(providers: tuple[str, ...], dry_run: bool, **flags: Any) -> None:
 
 @command.command("package")
 @click.argument("provider", metavar="NAME[@CONSTRAINT]")
-@click.option("-o", "--output", metavar="FOLDER", default="dist", show_default=True, help="Where to write the wheel.")
+@click.option(
+    "-o", "--output", metavar="FOLDER", default="dist", show_default=True, help="Where to write the wheel."
+)
 @click.option("--name", help="The distribution's name, in place of cloudres-provider-NAME.")
 @click.option("--force", is_flag=True, help="Replace a wheel of the same name.")
 def package(provider: str, output: str, name: str | None, force: bool) -> None:

@@ -14,7 +14,9 @@ def lines(upgrades: Sequence[ProviderUpgrade], *, dry_run: bool) -> Iterator[str
         yield "The project has no providers."
     for upgrade in upgrades:
         is_split = sum(other.source == upgrade.source for other in upgrades) > 1
-        yield from _upgrade(upgrade, f" (in {', '.join(upgrade.stacks)})" if is_split and upgrade.stacks else "")
+        yield from _upgrade(
+            upgrade, f" (in {', '.join(upgrade.stacks)})" if is_split and upgrade.stacks else ""
+        )
     if any(upgrade.old_version != upgrade.new_version for upgrade in upgrades):
         yield ""
         if dry_run:
@@ -37,7 +39,8 @@ def _upgrade(upgrade: ProviderUpgrade, where: str) -> Iterator[str]:
         yield from map(_change, upgrade.changes)
         if not upgrade.changes:
             yield "  No change of the schema affects this app."
-        yield f"  Changes in what the app does not use: {upgrade.other_changes:,}. New types: {upgrade.added_types:,}."
+        others, added = upgrade.other_changes, upgrade.added_types
+        yield f"  Changes in what the app does not use: {others:,}. New types: {added:,}."
 
 
 def _change(change: SchemaChange) -> str:

@@ -41,7 +41,9 @@ def package_provider(
     name = f"cloudres-provider-{target.package.strip('_').replace('_', '-')}" if name is None else name
     package = re.sub(r"[-.]", "_", name.lower())
     if not _DISTRIBUTION_NAME.fullmatch(name) or keyword.iskeyword(package) or package == "cloudres_cdktf":
-        raise CloudresError(f"{name!r} cannot name a distribution. Write one such as acme-{target.entry.name}.")
+        raise CloudresError(
+            f"{name!r} cannot name a distribution. Write one such as acme-{target.entry.name}."
+        )
     record = read_records(project.bindings).get(target.package)
     kept = pinned_version(pins, target.package, target.inputs) or (record.version if record else "")
     is_kept = "@" not in provider and target.listed and target.requirement.allows(kept)
@@ -67,7 +69,9 @@ def _target(project: Project, provider: str) -> ProviderTarget:
     wanted, spelt = ProviderEntry.parse(provider), provider.partition("@")[0].strip()
     for target in map(ProviderTarget, project.providers):
         entry = target.entry
-        if spelt in (entry.name, target.package) or canonical_source(wanted.source) == canonical_source(entry.source):
+        if spelt in (entry.name, target.package) or canonical_source(wanted.source) == canonical_source(
+            entry.source
+        ):
             return ProviderTarget(ProviderEntry(entry.name, entry.source, wanted.version or entry.version))
     return ProviderTarget(wanted, listed=False)
 
@@ -81,7 +85,7 @@ def _build(root: str, name: str, package: str, source: str, version: str) -> Pat
         Version(version)
     except InvalidVersion:
         raise CloudresError(
-            f"{source} has the version {version!r}, which a Python distribution cannot have. Package a release."
+            f"{source} is at {version!r}, which is no version for a Python distribution. Package a release."
         ) from None
     project = {
         "name": name,

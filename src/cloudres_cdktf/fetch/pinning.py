@@ -36,12 +36,14 @@ def off_their_pins(project: Project, pins: Pins) -> list[str]:
     records = read_records(project.bindings) if pins.bindings else {}
     stale = []
     for package, pin in pins.bindings.items():
-        record = records.get(package)
-        if record and record.version not in ("", pin["version"]):
-            stale.append(f"The bindings of {package} are at {record.version}, and {PIN_FILE} has {pin['version']}.")
-        elif record and (wanted := record.inputs.get("installed")):
-            if all(each.identity != wanted for each in installed_bindings(project.directory)):
-                stale.append(f"The bindings of {package} lead to {wanted}, which is no longer installed.")
+        record = records.get(package) or Record(package)
+        wanted = record.inputs.get("installed")
+        if record.version not in ("", pin["version"]):
+            stale.append(
+                f"The bindings of {package} are at {record.version}, and {PIN_FILE} has {pin['version']}."
+            )
+        elif wanted and all(each.identity != wanted for each in installed_bindings(project.directory)):
+            stale.append(f"The bindings of {package} lead to {wanted}, which is no longer installed.")
     return stale
 
 

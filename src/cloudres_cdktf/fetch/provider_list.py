@@ -64,7 +64,11 @@ def add_providers(
 
 def with_constraint(entry: str | Mapping[str, Any], constraint: str) -> str | Mapping[str, Any]:
     """An entry of cdktf.json, in the form that it has."""
-    return f"{entry.partition('@')[0]}@{constraint}" if isinstance(entry, str) else {**entry, "version": constraint}
+    return (
+        f"{entry.partition('@')[0]}@{constraint}"
+        if isinstance(entry, str)
+        else {**entry, "version": constraint}
+    )
 
 
 def list_providers(project: Project) -> list[ProviderStatus]:

@@ -114,7 +114,12 @@ class ProviderTarget:
         wanted = Requirement(self.entry.source, kept) if self.requirement.allows(kept) else self.requirement
         try:
             return load_schema(
-                wanted, terraform=run.terraform(), cwd=run.project.directory, newest=True, refresh=run.force, pins=run.pins
+                wanted,
+                terraform=run.terraform(),
+                cwd=run.project.directory,
+                newest=True,
+                refresh=run.force,
+                pins=run.pins,
             )
         except FetchError as error:
             raise error if wanted is self.requirement else _while_keeping(error, kept) from None
@@ -261,7 +266,9 @@ def _kept_version(target: Target, run: Run) -> str:
     """Only `--force`, an upgrade or a changed entry moves a project to another version."""
     record, inputs = run.records.get(target.package), target.inputs
     unchanged = record and all(record.inputs.get(key) == inputs[key] for key in ("source", "constraint"))
-    return pinned_version(run.pins, target.package, inputs) or (record.version if record and unchanged else "")
+    return pinned_version(run.pins, target.package, inputs) or (
+        record.version if record and unchanged else ""
+    )
 
 
 def _while_keeping(error: FetchError, version: str) -> FetchError:

@@ -136,7 +136,9 @@ def stale_bindings(project: Project) -> list[str]:
 def stale_reasons(project: Project) -> dict[str, str]:
     """By package. One that is up to date has an empty reason."""
     records, pins = read_records(project.bindings), Pins.of(project)
-    targets, _ = _with_installed(project_targets(project), Run(project, records, Terraform.find, False, [], {}, pins))
+    targets, _ = _with_installed(
+        project_targets(project), Run(project, records, Terraform.find, False, [], {}, pins)
+    )
     reasons = {target.package: staleness(target, records, project.bindings, pins) for target in targets}
     return reasons | dict.fromkeys(_unwanted(targets, records), "cdktf.json no longer lists it")
 

@@ -17,7 +17,7 @@ _PROPOSED = "# Written by cloudres for `init`, which drops the providers that it
 
 _PROVIDER = re.compile(r'^provider\s+"([^"]+)"\s*\{([^}]*)\}', re.MULTILINE)
 _SETTING = re.compile(r'^\s*(version|constraints)\s*=\s*"([^"]+)"', re.MULTILINE)
-_HASH = re.compile(r'^[^#\n]*?hashes\s*=\s*\[([^\]]*)\]', re.MULTILINE)
+_HASH = re.compile(r"^[^#\n]*?hashes\s*=\s*\[([^\]]*)\]", re.MULTILINE)
 _CONFLICT = re.compile(
     r"locked\s+provider\s+(\S+)\s+\S+\s+does\s+not\s+match\s+configured\s+version\s+constraint\s+([^;]+);"
 )
@@ -44,7 +44,9 @@ def read_locks(folder: Path) -> list[LockedProvider]:
         settings = dict(_SETTING.findall(body))
         hashes = frozenset(re.findall(r'"([^"]+)"', "".join(_HASH.findall(body))))
         if "version" in settings:
-            locks.append(LockedProvider(address, settings["version"], hashes, settings.get("constraints", "")))
+            locks.append(
+                LockedProvider(address, settings["version"], hashes, settings.get("constraints", ""))
+            )
     return locks
 
 

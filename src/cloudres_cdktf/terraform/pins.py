@@ -78,7 +78,9 @@ class Pins:
             for lock in read_locks(folder):
                 pins.providers.setdefault(folder.name, {})[lock.source] = lock.version
                 if not pins.hashes(lock):
-                    pins.add_checksums(lock, [path.name for path in _installed(folder, lock) if path.is_dir()])
+                    pins.add_checksums(
+                        lock, [path.name for path in _installed(folder, lock) if path.is_dir()]
+                    )
         return pins
 
     def save(self) -> bool:
@@ -102,7 +104,7 @@ class Pins:
         self._chosen.add((stack, source))
 
     def pin_bindings(self, bindings: dict[str, dict[str, str]]) -> None:
-        """A stack that was at the version of a provider's bindings moves with them, unless it was just pinned."""
+        """A stack at the version of a provider's bindings moves with them, unless it was just pinned."""
         for package, new in bindings.items():
             old = self.bindings.get(package, new)
             source = old["source"]
@@ -132,7 +134,7 @@ class Pins:
         existing: Collection[LockedProvider] = (),
         unpacked: Collection[str] = (),
     ) -> Iterator[LockedProvider]:
-        """What makes `init` install these versions from either public registry. It drops what it does not use.
+        """What makes `init` install these versions from either public registry. It drops what is unused.
 
         The hashes must be able to match on this platform. Signed `zh:` hashes are of the archives of every
         platform, so they say nothing of the `unpacked` sources. An `h1:` hash is of one platform's files.

@@ -108,7 +108,8 @@ def _install(scratch: Scratch, requirement: Requirement, pins: Pins | None) -> s
     exact = {requirement.canonical_source: requirement.exact_version} if requirement.exact_version else {}
 
     def init(unpacked: Collection[str] = ()) -> str:
-        write_locks(scratch.folder, pins.locks(exact, platform, unpacked=unpacked))
+        locks = pins.locks(exact, platform, unpacked=unpacked)
+        write_locks(scratch.folder, [lock for lock in locks if lock.hashes])
         return scratch.run(*_INIT)
 
     try:
@@ -122,7 +123,9 @@ def _install(scratch: Scratch, requirement: Requirement, pins: Pins | None) -> s
         raise CloudresError(f"{error}\n\n{MISMATCH_ADVICE}") if has_mismatch(str(error)) else error from None
     for lock in read_locks(scratch.folder):
         if pins.has_checksums(lock, platform) and lock.hashes.isdisjoint(pins.hashes(lock)):
-            raise CloudresError(f"{lock.source} {lock.version} matches none of its checksums. {MISMATCH_ADVICE}")
+            raise CloudresError(
+                f"{lock.source} {lock.version} matches none of its checksums. {MISMATCH_ADVICE}"
+            )
         pins.add_checksums(lock, [platform])
     return log
 

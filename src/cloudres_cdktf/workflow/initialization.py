@@ -200,7 +200,8 @@ class Initializer:
         command = ["init", "-no-color", "-migrate-state", "-force-copy", *self._early_arguments]
         env = {**self._cache(), **env}
         diagnostics = self._pins.install(
-            lambda: steady.run(command, cwd=self._stack.directory, env=env, check=False).diagnostics, retry=False
+            lambda: steady.run(command, cwd=self._stack.directory, env=env, check=False).diagnostics,
+            retry=False,
         )
         if self._is_at(backend.remembered()) or not failed(diagnostics):
             for each in _held_locally(backend.location):

@@ -89,7 +89,9 @@ class StackPins:
         elif retry and self._learn_from(errors):
             return self.install(init)
         elif has_mismatch(errors):
-            diagnostics.append(Diagnostic("error", "A provider is not the build that is pinned", MISMATCH_ADVICE))
+            diagnostics.append(
+                Diagnostic("error", "A provider is not the build that is pinned", MISMATCH_ADVICE)
+            )
         return diagnostics
 
     def _learn_from(self, errors: str) -> bool:
@@ -151,7 +153,11 @@ class StackPins:
         file = self._data / "modules" / "modules.json"
         ranges = dict(self._calls())
         records = json.loads(file.read_bytes())["Modules"] if ranges and file.exists() else []
-        return {ranges[each["Key"]]: each["Version"] for each in records if each["Key"] in ranges and "Version" in each}
+        return {
+            ranges[each["Key"]]: each["Version"]
+            for each in records
+            if each["Key"] in ranges and "Version" in each
+        }
 
 
 def _keeps_its_own_lock_file() -> bool:

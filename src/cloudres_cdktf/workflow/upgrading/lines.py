@@ -42,8 +42,6 @@ def _mentions(scope: ast.AST, is_read: bool) -> Iterator[tuple[object, int, ast.
     for node in ast.walk(scope):
         if is_read and isinstance(node, ast.Attribute):
             yield node.attr, node.end_lineno or node.lineno, node
-        elif is_read and isinstance(node, ast.Constant):
-            yield node.value, node.lineno, node
         elif not is_read and isinstance(node, ast.keyword):
             yield node.arg, node.lineno, node.value
         elif not is_read and isinstance(node, ast.Dict):

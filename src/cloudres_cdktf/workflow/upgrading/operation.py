@@ -52,17 +52,27 @@ class Upgrader:
 
     def _chosen(self, wanted: Sequence[str]) -> dict[str, str]:
         """By source, the constraint that was given."""
-        sources = {target.requirement.canonical_source for target in self._targets}.union(*self._required.values())
+        sources = {target.requirement.canonical_source for target in self._targets}.union(
+            *self._required.values()
+        )
         sources = {source for source in sources if not source.startswith("terraform.io/builtin/")}
         if not wanted:
             return dict.fromkeys(sorted(sources), "")
-        packages = {name: t.requirement.canonical_source for t in self._targets for name in (t.entry.name, t.package)}
+        packages = {
+            name: t.requirement.canonical_source for t in self._targets for name in (t.entry.name, t.package)
+        }
         chosen: dict[str, str] = {}
         for name, _, constraint in (each.partition("@") for each in wanted):
             name, constraint = name.strip(), constraint.strip()
             spelt = canonical_source(name) if "/" in name else None
-            found = [packages[name]] if name in packages else sorted(
-                source for source in sources if source == spelt or source.rpartition("/")[2] == name.lower()
+            found = (
+                [packages[name]]
+                if name in packages
+                else sorted(
+                    source
+                    for source in sources
+                    if source == spelt or source.rpartition("/")[2] == name.lower()
+                )
             )
             if not found:
                 raise WorkflowError(f"The project has no provider {name!r}. {_hint(name, sources)}")
@@ -117,7 +127,9 @@ class Upgrader:
             self._schemas[requirement] = self._schemas[Requirement(source, schema.version)] = schema
         return self._schemas[requirement]
 
-    def _compare(self, source: str, old: str, new: str, constraint: str, stacks: list[Stack]) -> ProviderUpgrade:
+    def _compare(
+        self, source: str, old: str, new: str, constraint: str, stacks: list[Stack]
+    ) -> ProviderUpgrade:
         upgrade = ProviderUpgrade(source, old, new, constraint, tuple(stack.name for stack in stacks))
         if old in ("", new) or not new:
             return upgrade
@@ -156,7 +168,11 @@ def _affecting(use: AttributeUse, comparison: SchemaComparison) -> Iterator[Diff
     place = use.place
     for difference in comparison.of(place.kind, place.type):
         if difference.kind == "required":
-            if use.given is not None and difference.keys[:-1] == place.keys and difference.keys[-1] not in use.given:
+            if (
+                use.given is not None
+                and difference.keys[:-1] == place.keys
+                and difference.keys[-1] not in use.given
+            ):
                 yield difference
         elif difference.keys == place.keys and not (use.is_read and difference.kind == "read-only"):
             yield difference
@@ -172,7 +188,9 @@ def _located(hits: Sequence[tuple[AttributeUse, Difference]]) -> tuple[SchemaCha
         if file and line:
             line = calls.line_of(file, line, place.keys, is_read=use.is_read)
         root = "provider" if place.kind == "provider" else ADDRESS_PREFIXES[place.kind] + place.type
-        change = SchemaChange(difference.kind, ".".join([root, *difference.keys]), difference.text, (), file, line)
+        change = SchemaChange(
+            difference.kind, ".".join([root, *difference.keys]), difference.text, (), file, line
+        )
         paths.setdefault(change, set()).add(construct.path)
     changes = (attrs.evolve(change, paths=tuple(sorted(found))) for change, found in paths.items())
     return tuple(sorted(changes, key=lambda each: (each.file or "", each.line or 0, each.subject, each.kind)))

@@ -90,7 +90,9 @@ class UseFinder:
     def _provided(self, stack: Stack, source: str) -> Iterator[tuple[ConfigBlock, SchemaPlace]]:
         for block in blocks(stack.configuration, "provider", "resource", "data", "ephemeral"):
             kind, type_ = cast(ElementKind, block.section), block.labels[0]
-            name = type_ if kind == "provider" else bare(block.body.get("provider")) or type_.partition("_")[0]
+            name = (
+                type_ if kind == "provider" else bare(block.body.get("provider")) or type_.partition("_")[0]
+            )
             if canonical_source(required_provider(stack.configuration, name.partition(".")[0])[0]) == source:
                 type_ = "" if kind == "provider" else type_
                 yield block, SchemaPlace(kind, type_, (), self._schema.body(kind, type_))
@@ -132,10 +134,14 @@ class UseFinder:
             case syntax.Variable(name=name):
                 return names.get(name, _NOTHING)
             case syntax.GetAttribute(target=target, name=name):
-                return self._element(stack, _dotted(node)) or self._below(self._node(stack, target, names), name)
+                return self._element(stack, _dotted(node)) or self._below(
+                    self._node(stack, target, names), name
+                )
             case syntax.Index(operands=[target, syntax.Template(text=str(name))]):
                 return self._below(self._node(stack, target, names), name)
-            case syntax.FunctionCall(name="lookup", operands=[target, syntax.Template(text=str(name)), *rest]):
+            case syntax.FunctionCall(
+                name="lookup", operands=[target, syntax.Template(text=str(name)), *rest]
+            ):
                 return self._below(self._node(stack, target, names), name) | self._nodes(stack, rest, names)
             case syntax.Splat(operands=operands, steps=steps):
                 places = self._nodes(stack, operands, names)
@@ -143,7 +149,9 @@ class UseFinder:
                     places = self._below(places, step.lstrip(".")) if isinstance(step, str) else places
                 return places
             case syntax.For(operands=[collection, *rest], variables=variables):
-                return self._nodes(stack, rest, {**names, variables[-1]: self._node(stack, collection, names)})
+                return self._nodes(
+                    stack, rest, {**names, variables[-1]: self._node(stack, collection, names)}
+                )
         return self._nodes(stack, node.children, names)
 
     def _below(self, places: _Places, name: str) -> _Places:
