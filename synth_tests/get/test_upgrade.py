@@ -1,7 +1,11 @@
 import json
+import re
+
+import pytest
 
 from cloudres_cdktf.workflow import Workspace
 from synth_tests.support.apps import read_tree
+from synth_tests.support.tools import provider_versions
 
 TEXT = {"type": "string", "optional": True}
 RESULT = {"type": "string", "computed": True}
