@@ -15,7 +15,7 @@ Keys = tuple[str, ...]
 _TYPED: tuple[ElementKind, ...] = ("resource", "data", "ephemeral")
 
 
-class Difference(NamedTuple):
+class SchemaDifference(NamedTuple):
     keys: Keys
     kind: ChangeKind
     text: str
@@ -24,15 +24,17 @@ class Difference(NamedTuple):
 class SchemaComparison:
     def __init__(self, old: ProviderSchema, new: ProviderSchema) -> None:
         self.old, self.new = old, new
-        self._compared: dict[tuple[Body, Body], list[Difference]] = {}
+        self._compared: dict[tuple[Body, Body], list[SchemaDifference]] = {}
 
-    def of(self, kind: ElementKind, type_: str) -> list[Difference]:
+    def of(self, kind: ElementKind, type_: str) -> list[SchemaDifference]:
         old, new = self.old.body(kind, type_), self.new.body(kind, type_)
         if old is None:
             return []
         if new is None:
-            return [Difference((), "removed", "was removed")]
-        outdated = [Difference((), "deprecated", "is deprecated")] if new.deprecated > old.deprecated else []
+            return [SchemaDifference((), "removed", "was removed")]
+        outdated = (
+            [SchemaDifference((), "deprecated", "is deprecated")] if new.deprecated > old.deprecated else []
+        )
         return outdated + self._bodies(old, new)
 
     def count(self) -> int:
@@ -42,7 +44,7 @@ class SchemaComparison:
     def added_types(self) -> int:
         return sum(len({*self.new.types(kind)}.difference(self.old.types(kind))) for kind in _TYPED)
 
-    def _bodies(self, old: Body, new: Body) -> list[Difference]:
+    def _bodies(self, old: Body, new: Body) -> list[SchemaDifference]:
         if (old, new) not in self._compared:
             self._compared[old, new] = [
                 difference._replace(keys=(name, *difference.keys))
@@ -51,20 +53,20 @@ class SchemaComparison:
             ]
         return self._compared[old, new]
 
-    def _fields(self, old: Field | None, new: Field | None) -> Iterator[Difference]:
+    def _fields(self, old: Field | None, new: Field | None) -> Iterator[SchemaDifference]:
         if new is None:
-            yield Difference((), "removed", "was removed")
+            yield SchemaDifference((), "removed", "was removed")
             return
         if new.required and not (old and old.required):
-            yield Difference((), "required", "is now required")
+            yield SchemaDifference((), "required", "is now required")
         if old is None:
             return
         if old.settable and not new.settable:
-            yield Difference((), "read-only", "can no longer be set")
+            yield SchemaDifference((), "read-only", "can no longer be set")
         if (before := _shape(old)) != (after := _shape(new)):
-            yield Difference((), "retyped", f"was {before}, and is now {after}")
+            yield SchemaDifference((), "retyped", f"was {before}, and is now {after}")
         if new.deprecated > old.deprecated:
-            yield Difference((), "deprecated", "is deprecated")
+            yield SchemaDifference((), "deprecated", "is deprecated")
         if old.type.innermost_body and new.type.innermost_body:
             yield from self._bodies(old.type.innermost_body, new.type.innermost_body)
 

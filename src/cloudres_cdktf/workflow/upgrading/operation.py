@@ -19,7 +19,7 @@ from cloudres_cdktf.terraform.requirements import Requirement, canonical_source
 from cloudres_cdktf.terraform.schemas import ProviderSchema, load_schema
 from cloudres_cdktf.workflow.pinning import requirements
 from cloudres_cdktf.workflow.stacks import Stack, WorkflowError
-from cloudres_cdktf.workflow.upgrading.differences import Difference, SchemaComparison
+from cloudres_cdktf.workflow.upgrading.differences import SchemaComparison, SchemaDifference
 from cloudres_cdktf.workflow.upgrading.lines import CallFinder
 from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade, SchemaChange
 from cloudres_cdktf.workflow.upgrading.uses import AttributeUse, UseFinder
@@ -164,7 +164,7 @@ def _hint(name: str, sources: set[str]) -> str:
     return suggestion(name, names) if names else "Add one with `cloudres provider add SOURCE`."
 
 
-def _affecting(use: AttributeUse, comparison: SchemaComparison) -> Iterator[Difference]:
+def _affecting(use: AttributeUse, comparison: SchemaComparison) -> Iterator[SchemaDifference]:
     place = use.place
     for difference in comparison.of(place.kind, place.type):
         if difference.kind == "required":
@@ -178,7 +178,7 @@ def _affecting(use: AttributeUse, comparison: SchemaComparison) -> Iterator[Diff
             yield difference
 
 
-def _located(hits: Sequence[tuple[AttributeUse, Difference]]) -> tuple[SchemaChange, ...]:
+def _located(hits: Sequence[tuple[AttributeUse, SchemaDifference]]) -> tuple[SchemaChange, ...]:
     """One for each line, however many constructs were made there."""
     calls = CallFinder()
     paths: dict[SchemaChange, set[str]] = {}
