@@ -81,6 +81,7 @@ def test_the_nearest_scope_wins_and_the_resources_own_value_wins_over_all(app, s
         ("any_a", {"tags": (("map", "string"), "computed"), "labels": (("map", "number"), "optional")}, []),
         ("google_project", {"labels": MAP, "tags": MAP}, ["labels"]),
         ("google_folder", {"tags": MAP}, []),
+        ("google_monitoring_notification_channel", {"labels": MAP}, []),
         ("aws_a", {"labels": MAP}, []),
     ],
 )
@@ -90,11 +91,13 @@ def test_the_schema_says_which_attribute_takes_them(stack, type_, fields, expect
     assert list(synthesize(stack).assert_has(made)) == expected
 
 
-def test_data_sources_and_untyped_resources_get_none(stack):
+def test_data_sources_untyped_resources_and_required_maps_get_none(stack):
     Tags.of(stack).add("a", "b")
     found = class_for("any_a", "data", tags=MAP)(stack, "found")
     untyped = TerraformResource(stack, "untyped", terraform_resource_type="any_a")
+    selector = class_for("any_b", tags=(MAP[0], "required"))(stack, "selector", tags={"own": "x"})
     config = synthesize(stack)
+    assert config.assert_has(selector) == {"tags": {"own": "x"}}
     assert config.assert_has(found) == config.assert_has(untyped) == {}
 
 

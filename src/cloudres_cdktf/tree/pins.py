@@ -100,12 +100,7 @@ def _common_constraint(name: str, pins: Sequence[VersionPin]) -> str:
     constraint = _joined(pins)
     if len({pin.constraint for pin in pins} - {""}) > 1 and not _can_be_met(name, constraint):
         lines = "".join(f"\n  {pin.path} asks for {pin.constraint}" for pin in pins if pin.constraint)
-        fix = (
-            "Give them the same version_constraint."
-            if pins[0].is_chosen
-            else "Use one copy of the bindings, or choose the version with the provider's "
-            f'version_constraint= or stack.add_override("terraform.required_providers.{name}.version", ...).'
-        )
+        fix = "Give them the same version_constraint." if pins[0].is_chosen else _advice(name)
         raise SynthError(
             f"A stack has one version of the provider {name}, and none meets these:{lines}\n{fix}"
         )
@@ -118,11 +113,15 @@ def _mismatches(name: str, constraint: str, pins: Sequence[VersionPin]) -> Itera
         if pin.constraint not in ("", constraint) and not _can_be_met(
             name, f"{constraint}, {pin.constraint}"
         ):
-            message = (
-                f"Its bindings are for {name} {pin.constraint}, and the stack uses {constraint}. Use one "
-                "copy of the bindings, or confirm the version with the provider's version_constraint=."
-            )
-            yield {"constructPath": pin.path, "level": "@cdktf/warn", "message": message}
+            message = f"Its bindings are for {name} {pin.constraint}, and the stack uses {constraint}. "
+            yield {"constructPath": pin.path, "level": "@cdktf/warn", "message": message + _advice(name)}
+
+
+def _advice(name: str) -> str:
+    return (
+        "Use one copy of the bindings, or choose the version with the provider's version_constraint= or with "
+        f'stack.add_override("terraform.required_providers.{name}.version", ...).'
+    )
 
 
 def _can_be_met(name: str, constraint: str) -> bool:

@@ -22,7 +22,9 @@ from cloudres_cdktf.tree.sites import renderer_for
 _ATTRIBUTES = ("tags", "labels")
 # The other name means something else there. Google's `tags` bind Resource Manager tags, and a change of
 # them replaces a project. The `labels` of an EKS node group are those of Kubernetes.
-_ONLY_ATTRIBUTE = {"google": "labels", "aws": "tags"}
+_ONLY_ATTRIBUTE = {"google": "labels", "aws": "tags", "azurerm": "tags"}
+# Its `labels` are its settings, such as the address to notify.
+_NEVER_TAGGED = ("google_monitoring_notification_channel",)
 _REMOVED = object()
 
 
@@ -144,17 +146,18 @@ def _tagged(elements: Sequence[Any]) -> Iterator[tuple[Any, str, str, dict[str, 
             continue
         type_ = address.partition(".")[0]
         attribute = _ONLY_ATTRIBUTE.get(type_.partition("_")[0], maps[0])
-        if attribute in maps and (tags := _tags_of(place_of(resource), type_)):
+        if attribute in maps and type_ not in _NEVER_TAGGED and (tags := _tags_of(place_of(resource), type_)):
             yield resource, address, attribute, tags
 
 
 def _string_maps(resource: Any) -> list[str]:
+    """A map that is required is what the resource is about, such as a selector, and no place for tags."""
     schema = getattr(type(resource), "_schema_body", None)
     fields = (schema.fields.get(name) for name in _ATTRIBUTES) if schema else ()
     return [
         field.name
         for field in fields
-        if field and field.settable and field.type.kind == "map" and field.type.element.kind == "string"
+        if field and field.optional and field.type.kind == "map" and field.type.element.kind == "string"
     ]
 
 

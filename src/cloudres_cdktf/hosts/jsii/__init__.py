@@ -226,7 +226,7 @@ def fragments(elements: Sequence[Any], stack: Any, may_link: bool) -> list[tuple
 
 
 def string_maps(resources: Sequence[Any], names: Sequence[str]) -> list[list[str]]:
-    """For each prebuilt resource, those of these attributes that it takes as a map of strings."""
+    """For each prebuilt resource, those of these attributes that are optional maps of strings."""
     found: list[list[str]] = wire.call("stringMaps", resources, names)
     return found
 

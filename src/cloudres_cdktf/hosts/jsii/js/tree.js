@@ -36,9 +36,10 @@ function keepDependenciesWithin(element) {
   element.dependsOn = within.includes(true) ? dependsOn.filter((_, index) => within[index]) : undefined;
 }
 
-// Generated classes have an `Input` property for what can be set, and read a map as a token in this form.
+// Generated classes can reset what is optional, and read a map as a token in this form.
 const takesStringMap = (resource, name) =>
-  `${name}Input` in resource && Object.values(resource[name] ?? {})[0] === core.Token.STRING_MAP_TOKEN_VALUE;
+  `reset${name[0].toUpperCase()}${name.slice(1)}` in resource &&
+  Object.values(resource[name] ?? {})[0] === core.Token.STRING_MAP_TOKEN_VALUE;
 
 module.exports.operations = {
   origin,
