@@ -97,6 +97,8 @@ def test_state_and_output_stay_out_whatever_the_patterns_say(tmp_path):
         "terraform.dev.tfstate.backup",
         ".terraform.dev.tfstate.lock.info",
         "saved.tfplan",
+        "plans/cloudres-plans.tar.gz",
+        "plans/backend-0.hcl",
         "terraform.tfstate.d/prod/x",
         "deep/.terraform/x",
         "cdktf.out/manifest.json",

@@ -15,13 +15,17 @@ from cloudres_cdktf.cli import arguments
 @arguments.changing
 @arguments.auto_approve
 @arguments.outputs_file
-def command(outputs_file: str | None, include_sensitive: bool, **flags: Any) -> None:
+@click.option("--plan", "plans", metavar="FOLDER", help="Apply the plans that `diff --save` kept there.")
+def command(plans: str | None, outputs_file: str | None, include_sensitive: bool, **flags: Any) -> None:
     """Plan each stack in its turn, and apply the plan once approved. Also called apply."""
+    if plans is not None and (flags["context"] or flags["app"]):
+        raise click.UsageError("--plan does not run the app, so it takes no --context or --app.")
     display = arguments.display(flags)
     approve = arguments.approval(flags, display)
     with display.running():
         workspace = arguments.open_workspace(flags, display)
-        report = workspace.deploy(*flags["stacks"], approve=approve, options=arguments.options(flags))
+        options = arguments.options(flags)
+        report = workspace.deploy(*flags["stacks"], approve=approve, plans=plans, options=options)
     display.finish(report)
     if outputs_file and report.ok:
         report.write_outputs(outputs_file, include_sensitive=include_sensitive)

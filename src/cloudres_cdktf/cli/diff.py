@@ -14,14 +14,17 @@ from cloudres_cdktf.cli import arguments
 @arguments.planning
 @arguments.changing
 @click.option("--detailed-exitcode", is_flag=True, help="Exit 2 when there are changes.")
+@click.option("--save", metavar="FOLDER", help="Keep the plans there, for `deploy --plan`.")
 @click.option("--markdown", is_flag=True, help="Print the result as a comment for a pull request.")
 @click.option("--summary", is_flag=True, help="Print only the summary, without the changed values.")
-def command(detailed_exitcode: bool, **flags: Any) -> None:
+def command(detailed_exitcode: bool, save: str | None, **flags: Any) -> None:
     """Show what a deploy would change. Also called plan."""
     display = arguments.display(flags)
     with display.running():
         report = arguments.open_workspace(flags, display).plan(
-            *flags["stacks"], options=arguments.options(flags)
+            *flags["stacks"], save=save, options=arguments.options(flags)
         )
     display.finish(report)
+    if save is not None:
+        display.note(f"Saved the plans in {save}. They hold secrets." if report.ok else "No plan was saved.")
     sys.exit(1 if not report.ok else 2 if detailed_exitcode and report.has_changes else 0)

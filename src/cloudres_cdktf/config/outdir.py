@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import filecmp
+import json
 import os
 import shutil
 import tempfile
@@ -19,8 +20,12 @@ HCL_AS_JSON = "configuration.json"
 HCL_COMPANIONS = (HCL_AS_JSON, "metadata.json")
 RUN_OVERRIDE = "cloudres_override.tf.json"
 """Lies in a stack's folder only while a command runs Terraform there."""
+SAVED_PLANS = "cloudres-plans.tar.gz"
+"""Marks a folder of `diff --save`, which holds secrets."""
+ASSETS = "assets"
+COPIED_RECORD = ".copied-{}.json"
+"""Lists the files that one `SourceFolder` has put in a stack's folder."""
 
-_ASSETS = "assets"
 _CONFIGURATIONS = ("main.tf", "main.tf.json", "cdk.tf", "cdk.tf.json")
 _STAGING = ".staging-"
 
@@ -67,7 +72,7 @@ def publish(staging: Path | str, outdir: Path | str, stale: Iterable[Path] = ())
     for file in (*leftovers, *(outdir / file for file in stale if file not in kept)):
         file.unlink(missing_ok=True)
     for folder in folders:
-        _prune(outdir / folder / _ASSETS)
+        _prune(outdir / folder / ASSETS)
     for parent, _, _ in os.walk(staging):
         (outdir / Path(parent).relative_to(staging)).mkdir(parents=True, exist_ok=True)
     for file in staged:
@@ -92,7 +97,7 @@ def remove_stack(outdir: Path, folder: Path, previous: Mapping[str, Path]) -> No
     _remove_configurations(outdir, folder, previous, keep=None)
     for file in _accessories(outdir / folder):
         file.unlink(missing_ok=True)
-    _prune(outdir / folder / _ASSETS)
+    _prune(outdir / folder / ASSETS)
     _remove_if_empty(outdir / folder)
 
 
@@ -108,6 +113,13 @@ def synthesized_files(folder: Path) -> list[Path]:
     configurations = [file for file in folder.glob("*") if file.name.endswith(suffixes)]
     files = {*configurations, *_accessories(folder)} - {folder / RUN_OVERRIDE}
     return sorted(file for file in files if file.is_symlink() or file.is_file())
+
+
+def copied_files(folder: Path) -> list[Path]:
+    """What `SourceFolder` has put in a stack's folder, with its records of that."""
+    records = sorted(folder.glob(COPIED_RECORD.format("*")))
+    files = [folder / name for record in records for name in json.loads(record.read_bytes())]
+    return [*(file for file in files if file.is_file()), *records]
 
 
 @contextmanager
@@ -130,7 +142,7 @@ def preserved(outdir: Path) -> Iterator[None]:
                 shutil.rmtree(folder, ignore_errors=True)
             for file in _output_files(outdir) - before:
                 (outdir / file).unlink()
-            for folder in (set(outdir.glob("stacks/*")) - folders) | set(outdir.glob(f"stacks/*/{_ASSETS}")):
+            for folder in (set(outdir.glob("stacks/*")) - folders) | set(outdir.glob(f"stacks/*/{ASSETS}")):
                 _prune(folder)
             if not folders:
                 _remove_if_empty(outdir / "stacks")
@@ -168,7 +180,7 @@ def _output_files(outdir: Path) -> set[Path]:
 
 
 def _accessories(folder: Path) -> list[Path]:
-    assets = (file for file in _files(folder / _ASSETS) if not _is_terraforms(file.name))
+    assets = (file for file in _files(folder / ASSETS) if not _is_terraforms(file.name))
     return [*assets, folder / LOCATIONS, folder / RUN_OVERRIDE]
 
 

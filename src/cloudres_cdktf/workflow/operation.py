@@ -85,8 +85,14 @@ class StackOperation:
         chosen = [stack.name for stack in self.chosen]
         self._sharing = state_checks.StateSharing(self.runners, chosen, self._used, self._deployments)
 
-    def run(self, job: Job, before: Mapping[str, Sequence[str]] | None = None) -> Report:
-        """Without an order, the stacks do not wait for each other."""
+    def run(
+        self,
+        job: Job,
+        before: Mapping[str, Sequence[str]] | None = None,
+        *,
+        first: Callable[[], None] = lambda: None,
+    ) -> Report:
+        """Without an order, the stacks do not wait for each other. If `first` raises, no job starts."""
         before = before or {stack.name: () for stack in self.stacks}
         names = {stack.name for stack in self.chosen}
         order = {
@@ -102,6 +108,7 @@ class StackOperation:
                         with suppress(CloudresError, OSError):
                             self.runners[name].init(backend=self._backend, tentative=True)
                     self._resolve_selectors()
+                    first()
                 results = self._scheduler.each(
                     order, lambda name: self._guarded(job, name), self._options.parallelism
                 )
@@ -200,13 +207,21 @@ class StackOperation:
             runner, "waiting" if plan.waits_for else "planned" if plan.has_changes else "unchanged"
         )
 
-    def apply(self, runner: StackRunner, approve: Callable[[Plan], bool], *, destroy: bool) -> StackResult:
+    def apply(
+        self,
+        runner: StackRunner,
+        approve: Callable[[Plan], bool],
+        *,
+        destroy: bool,
+        saved: bytes | None = None,
+    ) -> StackResult:
+        """`saved` is a plan file, to apply in place of a new plan."""
         name = runner.stack.name
         if destroy and self._lacks_workspace(runner):
             return self._result(runner, "unchanged")
         self._check_sharing(runner)
         missing = dict.fromkeys(each.producer for each in self._pending_inputs(runner.stack))
-        if missing and not destroy and not self._options.targets:
+        if missing and not (destroy or saved or self._options.targets):
             summary = f"{name} reads values that are not yet in the state of {', '.join(missing)}"
             runner.report([Diagnostic("error", summary, f"Deploy {' and '.join(missing)} first.")])
         mode = ["-destroy"] if destroy else []
@@ -214,7 +229,10 @@ class StackOperation:
             # They may have stopped offering what it read. Its own state still has those values.
             mode.append("-refresh=false")
         with planning.private_plan_file() as file:
-            plan = self._announce(planning.save_plan(runner, self._selectors[name] + mode, file))
+            if saved:
+                plan = self._announce(planning.load_plan(runner, saved, file))
+            else:
+                plan = self._announce(planning.save_plan(runner, self._selectors[name] + mode, file))
             if plan.has_changes and not self._scheduler.ask(self._lock.lent()(lambda: approve(plan))):
                 return self._result(runner, "interrupted" if self._interruption.requested else "declined")
             if runner.workspace_is_missing:

@@ -47,6 +47,12 @@ def save_plan(runner: StackRunner, arguments: Sequence[str], file: Path) -> Plan
     return _read(runner, runner.stack, file)
 
 
+def load_plan(runner: StackRunner, content: bytes, file: Path) -> Plan:
+    """As `save_plan`, for one that was made earlier."""
+    file.write_bytes(content)
+    return _read(runner, runner.stack, file)
+
+
 def diff(runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput]) -> Plan:
     """A plan to look at. One that could be applied is kept as `plan`, where scripts look for it."""
     kept = runner.stack.directory / "plan"

@@ -27,6 +27,7 @@ Status = Literal[
     "failed",
     "skipped",
     "declined",
+    "unplanned",
     "interrupted",
 ]
 
@@ -170,7 +171,7 @@ class StackResult:
 
     @property
     def ok(self) -> bool:
-        return self.status not in ("failed", "skipped", "declined", "interrupted")
+        return self.status not in ("failed", "skipped", "declined", "unplanned", "interrupted")
 
 
 @attrs.frozen

@@ -58,7 +58,9 @@ def open_session(
     skip_synth: bool = False,
     hcl: bool = False,
     app_output: IO[str] | None = None,
+    restore: Callable[[], list[Stack]] | None = None,
 ) -> Iterator[Session]:
+    """`restore` fills the output folder in place of the app."""
     emit, output, deployments = on_event or (lambda _: None), project.output, Deployments(project)
     if skip_synth and not output.exists():
         read_manifest(output)
@@ -66,7 +68,9 @@ def open_session(
         if not skip_synth:
             lock.wait_until_unused()
         previous, before = configuration_files(output), _configurations(output)
-        if skip_synth:
+        if restore:
+            stacks = restore()
+        elif skip_synth:
             stacks = read_stacks(output)
         else:
             stacks = synthesize(project, hcl=hcl, app_output=app_output, env=lock.env | _for_the_app(options))

@@ -64,6 +64,8 @@ def outcome(result: StackResult, quote: Callable[[str], str] = str) -> str:
             return f"waits for {', '.join(map(quote, plan.waits_for))} to be deployed{expected}"
         case "applied" | "destroyed" | "failed" | "interrupted":
             return f"{result.status} ({done})" if done else result.status
+        case "unplanned":
+            return f"has no saved plan, since it waited for {', '.join(map(quote, result.blocked_by))}"
         case "skipped":
             causes = ", ".join(map(quote, result.blocked_by))
             return f"skipped because of {causes}" if causes else "not started"
@@ -80,6 +82,8 @@ def details(result: StackResult, style: Style = plain) -> Iterator[str]:
         )
         if plan.unwritten_imports:
             yield f"To write the imported objects as Python, run `cloudres import {plan.stack} --out FILE`."
+    if result.status == "unplanned":
+        yield "Run `cloudres diff --save` again, review the new plans, and deploy those."
     if result.status == "departed":
         yield from (f"{'remains':<10} {each.path or each.address}" for each in result.resources)
     if result.status in ("failed", "interrupted"):

@@ -14,12 +14,14 @@ import attrs
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
-from cloudres_cdktf.workflow import departures, graph, selection
+from cloudres_cdktf.workflow import departures, graph, plan_folder, selection
 from cloudres_cdktf.workflow.deployments import Deployment, Deployments
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options, check, flag_name
 from cloudres_cdktf.workflow.passthrough import run_terraform
 from cloudres_cdktf.workflow.results import DepartedStack, Event, Plan, Progress, Report
+from cloudres_cdktf.workflow.saved_deploy import SavedDeploy
+from cloudres_cdktf.workflow.saving import PlanSaver, refuse_other_states
 from cloudres_cdktf.workflow.session import Session, open_project, open_session
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, imports_without_resource
@@ -107,14 +109,30 @@ class Workspace:
         with self._operation(stacks or ["*"], options, backend=False) as operation:
             return operation.run(operation.validate)
 
-    def plan(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
+    def plan(self, *stacks: str, save: Path | str | None = None, options: Options = _DEFAULTS) -> Report:
+        """If no stack fails, the folder `save` gets all that `deploy` needs to apply these very plans."""
+        if save is not None:
+            return self._save_plans(stacks, Path(save).absolute(), options)
         with self._operation(stacks, options, departed="by glob") as operation:
             operation.refuse_shared_states()
             return operation.run(operation.diff, selection.prerequisites(operation.stacks, reverse=False))
 
-    def deploy(self, *stacks: str, approve: Callable[[Plan], bool], options: Options = _DEFAULTS) -> Report:
-        """Plan each stack in its turn, and apply that very plan if `approve` returns true for it."""
-        return self._apply(stacks, approve, options, destroy=False)
+    def deploy(
+        self,
+        *stacks: str,
+        approve: Callable[[Plan], bool],
+        plans: Path | str | None = None,
+        options: Options = _DEFAULTS,
+    ) -> Report:
+        """Plan each stack in its turn, and apply that very plan if `approve` returns true for it.
+
+        With `plans`, a folder that `plan` has saved, nothing is synthesized or planned. The globs then
+        choose among its stacks, and may be left out for all.
+        """
+        if plans is None:
+            return self._apply(stacks, approve, options, destroy=False)
+        _refuse_other_plans(options, destroy=False)
+        return SavedDeploy(Path(plans).absolute(), self.project, stacks, options).run(approve, self.on_event)
 
     def destroy(self, *stacks: str, approve: Callable[[Plan], bool], options: Options = _DEFAULTS) -> Report:
         """A stack that has left the app is destroyed only by its exact name."""
@@ -146,25 +164,21 @@ class Workspace:
     def _apply(
         self, patterns: Sequence[str], approve: Callable[[Plan], bool], options: Options, *, destroy: bool
     ) -> Report:
-        if "-destroy" in map(flag_name, options.terraform_arguments):
-            raise WorkflowError(
-                "-destroy cannot be passed to Terraform: `cloudres destroy` keeps the right order."
-            )
-        refuse_other_plans(os.environ, applying="destroy" if destroy else "apply", may_destroy=destroy)
+        _refuse_other_plans(options, destroy=destroy)
         with self._operation(patterns, options, departed="by name" if destroy else "never") as operation:
-            before = selection.prerequisites(operation.stacks, reverse=destroy)
-            if not options.ignore_missing_dependencies:
-                selection.require_complete(operation.chosen, before, destroy=destroy)
-            for stack in operation.chosen:
-                # Imported with no resource to stand for it, the object would be deleted by the next deploy.
-                if not destroy and imports_without_resource(stack):
-                    raise WorkflowError(
-                        f"{stack.name} imports objects that have no resource yet. Write them with "
-                        f"`cloudres import {stack.name} --out FILE`, "
-                        "and use those in place of generate_config_for_import."
-                    )
-            operation.refuse_shared_states()
+            before = _order_of_applying(operation, options, destroy=destroy)
             return operation.run(partial(operation.apply, approve=approve, destroy=destroy), before)
+
+    def _save_plans(self, patterns: Sequence[str], folder: Path, options: Options) -> Report:
+        plan_folder.clear(folder)
+        _refuse_other_plans(options, destroy=False)
+        refuse_other_states(options)
+        with self._operation(patterns, options, departed="by glob") as operation:
+            saver = PlanSaver(operation, self.project)
+            report = operation.run(saver.diff, _order_of_applying(operation, options, destroy=False))
+            if report.ok:
+                saver.save(folder, options)
+            return report
 
     def _session(self, options: Options, *, hcl: bool = False) -> AbstractContextManager[Session]:
         return open_session(
@@ -221,6 +235,31 @@ def one_stack(
             yield runner, operation.stacks
         finally:
             runner.leave()
+
+
+def _refuse_other_plans(options: Options, *, destroy: bool) -> None:
+    if "-destroy" in map(flag_name, options.terraform_arguments):
+        raise WorkflowError(
+            "-destroy cannot be passed to Terraform: `cloudres destroy` keeps the right order."
+        )
+    refuse_other_plans(os.environ, applying="destroy" if destroy else "apply", may_destroy=destroy)
+
+
+def _order_of_applying(operation: StackOperation, options: Options, *, destroy: bool) -> dict[str, list[str]]:
+    """Each stack's prerequisites. It refuses stacks that are not to be applied as they are."""
+    before = selection.prerequisites(operation.stacks, reverse=destroy)
+    if not options.ignore_missing_dependencies:
+        selection.require_complete(operation.chosen, before, destroy=destroy)
+    for stack in operation.chosen:
+        # Imported with no resource to stand for it, the object would be deleted by the next deploy.
+        if not destroy and imports_without_resource(stack):
+            raise WorkflowError(
+                f"{stack.name} imports objects that have no resource yet. Write them with "
+                f"`cloudres import {stack.name} --out FILE`, "
+                "and use those in place of generate_config_for_import."
+            )
+    operation.refuse_shared_states()
+    return before
 
 
 def _departures(records: Sequence[Deployment]) -> list[DepartedStack]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
+from cloudres_cdktf.config.outdir import SAVED_PLANS
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.project import PIN_FILE
 from cloudres_cdktf.tree.assets.listing import Entry
@@ -33,7 +35,9 @@ def is_output(entry: Entry, outdirs: Collection[Path]) -> bool:
         return True
     if entry.source.name == ".cloudres" and (entry.source / "deployed").is_dir():
         return True
-    return entry.kind == "folder" and entry.source.resolve() in outdirs
+    if entry.kind != "folder":
+        return False
+    return entry.source.resolve() in outdirs or os.path.exists(entry.source / SAVED_PLANS)
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[Entry], bool]:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from cloudres_cdktf.config.outdir import COPIED_RECORD
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
 from cloudres_cdktf.hosts import host
@@ -77,7 +78,7 @@ class SourceFolder(FileWriter):
             (stack_folder / name).parent.mkdir(parents=True, exist_ok=True)
             (stack_folder / name).unlink(missing_ok=True)
             shutil.copy2(self._path / name, stack_folder / name)
-        record = self._published / f".copied-{self.node.addr[-8:]}.json"
+        record = self._published / COPIED_RECORD.format(self.node.addr[-8:])
         earlier = json.loads(record.read_bytes()) if record.exists() else []
         self._stale = set(earlier) - copied - written
         stack_folder.mkdir(parents=True, exist_ok=True)
