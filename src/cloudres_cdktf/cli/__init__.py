@@ -26,6 +26,7 @@ _MODULES = {
     "state": "state",
     "terraform": "terraform",
     "graph": "graph",
+    "export": "export",
     "import": "import_",
     "convert": "convert",
     "doctor": "doctor",

@@ -20,7 +20,7 @@ from cloudres_cdktf.schema.model import Body, ElementKind
 if TYPE_CHECKING:
     from cloudres_cdktf.terraform.runner import Terraform
 
-__all__ = ["rewrite_as_hcl"]
+__all__ = ["read_exactly", "rewrite_as_hcl", "schemas_from_terraform"]
 
 _HCL = "main.tf"
 _JSON = "configuration.json"
@@ -51,9 +51,9 @@ def rewrite_as_hcl(
                 f"{source.with_name(_HCL)} was not written by a synthesis, and is in the way. Rename it."
             )
         try:
-            configuration = _read(source)
+            configuration = read_exactly(source)
             locked_in = (outdir or staging) / source.parent.relative_to(staging)
-            fetched = _from_terraform(configuration, locked_in, terraform, cwd)
+            fetched = schemas_from_terraform(configuration, locked_in, terraform, cwd)
             text = render_with(configuration, [lambda kind, type_, _: known.get((kind, type_)), fetched])
         except CloudresError as error:
             raise SynthError(f"Stack {name}: {error}") from None
@@ -70,7 +70,7 @@ def rewrite_as_hcl(
         rename_files(staging, renamed)
 
 
-def _read(source: Path) -> Json:
+def read_exactly(source: Path) -> Json:
     try:
         configuration: Json = json.loads(source.read_bytes(), parse_float=Decimal)
     except ValueError:
@@ -83,7 +83,7 @@ def _read(source: Path) -> Json:
     return configuration
 
 
-def _from_terraform(
+def schemas_from_terraform(
     configuration: Json, folder: Path, terraform: Terraform | None, cwd: Path | None
 ) -> Lookup:
     @functools.cache

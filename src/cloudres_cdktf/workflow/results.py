@@ -153,6 +153,15 @@ class DepartedStack:
 
 
 @attrs.frozen
+class ExportedModule:
+    folder: Path
+    files: tuple[str, ...]
+    """Relative to the folder."""
+    notes: tuple[str, ...]
+    """What was left out or changed, and is now up to the module's caller."""
+
+
+@attrs.frozen
 class StackResult:
     stack: str
     status: Status

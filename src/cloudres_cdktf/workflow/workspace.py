@@ -16,10 +16,11 @@ from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.workflow import departures, graph, plan_folder, selection
 from cloudres_cdktf.workflow.deployments import Deployment, Deployments
+from cloudres_cdktf.workflow.exporting.writing import export
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options, check, flag_name
 from cloudres_cdktf.workflow.passthrough import run_terraform
-from cloudres_cdktf.workflow.results import DepartedStack, Event, Plan, Progress, Report
+from cloudres_cdktf.workflow.results import DepartedStack, Event, ExportedModule, Plan, Progress, Report
 from cloudres_cdktf.workflow.saved_deploy import SavedDeploy
 from cloudres_cdktf.workflow.saving import PlanSaver, refuse_other_states
 from cloudres_cdktf.workflow.session import Session, open_project, open_session
@@ -103,6 +104,14 @@ class Workspace:
         with self._session(options) as session:
             chosen = selection.select(session.stacks, stacks or ["*"])
             return graph.draw(chosen, session.stacks, format, stacks_only=stacks_only)
+
+    def export(
+        self, stack: str, folder: Path | str, *, force: bool = False, options: Options = _DEFAULTS
+    ) -> ExportedModule:
+        """Write a stack as a Terraform module. Without `force`, no file is overwritten."""
+        with self._session(options) as session:
+            chosen, by_name = selection.select(session.stacks, [stack]), {s.name: s for s in session.stacks}
+            return export(_only(chosen), by_name, self.project, Path(folder).absolute(), force=force)
 
     def validate(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
         """Needs no backend, state or credentials. Without globs, of every stack."""
@@ -227,14 +236,18 @@ def one_stack(
 ) -> Iterator[tuple[StackRunner, Sequence[Stack]]]:
     """For a command that runs Terraform in one stack, from the caller's thread. Also gives all stacks."""
     with workspace._operation([stack or "*"], options, departed=departed) as operation:
-        if len(operation.chosen) > 1:
-            raise WorkflowError(f"Name one stack: {', '.join(each.name for each in operation.chosen)}.")
-        runner = operation.runners[operation.chosen[0].name]
+        runner = operation.runners[_only(operation.chosen).name]
         runner.emit = workspace.on_event or (lambda _: None)
         try:
             yield runner, operation.stacks
         finally:
             runner.leave()
+
+
+def _only(chosen: Sequence[Stack]) -> Stack:
+    if len(chosen) > 1:
+        raise WorkflowError(f"Name one stack: {', '.join(each.name for each in chosen)}.")
+    return chosen[0]
 
 
 def _refuse_other_plans(options: Options, *, destroy: bool) -> None:

@@ -1,0 +1,1 @@
+"""One stack as a Terraform module, for teams that write HCL."""
