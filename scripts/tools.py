@@ -51,6 +51,9 @@ ENVIRONMENTS = {
     "large-providers": Environment(
         (TERRAFORM,), providers={"aws": "6.46.0", "azurerm": "4.74.0", "kubernetes": "3.1.0"}
     ),
+    "workflow": Environment(
+        ("actionlint=1.7.12", "shellcheck", "openssl"), ("actionlint", "shellcheck", "openssl")
+    ),
     "python3.10": Environment(("python=3.10",), ("python3.10",)),
     "python3.13": Environment(("python=3.13",), ("python3.13",)),
 }

@@ -17,7 +17,7 @@ from imports.local.provider import LocalProvider
 
 from cloudres_cdktf import (
     App, DataResource, Fn, SourceFolder, TerraformAsset, TerraformHclModule, TerraformOutput, TerraformStack,
-    TerraformVariable,
+    TerraformVariable, expression,
 )
 
 app = App()
@@ -40,7 +40,7 @@ values = {
     "in_a_call": Fn.file(motto.path),
     "as_a_value": DataLocalFile(stack, "page", filename=f"{site.path}/index.html").content,
     "template": Fn.templatefile("templates/hello.tftpl", {"name": "you"}),
-    "from_the_root": Fn.file("${path.root}/templates/hello.tftpl"),
+    "from_the_root": expression('file("${path.root}/templates/hello.tftpl")'),
     "label": label.get("text"),
     "exact": [0.1, 2**70, "assets/site/logo.png"],
 }
@@ -50,6 +50,7 @@ app.synth()
 """
 
 CALLER = """\
+provider "random" {}
 provider "random" {
   alias = "mine"
 }
@@ -134,7 +135,8 @@ def test_providers_and_the_variables_that_only_they_use_are_left_to_the_caller(p
     ("value", "message"),
     [
         ("PROJECT/out.txt", "is a folder on this machine"),
-        ('${file("/etc/hostname")}', "it reads /etc/hostname"),
+        ('${file("/srv/motto.txt")}', "it reads /srv/motto.txt"),
+        ('${file("/${var.x}")}', "it reads /,"),
         ('${templatefile("../../../t/${var.x}.tftpl", {})}', "it reads ../../../t/"),
         ("${path.module}/../../../key.pem", "is outside the module"),
     ],

@@ -53,7 +53,7 @@ class PlanRecord:
     terraform: str
     """Its version."""
     workspace: str | None
-    backend_config: tuple[str, ...] = attrs.field(converter=tuple, repr=False)
+    backend_config: tuple[str, ...] = attrs.field(repr=False)
     refresh_only: bool
     stacks: Mapping[str, SavedStack]
     places: Mapping[str, StatePlace]
@@ -93,7 +93,7 @@ def write(folder: Path, record: PlanRecord, output: Path, files: Iterable[Path])
                 with create(copy) as stream:
                     stream.write(Path(source).read_bytes())
             sources.append(source if "=" in source else copy)
-        document = attrs.asdict(attrs.evolve(record, backend_config=sources))
+        document = attrs.asdict(attrs.evolve(record, backend_config=tuple(sources)))
         checksums = {name: _checksum(folder / name) for name in written}
         with create(_IGNORE) as stream:
             stream.write(b"*\n")
@@ -125,7 +125,7 @@ def read(folder: Path) -> PlanRecord:
             )
             for name, stack in fields["stacks"].items()
         }
-        fields["backend_config"] = [s if "=" in s else str(folder / s) for s in fields["backend_config"]]
+        fields["backend_config"] = tuple(s if "=" in s else str(folder / s) for s in fields["backend_config"])
         return PlanRecord(**fields)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise WorkflowError(f"{folder / _RECORD} is damaged. Save the plans again.") from None

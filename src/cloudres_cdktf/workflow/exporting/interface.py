@@ -57,8 +57,8 @@ def _leave_providers_to_the_caller(module: Configuration) -> Iterator[str]:
         for each in objects(block.body.get("required_providers"))
     ]
     if not required and "provider" in module:
-        module["terraform"] = [*objects(module.get("terraform")), {"required_providers": (fresh := {})}]
-        required = [fresh]
+        required = [{}]
+        module["terraform"] = [*objects(module.get("terraform")), {"required_providers": required[0]}]
     aliases: dict[str, list[str]] = {name: [] for each in required for name in each if name != COMMENT}
     for block in blocks(module, "provider"):
         name = block.address.removeprefix("provider.")

@@ -85,7 +85,7 @@ class ModulePaths:
                     done = start
             elif _READS_A_FILE.search(template, lead, start):
                 whole = template.startswith('"', end)
-                path = posixpath.normpath(text if whole else text.rpartition("/")[0])
+                path = posixpath.normpath(text if whole else posixpath.dirname(text))
                 if path != "." and path not in self._shipped:
                     _refuse(place, f"it reads {text}, which would not go along. {_SHIP_IT}")
                 yield template[done:start] + _HERE
