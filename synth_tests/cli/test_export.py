@@ -115,7 +115,7 @@ def test_providers_and_the_variables_that_only_they_use_are_left_to_the_caller(p
     required = {"a": {"source": "acme/a", "version": "= 0.4"}, "b": {"source": "acme/b", "version": "~> 2.1"}}
     project.stack(
         "a",
-        {"x": {"input": "${var.size}"}},
+        {"x": {"input": ["${var.size}", "../out.txt"]}},
         terraform={"required_providers": required, "required_version": ">= 1.5"},
         provider={"a": [{"token": "${var.token}", "key": "hunter2"}]},
         variable={"token": {"validation": {"condition": '${var.token != ""}'}}, "size": {}, "spare": {}},
@@ -124,6 +124,7 @@ def test_providers_and_the_variables_that_only_they_use_are_left_to_the_caller(p
     assert exported.notes == (
         "The caller has to configure the provider a. The stack set key, token.",
         "The variable token is left out, with what used it.",
+        "a/x: input has the relative path ../out.txt, which now starts in the caller's folder.",
     )
     files = {name: (exported.folder / name).read_text() for name in exported.files}
     assert files["variables.tf"] == 'variable "size" {}\n\nvariable "spare" {}\n'

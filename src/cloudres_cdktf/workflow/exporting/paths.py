@@ -70,6 +70,12 @@ class ModulePaths:
     def _pieces(self, template: str, place: str) -> Iterator[str]:
         if found := self._local.search(template):
             _refuse(place, f"{found[0]} is a folder on this machine. {_SHIP_IT}")
+        if template.startswith("../") or (
+            "/" in template and template in self._shipped and not self._asset.match(template)
+        ):
+            self.notes.append(
+                f"{place} has the relative path {template}, which now starts in the caller's folder."
+            )
         done = 0
         for region, start, end in regions(template, is_template=True):
             if region != "text":
