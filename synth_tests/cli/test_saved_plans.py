@@ -10,6 +10,7 @@ import pytest
 from cloudres_cdktf.workflow import Options, WorkflowError, Workspace
 from synth_tests.cli.projects import PlainProject, deployed, read_from, running, shared
 from synth_tests.support.apps import read_tree, stack_folder
+from synth_tests.support.tools import provider_versions
 
 DEPLOY = ("deploy", "*", "--auto-approve")
 
@@ -178,6 +179,9 @@ def test_assets_and_what_the_plan_wrote_come_along_and_secrets_stay_masked(
     with tarfile.open(plans / "cloudres-plans.tar.gz") as saved:
         assert not [name for name in saved.getnames() if "tfvars" in name or "/providers/" in name]
 
+    # The other checkout has moved on to a release that the mirror does not even have.
+    pins = (project.folder / "cloudres.lock").read_text().replace(provider_versions("archive")[0], "99.0.0")
+    (other.folder / "cloudres.lock").write_text(pins)
     there = stack_folder(other.folder, "a")
     (there / "build").mkdir(parents=True)
     (there / "build" / "code.zip").write_text("mine")
@@ -188,6 +192,7 @@ def test_assets_and_what_the_plan_wrote_come_along_and_secrets_stay_masked(
     assert "input = (sensitive)" in result.stdout and "hunter2" not in result.stdout + result.stderr
     assert value(state_server, "a") == "hunter2-hunter2" and (there / "ran").read_text() == "given-again\n"
     assert zipfile.ZipFile(there / "build" / "code.zip").namelist() == ["run.sh"]
+    assert "99.0.0" in pins and (other.folder / "cloudres.lock").read_text() == pins
 
 
 def test_what_cannot_be_applied_as_asked_is_refused_before_anything_runs(

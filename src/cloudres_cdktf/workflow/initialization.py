@@ -21,7 +21,7 @@ from cloudres_cdktf.workflow import local_states
 from cloudres_cdktf.workflow.backend_changes import BackendChange, backend_change
 from cloudres_cdktf.workflow.data_folder import digest
 from cloudres_cdktf.workflow.deployments import Deployments
-from cloudres_cdktf.workflow.pinning import StackPins
+from cloudres_cdktf.workflow.pinning import SavedLocks, StackPins
 from cloudres_cdktf.workflow.stack_backend import StackBackend
 from cloudres_cdktf.workflow.stacks import WorkflowError, other_configuration_files
 
@@ -46,14 +46,24 @@ class Initializer:
         deployments: Deployments,
         early_arguments: Sequence[str],
         progress: Callable[[str, bool], None],
+        *,
+        restored: bool,
     ) -> None:
         self._backend, self._stack, self._data = backend, backend.stack, backend.data
         self._terraform = terraform
         self._deployments = deployments
         self._early_arguments = early_arguments
         self._progress = progress
-        self._pins = StackPins(
-            deployments.project, self._stack, terraform, self._data.path, lambda text: progress(text, False)
+        self._pins = (
+            SavedLocks(self._stack)
+            if restored
+            else StackPins(
+                deployments.project,
+                self._stack,
+                terraform,
+                self._data.path,
+                lambda text: progress(text, False),
+            )
         )
         self.turn = threading.RLock()
         """Another stack's thread may be reading this one's state."""

@@ -67,6 +67,7 @@ class StackOperation:
                 session.deployments,
                 on_event=self._scheduler.emit,
                 secrets=secrets,
+                restored=session.restored,
             )
             for stack in stacks
         }

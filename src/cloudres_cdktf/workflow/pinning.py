@@ -160,5 +160,26 @@ class StackPins:
         }
 
 
+class SavedLocks:
+    """In place of the pins for a saved plan, which Terraform applies only with its own lock file."""
+
+    def __init__(self, stack: Stack) -> None:
+        self._lock = stack.directory / LOCK_FILE
+
+    def refuse_stale_bindings(self) -> None:
+        """No app has run."""
+
+    def fingerprint(self) -> object:
+        return None
+
+    def install(self, init: Callable[[], list[Diagnostic]], *, retry: bool = True) -> list[Diagnostic]:
+        saved = self._lock.read_bytes() if self._lock.exists() else None
+        try:
+            return init()
+        finally:
+            if saved is not None:  # `init` adds the checksums that it meets.
+                self._lock.write_bytes(saved)
+
+
 def _keeps_its_own_lock_file() -> bool:
     return any(flag[:2] == ("-lockfile", "readonly") for flag in flags_for("init", os.environ))

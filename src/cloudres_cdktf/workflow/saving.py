@@ -13,6 +13,7 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
+from cloudres_cdktf.terraform.lock_file import LOCK_FILE
 from cloudres_cdktf.workflow import plan_folder
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options
@@ -91,7 +92,7 @@ class PlanSaver:
     def _files(self, runner: StackRunner, states: set[Path]) -> Iterator[Path]:
         """Of a planned stack also what its plan wrote, such as the zip of an `archive_file`."""
         folder = runner.stack.directory
-        yield from outdir.synthesized_files(folder)
+        yield from (*outdir.synthesized_files(folder), *folder.glob(LOCK_FILE))
         if not self._saved.get(runner.stack.name, SavedStack()).stamp:
             yield from (
                 file for file in outdir.copied_files(folder) if not any(map(file.match, _NEVER_SAVED))

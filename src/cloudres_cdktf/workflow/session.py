@@ -28,6 +28,8 @@ class Session:
     departed: list[Deployment]
     deployments: Deployments
     lock: OutputLock
+    restored: bool
+    """Whether the stacks come from saved plans, and not from the app."""
 
 
 def open_project(
@@ -89,7 +91,7 @@ def open_session(
                 emit(annotation)
         if not skip_synth:
             outdir.remove_stale(output, previous, configuration_files(output))
-        yield Session(stacks, departed, deployments, lock)
+        yield Session(stacks, departed, deployments, lock, restore is not None)
 
 
 def _for_the_app(options: Options) -> dict[str, str]:

@@ -47,6 +47,7 @@ class StackRunner:
         *,
         on_event: Callable[[Event], None] = lambda _: None,
         secrets: Secrets | None = None,
+        restored: bool = False,
     ) -> None:
         self._synthesized = stack.configuration_file.read_bytes()
         self.stack = stack
@@ -71,6 +72,7 @@ class StackRunner:
             deployments,
             self.early_arguments,
             lambda text, transient: self.progress(self.secrets.mask(text), transient=transient),
+            restored=restored,
         )
         self._ready = False
         self._with_backend = True
