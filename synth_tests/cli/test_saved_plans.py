@@ -159,6 +159,14 @@ def test_a_backend_that_the_environment_moves_is_refused(project, other, plans, 
     assert not state_server.states
 
 
+def test_a_stack_that_waits_is_not_initialised_on_another_state_either(project, other, plans, state_server):
+    linked(project, state_server).stack("b", {"y": {"input": read_from("a", "v")}}, reads="a")
+    assert save(project, plans).stacks["b"].status == "waiting"
+    with pytest.raises(WorkflowError, match="b keeps its state in"):
+        apply(other, plans)
+    assert not state_server.states
+
+
 def test_assets_and_what_the_plan_wrote_come_along_and_secrets_stay_masked(
     project, other, plans, state_server
 ):

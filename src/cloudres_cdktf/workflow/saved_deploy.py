@@ -91,10 +91,10 @@ class SavedDeploy:
         return operation.run(apply, before, first=lambda: self._refuse_stale(planned, operation.runners))
 
     def _used(self) -> list[str]:
-        """The stacks whose states the chosen plans were made from."""
-        stamps = {name: stamp for name in self._names if (stamp := self._record.stacks[name].stamp)}
-        read = (name for stamp in stamps.values() for name, values in stamp.inputs.items() if values)
-        return list(dict.fromkeys([*stamps, *read]))
+        """The stacks in which `init` will run: the chosen ones, and those that their plans read."""
+        stamps = (self._record.stacks[name].stamp for name in self._names)
+        read = (name for stamp in stamps if stamp for name in stamp.inputs)
+        return [name for name in dict.fromkeys([*self._names, *read]) if name in self._record.places]
 
     def _refuse_other_setting(self) -> None:
         record, project = self._record, self._project
