@@ -4,10 +4,13 @@ import base64
 import copy
 import json
 import math
+import os
 import pickle
 
 import jsii
+import pydantic
 import pytest
+from ruamel.yaml import YAML
 
 from cloudres_cdktf import (
     DataResource,
@@ -15,8 +18,11 @@ from cloudres_cdktf import (
     Fn,
     InputError,
     Lazy,
+    NumberRef,
     Op,
+    StringRef,
     SynthError,
+    TerraformIterator,
     TerraformLocal,
     TerraformOutput,
     TerraformSelf,
@@ -32,6 +38,8 @@ from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
 VALUES = {
     "n": -7,
     "m": 2,
+    "zero": 0,
+    "empty": "",
     "s": " Web/é-01 ",
     "l": ["a", "b", "c"],
     "k": [3, 1, 2],
@@ -65,6 +73,11 @@ OPERATIONS = [
     *("f'${m}'", "f'$${s}'", "'$' + s", "s + '!'", "'<' + s + s", "f'{s:>12}|{s:<12}|'", "'{}'.format(s)"),
     *("s.upper()", "('a' + s).lower()", "s.strip()", "s.strip(' W1')", "s.split('/')", "s.split()"),
     *("s.replace('-', '\"')", "s.replace('/', '\\\\')", "(s + '/b/').replace('/b/', 'x')", "s.join(l)"),
+    *("f'{-zero}'", "s.replace(empty, '-')", "s.replace(l[1], empty)", "empty.replace(empty, 'x')"),
+    *("s.rstrip()", "s.lstrip()", "s.rstrip('')", "(s + '//').rstrip('/')", "s.lstrip('W -e')"),
+    r"(s + ']^-\\[:é{$').rstrip('${é^][:\\-')",
+    *("bool(('https://' + s).startswith('https'))", "bool(('https://' + s).startswith(('ftp', 's3')))"),
+    *("bool((s + '.zip').endswith('ip'))", "bool((s + '.zip').endswith('.tar'))", "os.path.join('/x', 'a' + s)"),
     *("s.removeprefix(' W')", "s.removesuffix('1 ')", "s.startswith(' W')", "s.endswith(('x', '1 '))"),
     *("s[1]", "s[-2]", "s[:4]", "s[2:]", "s[-3:]", "s[1:-1]", "s[5:2]", "s[:99]", "s[-99:m]"),
     *("l[0]", "l[-1]", "l[m]", "l[m - 3]", "l[1].upper()", "l[1:]", "l[:-1]", "l[2:1]", "l[:9]"),
@@ -89,6 +102,8 @@ def references(stack):
         "n": local["n"].as_number,
         "m": local["m"].as_number,
         "s": local["s"].as_string,
+        "zero": local["zero"].as_number,
+        "empty": local["empty"].as_string,
         "l": local["l"].as_list,
         "k": Token.as_number_list(local["k"].expression),
         "d": local["d"].as_string_map,
@@ -100,7 +115,7 @@ def references(stack):
 def run(code, names):
     return eval(
         code,
-        {**globals(), "math": math, "json": json, "copy": copy, "base64": base64, "pickle": pickle},
+        {**globals(), "math": math, "json": json, "copy": copy, "base64": base64, "os": os, "pickle": pickle},
         names,
     )
 
@@ -153,6 +168,9 @@ def test_references_of_real_resources_are_computed_at_apply(stack, imported, eva
         ("d.update(a='b')", "reference |"),
         ("{**d}", "dynamic"),
         ("l[::-1]", "Fn.reverse"),
+        ("os.path.join('/x', s)", 'f"{folder}/{name}"'),
+        ("bool(('http' + s).startswith('https'))", "Fn.conditional"),
+        ("s.rstrip(s)", "removesuffix"),
         ("u + u", "Op.add"),
         ("pickle.dumps(s)", "Fn.yamlencode"),
     ],
@@ -184,12 +202,74 @@ def test_a_string_list_or_map_counts_as_given(references):
         "base64.b64encode(f'a-{s}'.encode()).decode()",
         "'%f' % n",
         "f'{s}-x'[-10:]",
+        "f'{s}-x'[-32:]",
+        "f'{s}-x'[20:60]",
         "f'{[l]}'",
+        "f'ids: {l}'",
+        "f'{d}!'",
+        "f'ids: {Fn.keys(d)}'",
+        "'ids: ' + str(k)",
     ],
 )
 def test_a_mangled_token_is_refused_where_it_is_given(stack, references, code):
     with pytest.raises(InputError, match="main/x: .*Fn"):
         DataResource(stack, "x", input=run(code, references))
+
+
+def test_an_f_string_cut_to_any_usual_limit_is_refused(stack, references):
+    for reference in (references[name] for name in "snbu"):
+        for limit in range(4, 257):
+            with pytest.raises(InputError, match=r'main/x: .*\(reference \+ "\.\.\."\)\[:32\].*Fn.substr'):
+                TerraformLocal(stack, "x", f"{reference}-checkout-internal-lb"[:limit] + "-1")
+
+
+def test_placeholders_have_one_length_and_outlast_a_replacement(stack, references):
+    s = references["s"]
+    many = [s.upper() for _ in range(1100)]
+
+    assert {len(f"{each}!") for each in many} == {271}
+    assert resolve(stack, f"a_b-{many[-1]}".replace("_", "-").replace("-", "/")) == "a/b/${upper(local.s)}"
+
+
+def test_a_formatted_list_is_refused_as_a_string_argument_and_still_passes_as_a_value(
+    stack, references, target
+):
+    with pytest.raises(InputError, match="main/t: description: .*Fn.join"):
+        target(description=f"{references['l']}")
+    assert resolve(stack, TerraformOutput(stack, "x", value=f"{references['l']}").value) == "${local.l}"
+
+
+@pytest.mark.parametrize("items", [[{"name": "a"}], [["a"]], [80, 443], ["a", {"b": "c"}]])
+def test_items_that_cannot_name_instances_are_refused_as_for_each(stack, items):
+    iterator = TerraformIterator.from_list(items)
+    with pytest.raises(InputError, match="main/x: for_each: .*from_complex_list"):
+        DataResource(stack, "x", for_each=iterator)
+    DataResource(stack, "x", input=iterator.dynamic({"item": iterator.value}))
+
+
+def test_a_pydantic_field_keeps_a_reference_if_it_names_the_class(stack, references):
+    class Settings(pydantic.BaseModel):
+        port: int | NumberRef
+        size: NumberRef | float
+        name: str | StringRef
+        plain: float
+
+    n, s = references["n"], references["s"]
+    settings = Settings(port=n, size=n, name=s, plain=n)
+
+    kept = [settings.port + 1, settings.size + 1, Token.as_number(settings.plain) + 1, settings.name.upper()]
+    assert resolve(stack, kept) == [*["${(local.n + 1)}"] * 3, "${upper(local.s)}"]
+    with pytest.warns(UserWarning, match=r"is lost.*NumberRef \| float") as caught:
+        TerraformLocal(stack, "x", settings.plain + 1)
+    assert caught[0].filename == __file__
+
+
+def test_a_yaml_boolean_with_an_anchor_stays_a_boolean(stack, target):
+    loaded = YAML().load("a: &x true\nb: [*x, &y false, &z 1]")
+    TerraformLocal(stack, "x", loaded)
+
+    assert target(require_approval=loaded["a"]).require_approval_input is True
+    assert json.dumps(synthesize_stack(stack)["locals"]["x"]) == '{"a": true, "b": [true, false, 1]}'
 
 
 @pytest.mark.jsii
@@ -222,6 +302,8 @@ def test_functions_and_operators_keep_their_arguments(references, evaluate):
         (f"%{{ if {b} }}yes%{{ endif }}", "yes"),
         (f"a\rb{n}", "a\rb-7"),
         (f"{b}", "true"),
+        (~("a" + s).startswith("a"), False),
+        (Fn.coalesce([references["empty"], "default"]), "default"),
         ("host:" + Fn.element([80, 443], 0), "host:80"),
         (Fn.lookup({"a": "x"}, "a") + Fn.element(["y"], 0), "xy"),
     ]

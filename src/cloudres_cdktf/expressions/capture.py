@@ -18,6 +18,7 @@ from cloudres_cdktf.expressions.expressions import (
     NULL,
     SIZE_LIMIT,
     Foreign,
+    FormattedCollection,
     Formula,
     Interpolation,
     Misread,
@@ -25,7 +26,6 @@ from cloudres_cdktf.expressions.expressions import (
     Text,
     expression_for,
     expression_for_number,
-    uses_of,
 )
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.hosts import host, tokens
@@ -39,6 +39,7 @@ _NOT_SEQUENCES = (str, bytes, bytearray)
 _NEVER_LIFTED = frozenset([str, int, bool, float, type(None)])
 _CONTAINERS = (list, tuple, dict)
 _WORD_START = re.compile("_+(.)")
+_KEEP_NUMBER = "In a pydantic model, declare the field `NumberRef | float`. Elsewhere use Token.as_number."
 _TEXTS = {start: Text(start) for start in ("${", "%{")}
 
 
@@ -124,7 +125,7 @@ def capture(value: Any, depth: int = 0) -> Any:
         if isinstance(formatted, Interpolation):
             # On its own, an interpolation would keep the number's type.
             return typed.reference(STRING, Formula("tostring({0})", formatted))
-        return check_text(value)
+        return value if isinstance(formatted, FormattedCollection) else check_text(value)
     if value is None or isinstance(value, Symbolic | bool):
         return value
     if isinstance(value, int | float):
@@ -212,6 +213,8 @@ def lift(value: Any) -> Any:
         return value
     if isinstance(value, enum.Enum):
         return value.value
+    if kind.__name__ == "ScalarBoolean":
+        return bool(value)  # ruamel.yaml loads a boolean that has an anchor as an int.
     return value if isinstance(value, (Structured, core.TerraformElement)) else _lift_object(value)
 
 
@@ -262,6 +265,8 @@ def check_number(number: float) -> float:
     if isinstance(number, int):
         if number.bit_length() <= 512:
             return int(number)
+        if number.bit_length() < 1000 and tokens.is_number_token(float(number)):
+            raise Problem(f"a reference was turned into an int. {_KEEP_NUMBER}")
         raise Problem("Terraform rounds integers beyond 512 bits. Pass it as a string.")
     if not math.isfinite(number):
         raise Problem("Terraform has no NaN or infinity.")
@@ -269,8 +274,11 @@ def check_number(number: float) -> float:
         raise Problem(
             "a list reference was unpacked. Use `reference[0]`, or `reference + [...]` to add items."
         )
-    if 1e290 < abs(number) < 1e306 and not tokens.is_number_token(number):
-        warn("This huge number looks like arithmetic on a prebuilt token. Wrap that in Token.as_number.")
+    if 1e290 < abs(number) < 1e306:
+        if not tokens.is_number_token(number):
+            warn("This huge number looks like arithmetic on a prebuilt token. Wrap that in Token.as_number.")
+        elif number in expressions.by_token:
+            warn(f"A reference was turned into a plain float, so what was added to it is lost. {_KEEP_NUMBER}")
     return float(number)
 
 
@@ -281,8 +289,15 @@ def _refuse_misreads(uses: frozenset[object]) -> None:
 
 
 def _check_tokens(text: str) -> None:
-    _refuse_misreads(uses_of(text))
-    rest = tokens.STRING.sub("", text)
+    pieces, position = [], 0
+    for match, is_code in tokens.placed(text):
+        pieces.append(text[position : match.start()])
+        position = match.end()
+        if expression := expressions.by_token.get(match[0]):
+            _refuse_misreads(expression.uses)
+        if isinstance(expression, FormattedCollection) and not is_code:
+            raise Problem("a list or a map reference was used as text. Use Fn.join or Fn.jsonencode on it.")
+    rest = "".join(pieces) + text[position:]
     if tokens.LIST.search(rest):
         raise Problem(
             "a list reference was unpacked or used as text. Use `reference + [...]` to add items, "

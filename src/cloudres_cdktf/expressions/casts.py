@@ -42,14 +42,14 @@ def expression(code: str) -> Any:
 
 
 def _expression_of(value: Any) -> Expression:
+    if type(value) is float and tokens.is_number_token(value):
+        return expression_for_number(value)
     with blaming("Token"):
         value = capture(value)
     if isinstance(value, Symbolic):
         return value._expression
     if isinstance(value, str) and tokens.STRING.fullmatch(value):
         return expression_for(value)
-    if isinstance(value, float) and tokens.is_number_token(value):
-        return expression_for_number(value)
     return Value(value)
 
 

@@ -198,6 +198,17 @@ class Interpolation(Formula):
         super().__init__("{0}", value)
 
 
+class FormattedCollection(Formula):
+    """A list or a map that Python has formatted. It can stand in code, but not in text."""
+
+    def __init__(self, value: Expression) -> None:
+        super().__init__("{0}", value)
+        _ = value.token  # That fixes the name of the element which it reads.
+
+    def resolve(self, renderer: Renderer, bare: bool) -> Any:
+        return self.arguments[0].resolve(renderer, bare)
+
+
 class Address(Formula):
     """An expression for a position that Terraform reads without `${ }`."""
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from cloudres_cdktf.expressions import collections, typed
 from cloudres_cdktf.expressions.capture import capture_argument, lift
-from cloudres_cdktf.expressions.expressions import Expression, Formula, Interpolation
+from cloudres_cdktf.expressions.expressions import Expression, Formula
 from cloudres_cdktf.expressions.numbers import Arithmetic, format_number
 from cloudres_cdktf.expressions.references import Resolvable, Uncountable, index_into, refuse, type_of
 from cloudres_cdktf.expressions.strings import StringRef
@@ -77,8 +77,7 @@ class Flexible(Arithmetic, Uncountable):
         return self._as_string()
 
     def _as_string(self) -> StringRef:
-        is_formatted = self._type.kind in ("number", "bool")
-        return StringRef(Interpolation(self._expression) if is_formatted else self._expression)
+        return StringRef(self._formatted())
 
 
 @typed.entered
@@ -93,6 +92,23 @@ class Ref(Flexible, Resolvable):
         if not name.startswith("_") and self._type in (STRING, DYNAMIC) and hasattr(str, name):
             return getattr(self._as_string(), name)
         raise AttributeError(f"A reference has no attribute {name!r}. For a key, write reference[{name!r}].")
+
+
+@typed.entered
+class EdgeTest(Ref):
+    """Whether a string starts or ends in some way. Python has the answer if the fixed text decides it."""
+
+    def __init__(self, expression: Expression, answer: bool | None) -> None:
+        super().__init__(BOOL, expression)
+        self._answer = answer
+
+    def __bool__(self) -> bool:
+        if self._answer is None:
+            refuse(
+                "tell how this reference starts or ends",
+                'In place of os.path.join, write f"{folder}/{name}". In place of `if`, use Fn.conditional.',
+            )
+        return self._answer
 
 
 @typed.entered

@@ -36,6 +36,9 @@ _ANY_LIST = Type("list", DYNAMIC)
 class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_for="TerraformIterator"):
     """Feeds `for_each` and `dynamic` blocks. Make one with a `from_` method."""
 
+    _unfit_item: str | None = None
+    """The kind of its items, if they can feed a `dynamic` block but cannot name instances."""
+
     def __init__(self, source: Any, items: Any, key: Any, value_type: Type) -> None:
         self._loop = Loop(source, iterator=self, items=items)
         self._key = key
@@ -57,7 +60,9 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
     def from_list(cls, list: Sequence[Any] | core.IResolvable | str) -> TerraformIterator:  # type: ignore[override]
         items = _collection(capture_argument(list, "from_list"), "from_list", ("list", "set", "tuple"))
         element = _element_type(items)
-        return cls(Formula("toset({0})", items), None, element, element)
+        iterator = cls(Formula("toset({0})", items), None, element, element)
+        iterator._unfit_item = _unfit_as_key(items)
+        return iterator
 
     @classmethod
     def from_map(cls, map: Mapping[str, Any] | core.IResolvable | str) -> TerraformIterator:  # type: ignore[override]
@@ -205,6 +210,15 @@ def refuse_other_iterators(values: Mapping[str, Any], meta_arguments: Mapping[st
             raise Problem("this uses an iterator that is not the construct's for_each.", name)
 
 
+def check_instance_keys(iterator: Any) -> Any:
+    if kind := getattr(iterator, "_unfit_item", None):
+        raise Problem(
+            f"from_list names each instance by its item, which must be a string, got a {kind}. "
+            'Use TerraformIterator.from_complex_list(items, "name"), from_map, or a list of strings.'
+        )
+    return iterator
+
+
 def for_each_of(iterator: core.TerraformIterator) -> Any:
     if hasattr(iterator, "_loop"):
         return iterator._loop.source
@@ -220,6 +234,14 @@ def _collection(value: Any, place: str, kinds: tuple[str, ...]) -> Any:
 
 def _element_type(collection: Any) -> Type:
     return type_of(collection).element or DYNAMIC
+
+
+def _unfit_as_key(items: Any) -> str | None:
+    types = map(type_of, items) if type(items) is list else [_element_type(items)]
+    kinds = {type_.kind for type_ in types}
+    # Beside a string, a number becomes one. A cast may have made a reference a list of numbers.
+    scalars_convert = type(items) is not list or kinds & {"string", "dynamic"}
+    return min(kinds - {"string", "dynamic", *(("number", "bool") if scalars_convert else ())}, default=None)
 
 
 def _is_code(expression: Any) -> bool:

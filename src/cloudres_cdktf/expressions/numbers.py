@@ -78,7 +78,7 @@ class Arithmetic(Reference):
         return _calculate("pow({0}, {1})", other, self)
 
     def __neg__(self) -> NumberRef:
-        return _calculate("-{0:p}", self)
+        return _calculate("(0 - {0:p})", self)  # Terraform's own negation turns 0 into -0.
 
     def __pos__(self) -> NumberRef:
         return _calculate("{0}", self)

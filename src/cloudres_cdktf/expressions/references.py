@@ -12,7 +12,9 @@ from cloudres_cdktf.expressions.capture import blaming, capture, capture_argumen
 from cloudres_cdktf.expressions.expressions import (
     COUNT_INDEX,
     Expression,
+    FormattedCollection,
     Formula,
+    Interpolation,
     Symbolic,
     step,
     used_once,
@@ -146,13 +148,24 @@ class Reference(Symbolic):
         return True
 
     def __str__(self) -> str:
-        text: str = typed.reference(STRING, self._expression)
+        text: str = typed.reference(STRING, self._formatted())
         return text
+
+    def _formatted(self) -> Expression:
+        kind = self._type.kind
+        if kind in ("string", "dynamic"):
+            return self._expression
+        return (Interpolation if kind in ("number", "bool") else FormattedCollection)(self._expression)
 
     def __format__(self, spec: str) -> str:
         if spec:
             refuse(f"format this reference with {spec!r}", "Use Fn.format.")
         return str(self)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> dict[str, Any]:
+        """A pydantic field of this class keeps the reference. One of a built-in type keeps only its token."""
+        return {"type": "is-instance", "cls": cls}
 
     def __copy__(self: SomeReference) -> SomeReference:
         return self

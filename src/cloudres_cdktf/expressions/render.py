@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -22,7 +21,7 @@ from cloudres_cdktf.expressions.expressions import (
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.portable import expanded
 from cloudres_cdktf.hcl.expressions import inline_expression
-from cloudres_cdktf.hcl.templates import code_spans, protect
+from cloudres_cdktf.hcl.templates import protect
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.reports import OMITTED, Situation
 
@@ -140,20 +139,19 @@ class Renderer:
 
     def _text(self, text: str) -> Any:
         """Replaces tokens by code or by interpolations, as their place in the template asks."""
+        if whole := by_token.get(text) if text.startswith("${TfToken") else None:
+            return whole.resolve(self, False)
         text = _with_number_tokens(text)
         if "TfToken" not in text:
             return protect(text)
         if tokens.STRING.fullmatch(text):
             return expression_for(text).resolve(self, False)
-        has_code = tokens.TEMPLATE_START.search(text)
-        spans = code_spans(tokens.STRING.sub(lambda match: "x" * len(match[0]), text)) if has_code else []
-        edges = [edge for span in spans for edge in span]
         pieces: list[str] = []
         position = 0
-        for match in tokens.STRING.finditer(text):
+        for match, is_code in tokens.placed(text):
             pieces.append(text[position : match.start()])
             position = match.end()
-            inserted = self._as_text(match[0], bisect_right(edges, match.start()) % 2 == 1)
+            inserted = self._as_text(match[0], is_code)
             if inserted.startswith("${"):
                 _detach_dollars(pieces)
             pieces.append(inserted)

@@ -17,7 +17,7 @@ from cloudres_cdktf.expressions.references import (
     slice_bounds,
     type_of,
 )
-from cloudres_cdktf.schema.model import BOOL, STRING, Type
+from cloudres_cdktf.schema.model import STRING, Type
 
 if TYPE_CHECKING:
     from cloudres_cdktf.expressions.collections import ListRef
@@ -28,9 +28,8 @@ _INSTEAD = {
     "encode": "Use Fn.base64encode, Fn.sha256 or the like.",
     "format": "Use an f-string or Fn.format.",
     "title": "Fn.title is close, but leaves the other letters as they are.",
-    "lstrip": "Use removeprefix(), strip() or Fn.replace with a /regular expression/.",
-    "rstrip": "Use removesuffix(), strip() or Fn.chomp.",
 }
+_SPACES = r"\s\v\pZ\x1c-\x1f\x85"
 
 
 @typed.entered
@@ -90,6 +89,18 @@ class StringRef(Uncountable, str):
     def strip(self, chars: str | None = None, /) -> StringRef:
         return self._call("trimspace({0})") if chars is None else self._call("trim({0}, {1})", chars)
 
+    def lstrip(self, chars: str | None = None, /) -> StringRef:
+        return self._without("/^[{}]+/", chars)
+
+    def rstrip(self, chars: str | None = None, /) -> StringRef:
+        return self._without("/[{}]+$/", chars)
+
+    def _without(self, pattern: str, chars: str | None) -> StringRef:
+        if chars is not None and (isinstance(chars, Symbolic) or "TfToken" in chars):
+            refuse("strip a reference from one end", "Use strip(), removeprefix() or removesuffix().")
+        members = _SPACES if chars is None else "".join(map(_in_class, chars))
+        return self._call('replace({0}, {1}, "")', pattern.format(members)) if members else self
+
     def removeprefix(self, prefix: str, /) -> StringRef:
         return self._call("trimprefix({0}, {1})", prefix)
 
@@ -105,15 +116,19 @@ class StringRef(Uncountable, str):
         if is_known(old) and not (old.startswith("/") and old.endswith("/") and len(old) > 1):
             return self._call("replace({0}, {1}, {2})", old, new)
         # Terraform's replace would read text between slashes as a regular expression.
-        return self._call("join({2}, split({1}, {0}))", old, new)
+        if is_known(old):
+            return self._call("join({2}, split({1}, {0}))", old, new)
+        template = '{1:p} == "" ? replace({0}, "", {2}) : join({2}, split({1}, {0}))'
+        texts = [capture_argument(text, "replace") for text in (old, new)]
+        return StringRef(used_once(self._expression, lambda whole: Formula(template, whole, *texts)))
 
     def split(self, sep: str | None = None, maxsplit: Any = -1) -> ListRef[str, StringRef]:
         if maxsplit != -1:
             refuse("split a reference a limited number of times", "Split it whole and slice the result.")
         if type(sep) is str and not sep:
             raise ValueError("empty separator")
-        template = r'regexall("[^\\s\\v\\pZ\\x1c-\\x1f\\x85]+", {0})' if sep is None else "split({1}, {0})"
-        parts: ListRef[str, StringRef] = typed.reference(_STRINGS, self._formula(template, sep))
+        template, by = ("regexall({1}, {0})", f"[^{_SPACES}]+") if sep is None else ("split({1}, {0})", sep)
+        parts: ListRef[str, StringRef] = typed.reference(_STRINGS, self._formula(template, by))
         return parts
 
     def join(self, items: Iterable[str], /) -> StringRef:
@@ -128,8 +143,12 @@ class StringRef(Uncountable, str):
     def _any_of(self, function: str, options: str | tuple[str, ...]) -> Any:
         if isinstance(options, tuple):
             tests = [self._any_of(function, option) for option in options]
-            return typed.reference(BOOL, Formula("anytrue({0})", tests))
-        return typed.reference(BOOL, self._formula(function + "({0}, {1})", options))
+            expression, answers = Formula("anytrue({0})", tests), {test._answer for test in tests}
+            answer = True if True in answers else None if None in answers else False
+        else:
+            expression = self._formula(function + "({0}, {1})", options)
+            answer = _edge_answer(str.__str__(self), options, 1 if function == "startswith" else -1)
+        return typed.classes["EdgeTest"](expression, answer)
 
     def _call(self, template: str, *arguments: Any) -> StringRef:
         return StringRef(self._formula(template, *arguments))
@@ -138,6 +157,20 @@ class StringRef(Uncountable, str):
         return Formula(
             template, self, *(capture_argument(argument, "string method") for argument in arguments)
         )
+
+
+def _edge_answer(text: str, edge: str, direction: int) -> bool | None:
+    """Whether a template, read in this direction, starts with `edge`. None if its fixed text cannot tell."""
+    if not (isinstance(edge, str) and is_known(edge)) or "e+298" in text:
+        return None
+    # A `~` in the sequence that follows would strip the spaces before it.
+    fixed, wanted = re.split(r"[$%{}]", text[::direction], maxsplit=1)[0].rstrip(), edge[::direction]
+    return True if fixed.startswith(wanted) else None if wanted.startswith(fixed) else False
+
+
+def _in_class(character: str) -> str:
+    """As a member of a class in Terraform's regular expressions."""
+    return "\\" + character if character in "\\[]^-{" else character
 
 
 def _substring(text: Expression, bounds: slice) -> Expression:

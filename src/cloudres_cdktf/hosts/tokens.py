@@ -4,12 +4,22 @@ from __future__ import annotations
 
 import re
 import struct
+from bisect import bisect_right
+from collections.abc import Iterator
 
-KEY = r"\{TfToken\[([\w:.-]+\.\d+)\]\}"
+from cloudres_cdktf.hcl.templates import code_spans
+
+KEY = r"\{TfToken\[([A-Za-z0-9_:.-]+\.\d+)\]\}"
 STRING = re.compile(r"\$" + KEY)
 LIST = re.compile("#" + KEY)
 MAP = re.compile("&" + KEY)
 NUMBER_IN_TEXT = re.compile(r"-8\.\d{1,17}e\+298")
+
+FILLER = "TfToken" * 36 + "TOKEN"
+"""It makes our string tokens longer than the usual limits on names, so a cut to such a limit breaks them.
+
+Its letters are those of any token, so that replacing other characters in an f-string still does no harm.
+"""
 
 STRING_MAP_VALUE = "String Map Token Value"
 ANY_MAP_VALUE = "Any Map Token Value"
@@ -19,16 +29,18 @@ TEMPLATE_START = re.compile(r"\$\{(?!TfToken\[)|%\{")
 """Where a string starts an interpolation or a directive of its own."""
 
 MANGLED = re.compile(
-    r"(?i:tftoken(?:\[|.{0,3}token.{0,3}\d))"
+    r"(?i:tftoken(?:\[|tftoken|.{0,3}token.{0,3}\d))"
+    r"|\$\{Tf(?:T(?:o(?:k(?:en?)?)?)?)?(?![\w}:])"  # its start, after a cut
     r"|JHtUZlRva2Vu|R7VGZUb2tlbl|ke1RmVG9rZW5b"  # base64, at each of its three alignments
-    r"|(?<![\[\w])(?:N|EN|KEN|OKEN|TOKEN)\.\d+\]\}"  # its end, after a slice
+    r"|(?:nTOKEN|(?<![\[\w])(?:N|EN|KEN|OKEN|TOKEN))\.\d+\]\}"  # its end, after a slice
     r"|-8\.1(?:0\d*|1)?e\+298|-8\d{298}(?!\d)"
 )
 """What is left of a token after text was changed or encoded around it."""
 
 MANGLED_ADVICE = (
-    "a string that held a reference was changed or encoded in Python, which destroys the reference. "
-    "Use Fn for that step, such as Fn.upper, Fn.replace or Fn.base64encode."
+    "a string that held a reference was cut, changed or encoded in Python, which destroys the reference. "
+    'To cut it, write (reference + "...")[:32] or use Fn.substr. For another step use Fn too, such as '
+    "Fn.upper, Fn.replace or Fn.base64encode."
 )
 
 _TOKEN_END = re.compile(r"N\.\d+\]\}")
@@ -41,6 +53,7 @@ def is_mangled(text: str) -> bool:
     # These tests are many times faster than the pattern, which matters for each string and for a whole stack.
     is_hinted = (
         "tftoken" in text.lower()
+        or "${Tf" in text
         or "JHtUZl" in text
         or "R7VGZU" in text
         or "ke1RmV" in text
@@ -52,6 +65,20 @@ def is_mangled(text: str) -> bool:
 
 def string_token(key: str) -> str:
     return f"${{TfToken[{key}]}}"
+
+
+def placeholder(serial: int) -> str:
+    """Our token of this number. All have one length, so no result depends on how many came before."""
+    digits = str(serial)
+    return f"${{TfToken[{FILLER[len(digits) :]}.{digits}]}}"
+
+
+def placed(text: str) -> Iterator[tuple[re.Match[str], bool]]:
+    """Each string token of a template, and whether it stands in code and not in text."""
+    has_code = TEMPLATE_START.search(text)
+    spans = code_spans(STRING.sub(lambda match: "x" * len(match[0]), text)) if has_code else []
+    edges = [edge for span in spans for edge in span]
+    return ((match, bisect_right(edges, match.start()) % 2 == 1) for match in STRING.finditer(text))
 
 
 def number_token(serial: int) -> float:

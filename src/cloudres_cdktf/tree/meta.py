@@ -11,7 +11,7 @@ from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.expressions.capture import Problem, capture, copy_list, is_sequence
 from cloudres_cdktf.expressions.expressions import Address, Symbolic
 from cloudres_cdktf.expressions.fields import Fields
-from cloudres_cdktf.expressions.iterators import check_count, for_each_of
+from cloudres_cdktf.expressions.iterators import check_count, check_instance_keys, for_each_of
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.hosts.struct_table import fields_of
@@ -130,7 +130,8 @@ def _check_count(value: Any) -> Any:
 
 
 def _check_for_each(value: Any) -> Any:
-    return expect(value, core.TerraformIterator, "an iterator, such as TerraformIterator.from_list(...)")
+    expect(value, core.TerraformIterator, "an iterator, such as TerraformIterator.from_list(...)")
+    return check_instance_keys(value)
 
 
 def _check_lifecycle(value: Any) -> Any:

@@ -18,7 +18,7 @@ _ANYTHING = Want()
 _ARGUMENT = Want(plain=True)
 _SCALARS = (STRING, NUMBER, BOOL, DYNAMIC)
 _STARTS_CODE = re.compile(r"([$%])\{")
-# Python's % takes the other operand's sign, and dividing by a literal zero raises.
+# Python's % takes the other operand's sign, dividing by a literal zero raises, and negation never gives -0.
 _SAME_IN_PYTHON = ("+", "-", "*")
 
 
@@ -209,7 +209,7 @@ class Translator:
             operand.type == NUMBER and (operand.reference or is_constant)
             for operand, is_constant in zip(operands, constants, strict=True)
         )
-        if node.operator in _SAME_IN_PYTHON and are_numbers and not all(constants):
+        if node.operator in _SAME_IN_PYTHON and are_numbers and len(codes) == 2 and not all(constants):
             return Translation(py.Infix(node.operator, codes), NUMBER, True)
         name, type_ = (functions.OPERATORS if len(codes) == 2 else functions.UNARY_OPERATORS)[node.operator]
         return Translation(py.Call(api("Op", name), codes), type_, True)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 from cloudres_cdktf.hosts.jsii.start import core  # isort: skip  # It starts Node, with its options.
@@ -14,6 +14,7 @@ from constructs import Construct
 from jsii import JSIIAbstractClass as Meta
 
 from cloudres_cdktf.errors import SynthError
+from cloudres_cdktf.hosts import tokens
 from cloudres_cdktf.hosts.choice import JSII_CORES
 from cloudres_cdktf.hosts.jsii import kernel, wire
 from cloudres_cdktf.hosts.jsii.sendables import Sendable, SendableDynamic, SendableStruct
@@ -162,19 +163,25 @@ def visit(aspect: Any, construct: Any) -> None:
 class _Reserve:
     """Tokens that the core has registered ahead, in growing batches."""
 
-    def __init__(self, cast: str) -> None:
-        self._cast, self._batch = cast, 16
+    def __init__(self, register: Callable[[int], list[Any]]) -> None:
+        self._register, self._batch = register, 16
         self._left: list[Any] = []
 
     def take(self) -> Any:
         if not self._left:
-            self._left = wire.call("reserve", self._cast, self._batch)[::-1]
+            self._left = self._register(self._batch)[::-1]
             self._batch = min(self._batch * 2, _LARGEST_BATCH)
         return self._left.pop()
 
 
-new_token, new_number, new_number_list = (
-    kernel.in_turn(_Reserve(cast).take) for cast in ("asString", "asNumber", "asNumberList")
+def _register_strings(count: int) -> list[str]:
+    first = wire.call("reserveStrings", count, tokens.FILLER)
+    return [tokens.placeholder(serial) for serial in range(first, first + count)]
+
+
+new_token = kernel.in_turn(_Reserve(_register_strings).take)
+new_number, new_number_list = (
+    kernel.in_turn(_Reserve(partial(wire.call, "reserve", cast)).take) for cast in ("asNumber", "asNumberList")
 )
 
 

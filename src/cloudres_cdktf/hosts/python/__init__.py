@@ -176,7 +176,7 @@ def aspects_of(scope: Construct) -> list[Any]:
 
 
 def new_token() -> str:
-    return tokens.string_token(f"TOKEN.{next(_serials)}")
+    return tokens.placeholder(next(_serials))
 
 
 def new_number() -> float:

@@ -8,9 +8,9 @@ const resolver = new core.DefaultTokenResolver(new core.StringConcat());
 
 /** A token whose value Python writes when the core resolves it. */
 class Deferred {
-  constructor(cast) {
+  constructor(cast, displayHint) {
     this.creationStack = [];
-    [this.key] = [Token[cast](this)].flat();
+    [this.key] = [Token[cast](this, { displayHint })].flat();
   }
   resolve({ scope, preparing, iteratorContext, suppressBraces }) {
     const inForExpression = iteratorContext === "FOR_EXPRESSION";
@@ -54,8 +54,16 @@ class Struct {
   }
 }
 
+/** Registers string tokens of one length under consecutive numbers, and gives the first number. */
+function reserveStrings(count, filler) {
+  const first = Number(new Deferred("asString").key.match(/\d+/)) + 1;
+  for (let serial = first; serial < first + count; serial++) new Deferred("asString", filler.slice(`${serial}`.length));
+  return first;
+}
+
 const operations = {
   resolve,
+  reserveStrings,
   reserve: (cast, count) => Array.from({ length: count }, () => new Deferred(cast).key),
   resolvable: (token) => new Whole(resolvableOf(token)),
   struct: (value) => Object.setPrototypeOf(withCamelNames(value), Struct.prototype),
