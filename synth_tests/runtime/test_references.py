@@ -77,7 +77,11 @@ OPERATIONS = [
     *("s.rstrip()", "s.lstrip()", "s.rstrip('')", "(s + '//').rstrip('/')", "s.lstrip('W -e')"),
     r"(s + ']^-\\[:é{$').rstrip('${é^][:\\-')",
     *("bool(('https://' + s).startswith('https'))", "bool(('https://' + s).startswith(('ftp', 's3')))"),
-    *("bool((s + '.zip').endswith('ip'))", "bool((s + '.zip').endswith('.tar'))", "os.path.join('/x', 'a' + s)"),
+    *(
+        "bool((s + '.zip').endswith('ip'))",
+        "bool((s + '.zip').endswith('.tar'))",
+        "os.path.join('/x', 'a' + s)",
+    ),
     *("s.removeprefix(' W')", "s.removesuffix('1 ')", "s.startswith(' W')", "s.endswith(('x', '1 '))"),
     *("s[1]", "s[-2]", "s[:4]", "s[2:]", "s[-3:]", "s[1:-1]", "s[5:2]", "s[:99]", "s[-99:m]"),
     *("l[0]", "l[-1]", "l[m]", "l[m - 3]", "l[1].upper()", "l[1:]", "l[:-1]", "l[2:1]", "l[:9]"),

@@ -88,8 +88,13 @@ def check_field(binding: Binding, field: Field, value: Any) -> Any:
     if field.deprecated:
         warn_deprecated(f"`{field.name}` of {binding.declaration.type}")
     checked = _check_blocks(binding, field, value) if field.block else check(binding, field.type, value)
-    if binding.was_untyped and field is binding.declaration.body.fields.get(field.name):
-        # CDKTF did check a construct's own scalars.
+    declaration = binding.declaration
+    if (
+        binding.was_untyped
+        and declaration.kind != "module"
+        and field is declaration.body.fields.get(field.name)
+    ):
+        # CDKTF did check a resource's own scalars.
         kind = field.type.kind
         if kind in _PYTHON_TYPES and not _is_unknown(checked, kind):
             _check_scalar(kind, checked)

@@ -278,7 +278,9 @@ def check_number(number: float) -> float:
         if not tokens.is_number_token(number):
             warn("This huge number looks like arithmetic on a prebuilt token. Wrap that in Token.as_number.")
         elif number in expressions.by_token:
-            warn(f"A reference was turned into a plain float, so what was added to it is lost. {_KEEP_NUMBER}")
+            warn(
+                f"A reference was turned into a plain float, so what was added to it is lost. {_KEEP_NUMBER}"
+            )
     return float(number)
 
 

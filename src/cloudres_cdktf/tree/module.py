@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.errors import SynthError
-from cloudres_cdktf.expressions import ListRef, NumberRef, Ref
+from cloudres_cdktf.expressions import ListRef, NumberRef, Ref, is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture, copy_list, is_sequence
 from cloudres_cdktf.expressions.expressions import Expression, member_of, uses_of
 from cloudres_cdktf.expressions.flexible import TextRef
@@ -65,7 +65,7 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
         given = {"count": count, "depends_on": depends_on, "for_each": for_each, "providers": providers}
         given[_SKIP_ASSET] = skip_asset_creation_from_local_modules
         with blaming(lambda: path_for(self, scope, id)):
-            meta.expect(source, str, "a string as the source")
+            meta.expect(source, str | Ref, "a string as the source")
             extras = meta.check_meta(
                 {name: value for name, value in given.items() if value is not None}, _CHECKS
             )
@@ -77,12 +77,15 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
         """A local source is relative to the cdktf.json at or above `near`."""
         self._join_stack(scope, id, "module")
         self._skips_asset: bool | None = extras.pop(_SKIP_ASSET, None)
-        if not self._skips_asset and source.startswith(("./", "../")):
+        if not self._skips_asset and is_known(source) and source.startswith(("./", "../")):
             # Most apps have no local module, and need none of what this loads.
             from cloudres_cdktf.tree.assets.constructs import local_module_source
 
             source = local_module_source(self, source, Project.locate(near) or Path.cwd())
-        self._module_source, self._module_version = source, version or None
+        self._module_source, self._module_version = (
+            source,
+            None if type(version) is str and not version else version,
+        )
         self._overrides_listed_as = f"module.{source}"
         for provider in extras.pop("providers", ()):
             self.add_provider(provider)
@@ -127,7 +130,7 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
 
     def _meta_body(self) -> dict[str, Any]:
         body = {"source": capture(self._module_source), **super()._meta_body()}
-        if self._module_version:
+        if self._module_version is not None:
             body["version"] = capture(self._module_version)
         if self._module_providers:
             body["providers"] = {

@@ -28,10 +28,12 @@ from cloudres_cdktf.adopt.convert.scope import Scope
 from cloudres_cdktf.adopt.convert.values import Translation, api
 from cloudres_cdktf.adopt.convert.verbatim import references
 from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
+from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
 from cloudres_cdktf.config.module_files import configuration_files
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.modules import loaded_files
-from cloudres_cdktf.hcl.source import syntax
+from cloudres_cdktf.hcl.source import read_text, syntax
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.schema.model import DYNAMIC, STRING
 
@@ -75,6 +77,12 @@ class Origin:
     has_state: bool = True
     """Whether the state and the variable files in that folder are this configuration's."""
 
+    @property
+    def workspace(self) -> str:
+        """The one that is selected there."""
+        file = self.folder / SELECTED_WORKSPACE
+        return (self.has_state and file.is_file() and read_text(file).strip()) or DEFAULT_WORKSPACE
+
 
 def convert(
     documents: Sequence[Document],
@@ -108,13 +116,16 @@ class _App:
         self._origin = origin
         self._files = Files(origin.folder, with_variable_files=origin.has_state)
         self._files.scan(blocks)
+        if origin.workspace != DEFAULT_WORKSPACE:
+            self._files.written.add(SELECTED_WORKSPACE)
+        self._notes: list[str] = []
         self._names = py.Names(_RESERVED)
         self._elements: dict[Address, Declared] = declare(blocks, providers, self._names)
 
     def groups(self) -> list[list[py.Statement]]:
         origin = Translation(py.Dotted(_FILES, "origin"), STRING, True)
         known = {names: Translation(py.Name("_".join(names)), DYNAMIC, True) for names in _CONTEXT}
-        scope = Scope(self._elements, {}, known, origin=origin)
+        scope = Scope(self._elements, {}, known, origin=origin, notes=self._notes)
         constructs = Constructs(scope, self._providers, self._names, self._module_source)
         groups = [constructs.statements(element) for element in in_order(self._elements)]
         read = names_read(groups)
@@ -136,7 +147,13 @@ class _App:
             yield f"These are used but not declared here, and were kept as they are: {listed}."
         yield from self._providers.mismatches()
         yield from self._files.notes
-        folder = self._origin.folder
+        yield from dict.fromkeys(self._notes)
+        folder, workspace = self._origin.folder, self._origin.workspace
+        if workspace != DEFAULT_WORKSPACE:
+            yield (
+                f"The workspace {workspace} is selected in {folder}, and the stack starts with that choice. "
+                f"On another machine, pass --workspace {workspace}."
+            )
         unread = set(configuration_files(folder)).difference(loaded_files(folder))
         left_out = sorted(file.name for file in unread if ".tofu" in file.suffixes)
         if self._origin.has_state and left_out:

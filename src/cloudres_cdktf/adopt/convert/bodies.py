@@ -11,7 +11,7 @@ from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.expressions import Translator
 from cloudres_cdktf.adopt.convert.values import Translation, Want, api
-from cloudres_cdktf.adopt.convert.verbatim import iterator_of
+from cloudres_cdktf.adopt.convert.verbatim import iterator_of, references
 from cloudres_cdktf.hcl.source import SourceError, syntax
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Body, Field, Type
 from cloudres_cdktf.suggestions import closest
@@ -35,10 +35,23 @@ class Bodies:
                 raise SourceError(block.span, f"`{name}` is required in this `{block.name}` block.")
         keywords = {}
         for name, items in groups.items():
-            if name not in members or not members[name].field.settable:
+            if name not in members:
                 raise self._unknown(name, items[0], body)
-            keywords[members[name].name] = self._field(members[name].field, items)
+            if members[name].field.settable:
+                keywords[members[name].name] = self._field(members[name].field, items)
+            else:
+                self._leave_out(name, items[0])
         return keywords
+
+    def _leave_out(self, name: str, item: syntax.Argument | syntax.Block) -> None:
+        """Terraform takes a null for what only the provider sets, and refuses anything else."""
+        problem = f"The provider computes `{name}`"
+        is_null = isinstance(item, syntax.Argument) and item.value.span.text == "null"
+        if isinstance(item, syntax.Block) or not (is_null or any(references(item))):
+            raise SourceError(item.span, f"{problem}, so it cannot be set. Remove it.")
+        if not is_null:
+            note = f"{item.span.place}: {problem} and takes only null for it, so it was left out."
+            self.translator.scope.notes.append(note)
 
     def _unknown(self, name: str, item: syntax.Item, body: Body) -> SourceError:
         declaration = self.binding.declaration

@@ -15,9 +15,9 @@ from cloudres_cdktf.adopt.convert.expressions import Translator
 from cloudres_cdktf.adopt.convert.providers import BUILT_IN, Providers, provider_address, provider_reference
 from cloudres_cdktf.adopt.convert.scope import Scope
 from cloudres_cdktf.adopt.convert.values import NULL, api
-from cloudres_cdktf.adopt.convert.verbatim import code_of, traversal
-from cloudres_cdktf.config.module_files import is_local
-from cloudres_cdktf.hcl.source import SourceError, constant, syntax
+from cloudres_cdktf.adopt.convert.verbatim import code_of, references, traversal
+from cloudres_cdktf.config.module_files import is_local, module_source
+from cloudres_cdktf.hcl.source import SourceError, syntax
 
 _REPEATED = ("count", "for_each", "depends_on")
 _META = (*_REPEATED, "provider", "lifecycle")
@@ -160,10 +160,11 @@ class Constructs:
     def _module(self, given: Arguments) -> py.Code:
         block = given.element.block
         refuse_others(block, block.attributes)
-        source = str(constant(required(block, "source").value))
-        given.give("source", lambda _: self.module_source(source))
-        given.give("version", plain)
-        if is_local(source):
+        required(block, "source")
+        source = module_source(block)
+        given.give("source", (lambda _: self.module_source(source)) if source else given.template)
+        given.give("version", lambda node: given.template(node) if any(references(node)) else plain(node))
+        if not source or is_local(source):
             given.keywords["skip_asset_creation_from_local_modules"] = py.Constant(True)
         given.repeat()
         variables = {

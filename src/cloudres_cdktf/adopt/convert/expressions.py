@@ -10,7 +10,7 @@ from cloudres_cdktf.adopt.convert import functions
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.scope import Scope, Step
 from cloudres_cdktf.adopt.convert.values import LISTS, NULL, Translation, Want, api, python_number
-from cloudres_cdktf.adopt.convert.verbatim import Parts, code_of, joined
+from cloudres_cdktf.adopt.convert.verbatim import AtOrigin, Parts, code_of, joined, origin_at
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body
 
@@ -51,6 +51,8 @@ class Translator:
                 return self._constant(number.copy_negate(), want)
             case syntax.Template():
                 return self._template(node, want)
+            case AtOrigin(may_be_absolute=False, operands=[path]):
+                return self._template(syntax.Template(node.span, [origin_at(node), "/", path]), want)
             case syntax.Tuple():
                 return self._tuple(node, want)
             case syntax.Object():

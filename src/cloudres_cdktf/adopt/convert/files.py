@@ -7,24 +7,38 @@ which the translator writes as the original folder.
 
 from __future__ import annotations
 
-import glob
 import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from cloudres_cdktf.adopt.convert.verbatim import references, traversal
+from cloudres_cdktf.adopt.convert.followed_files import (
+    ADVICE,
+    FollowedFiles,
+    local_sources,
+    native_blocks,
+    root_values,
+)
+from cloudres_cdktf.adopt.convert.following import INPUT, Follower
+from cloudres_cdktf.adopt.convert.patterns import (
+    NAMES_A_PATH,
+    READS_A_PATH,
+    WRITERS,
+    escape,
+    exists,
+    is_relative,
+    join,
+    leaves,
+    listing_pattern,
+    outermost,
+)
+from cloudres_cdktf.adopt.convert.verbatim import origin_at, references, traversal
 from cloudres_cdktf.config.module_files import configuration_files, is_local, module_source
-from cloudres_cdktf.hcl.source import SourceError, parse_file, syntax
+from cloudres_cdktf.hcl.source import SourceError, syntax
 
 _VARIABLE_FILES = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
-_READS_A_PATH = re.compile(r"file\w*|templatefile")
-_NAMES_A_PATH = re.compile(
-    r"(^|_)(source|files?|filename|paths?|dir|directory|scripts?|chart|credentials|context|dockerfile)$"
-)
 _COMMANDS = ("command", "program")
-_WRITERS = (("local_file",), ("local_sensitive_file",))
 _END_OF_PATH = re.compile(r"""[\s"';|&)<>]""")
 
 
@@ -41,13 +55,37 @@ class Files:
 
     @property
     def patterns(self) -> set[str]:
-        return {"*"} if "*" in self.included else self.included
+        return outermost(self.included)
 
-    def scan(self, blocks: Iterable[syntax.Block]) -> None:
+    def scan(self, blocks: Sequence[syntax.Block]) -> None:
         for block in blocks:
             self._scan(block, "")
             if (source := _module_source(block)) and not self._copy_module(block, source, ""):
                 self.modules_in_place.add(source)
+        root = root_values(blocks, self._folder)
+        for block in blocks:
+            if block.name == "module" and "source" in block.attributes and not module_source(block):
+                self._copy_chosen_modules(block, Follower(root))
+        followed = FollowedFiles(self._folder, self.modules_in_place)
+        followed.scan(root)
+        self.included |= followed.included
+        self.written |= followed.written
+        self.notes = list(dict.fromkeys(self.notes + followed.notes))
+
+    def _copy_chosen_modules(self, call: syntax.Block, follower: Follower) -> None:
+        """For a source that is an expression."""
+        for source in local_sources(call, follower):
+            if not self._copy_module(call, source, ""):
+                raise SourceError(
+                    call.span,
+                    f"Cannot convert a source that is an expression, since {source} needs something outside "
+                    "the folder. Write the source as plain text.",
+                )
+        if any(INPUT in text or "*" in text for text in follower.texts(call.attributes["source"].value)):
+            self.notes.append(
+                f"{call.span.place}: a variable chooses this module. If a run chooses a local one that "
+                "`include` lacks, add it there."
+            )
 
     def _copy_module(self, call: syntax.Block, source: str, base: str) -> bool:
         path = posixpath.normpath(posixpath.join(base, source.replace("\\", "/")))
@@ -57,18 +95,15 @@ class Files:
         if path not in self._modules:
             self._modules[path] = False
             # What a module in JSON reaches is not known without its providers' schemas.
-            files = configuration_files(folder)
-            native = [file for file in files if file.suffix != ".json"]
-            contained = not _leaves(path) and path != "." and native == files
-            for file in native:
-                for block in parse_file(file).items:
-                    if isinstance(block, syntax.Block):
-                        contained &= self._scan(block, path)
-                        if inner := _module_source(block):
-                            contained &= self._copy_module(block, inner, path)
+            is_native = all(file.suffix != ".json" for file in configuration_files(folder))
+            contained = not leaves(path) and path != "." and is_native
+            for block in native_blocks(folder):
+                contained &= self._scan(block, path)
+                if inner := _module_source(block):
+                    contained &= self._copy_module(block, inner, path)
             self._modules[path] = contained
             if contained:
-                self.included.add(_escape(path))
+                self.included.add(escape(path))
         return self._modules[path]
 
     def _scan(self, block: syntax.Block, base: str) -> bool:
@@ -76,11 +111,11 @@ class Files:
         if block.name == "terraform":
             return True
         filename = block.attributes.get("filename")
-        writes = block.name == "resource" and block.labels[:1] in _WRITERS
+        writes = block.name == "resource" and block.labels[:1] in WRITERS
         written = set(filename.walk()) if writes and filename else set()
         calls = [node for node in block.walk() if isinstance(node, syntax.FunctionCall) and node.operands]
         read = {
-            node for call in calls if _READS_A_PATH.fullmatch(call.name) for node in call.operands[0].walk()
+            node for call in calls if READS_A_PATH.fullmatch(call.name) for node in call.operands[0].walk()
         }
         contained = True
         reached = list(self._reaches(block, base))
@@ -88,9 +123,9 @@ class Files:
             # A path that is all unknown names the files that the block lists.
             reached = [entry for entry in reached if entry[1] != "*"] or reached
         for node, pattern in reached:
-            if _leaves(pattern) and block.name == "variable":
+            if leaves(pattern) and block.name == "variable":
                 self._note(node, "this default leads out of the folder, and Terraform will run elsewhere")
-            elif _leaves(pattern):
+            elif leaves(pattern):
                 contained = False
                 if not base and node not in read:
                     self.notes.append(
@@ -100,7 +135,7 @@ class Files:
                 _start_at_origin(node)
             elif node in written:
                 self.written.add(pattern)
-            elif not f"{pattern}/".startswith(f"{base}/") and self._exists(pattern):
+            elif not f"{pattern}/".startswith(f"{base}/") and exists(self._folder, pattern):
                 self.included.add(pattern)
         for call in calls:
             if call.name == "abspath":
@@ -115,18 +150,18 @@ class Files:
         source = block.attributes.get("source") if block.name == "module" else None
         for node in block.walk():
             found: Iterable[tuple[syntax.Node, str]] = ()
-            if isinstance(node, syntax.FunctionCall) and _READS_A_PATH.fullmatch(node.name) and node.operands:
+            if isinstance(node, syntax.FunctionCall) and READS_A_PATH.fullmatch(node.name) and node.operands:
                 found = self._read_paths(node, base)
             elif isinstance(node, syntax.FunctionCall) and node.name == "abspath":
                 seen.update(node.walk())
             elif isinstance(node, syntax.Argument) and node is not source:
                 found = self._named_paths(node, block)
             elif isinstance(node, syntax.CollectionItem) and isinstance(node.key, syntax.Template):
-                found = self._existing(node.value) if _NAMES_A_PATH.search(node.key.text or "") else ()
+                found = self._existing(node.value) if NAMES_A_PATH.search(node.key.text or "") else ()
             elif isinstance(node, syntax.Template):
                 found = self._interpolated_paths(node, base)
             elif isinstance(node, syntax.GetAttribute) and (root := _root(node, base)) is not None:
-                found = [(node, _join(root, "*"))]
+                found = [(node, join(root, "*"))]
             fresh = [(reaching, pattern) for reaching, pattern in found if reaching not in seen]
             seen.update(reaching for reaching, _ in fresh)
             yield from fresh
@@ -136,19 +171,17 @@ class Files:
         if call.name == "fileset" and rest and (root := _root(path, base)) is not None:
             parts = rest[0].parts if isinstance(rest[0], syntax.Template) else rest
             wanted = "".join(part if isinstance(part, str) else "*" for part in parts)
-            yield path, _join(root, re.sub(r"(\*\*/|\{.*\}|\[.*\]|[*?])+", "*", wanted))
+            yield path, join(root, listing_pattern(wanted))
         elif isinstance(path, syntax.Template) and _is_relative(path):
-            yield path, _join("", _pattern(path.parts))
-        elif not base and _depends_on_input(path):
-            self._note(call, "only Terraform knows this path")
+            yield path, join("", _pattern(path.parts))
 
     def _interpolated_paths(self, template: syntax.Template, base: str) -> Iterator[tuple[syntax.Node, str]]:
         for position, part in enumerate(template.parts, 1):
             if not isinstance(part, str) and (root := _root(part, base)) is not None:
                 rest = _pattern(template.parts[position:])
                 # In a command the path ends at a space, but a file's name may hold one too.
-                whole, word = (_join(root, text.lstrip("/")) for text in (rest, _END_OF_PATH.split(rest)[0]))
-                yield part, whole if self._exists(whole) else word
+                whole, word = (join(root, text.lstrip("/")) for text in (rest, _END_OF_PATH.split(rest)[0]))
+                yield part, whole if exists(self._folder, whole) else word
 
     def _named_paths(
         self, attribute: syntax.Argument, block: syntax.Block
@@ -163,38 +196,29 @@ class Files:
                 continue
             if name in _COMMANDS:
                 words = (
-                    _join("", word) for word in _END_OF_PATH.split(_pattern(node.parts)) if word[:1] != "/"
+                    join("", word) for word in _END_OF_PATH.split(_pattern(node.parts)) if word[:1] != "/"
                 )
-                for word in (word for word in words if "*" not in word and self._exists(word)):
-                    if _leaves(word):
+                for word in (word for word in words if "*" not in word and exists(self._folder, word)):
+                    if leaves(word):
                         self._note(node, f"this command uses {word}, and Terraform will run elsewhere")
                     else:
                         yield node, word
-            elif name == "filename" and block.labels[:1] in _WRITERS and _is_relative(node):
-                yield node, _join("", _pattern(node.parts))
-            elif _NAMES_A_PATH.search(name) or (node.text and "." in node.text and self._is_file(node.text)):
+            elif name == "filename" and block.labels[:1] in WRITERS and _is_relative(node):
+                yield node, join("", _pattern(node.parts))
+            elif NAMES_A_PATH.search(name) or (node.text and "." in node.text and self._is_file(node.text)):
                 yield from self._existing(node)
 
     def _existing(self, node: syntax.Node) -> Iterator[tuple[syntax.Node, str]]:
         if isinstance(node, syntax.Template) and _is_relative(node) and "*" not in (node.text or ""):
-            pattern = _join("", _pattern(node.parts))
-            if self._exists(pattern):
+            pattern = join("", _pattern(node.parts))
+            if exists(self._folder, pattern):
                 yield node, pattern
 
     def _is_file(self, path: str) -> bool:
-        return not _leaves(path) and os.path.isfile(self._folder / path)
-
-    def _exists(self, pattern: str) -> bool:
-        """Whether anything matches, or the pattern starts with a folder that exists."""
-        start = re.split(r"[*\[]", pattern)[0]
-        if start == pattern or start.endswith("/"):
-            return os.path.exists(self._folder / start)
-        return not start or any(glob.iglob(pattern, root_dir=self._folder))
+        return not leaves(path) and os.path.isfile(self._folder / path)
 
     def _note(self, node: syntax.Node, problem: str) -> None:
-        self.notes.append(
-            f"{node.span.place}: {problem}. Make it absolute, or have a SourceFolder include the file."
-        )
+        self.notes.append(f"{node.span.place}: {problem}. {ADVICE}")
 
 
 def _root(node: syntax.Node, base: str) -> str | None:
@@ -204,36 +228,22 @@ def _root(node: syntax.Node, base: str) -> str | None:
 
 def _depends_on_input(path: syntax.Node) -> bool:
     roots = {names[0] for names in references(path)}
-    return "path" not in roots and bool(roots & {"var", "each"})
+    return "path" not in roots and bool(roots & {"var", "local", "each"})
 
 
 def _is_relative(template: syntax.Template) -> bool:
     first = template.parts[0] if template.parts else None
-    return isinstance(first, str) and re.match(r"[/~\\]|\w+:|$", first) is None and "\n" not in first
+    return isinstance(first, str) and is_relative(first)
 
 
 def _pattern(parts: Sequence[str | syntax.Node]) -> str:
-    texts = [_escape(part) if isinstance(part, str) else "*" for part in parts]
+    texts = [escape(part) if isinstance(part, str) else "*" for part in parts]
     return re.sub(r"\*+", "*", "".join(texts))
-
-
-def _escape(text: str) -> str:
-    return re.sub(r"[\[?]", r"[\g<0>]", text)
-
-
-def _join(root: str, pattern: str) -> str:
-    path = posixpath.normpath(posixpath.join(root, pattern))
-    return "*" if path == "." else path
-
-
-def _leaves(path: str) -> bool:
-    return path == ".." or path.startswith("../")
 
 
 def _start_at_origin(node: syntax.Node) -> None:
     if isinstance(node, syntax.Template) and _is_relative(node):
-        origin = syntax.GetAttribute(node.span, syntax.Variable(node.span, "path"), "cwd")
-        node.parts = [origin, f"/{node.parts[0]}", *node.parts[1:]]
+        node.parts = [origin_at(node), f"/{node.parts[0]}", *node.parts[1:]]
     for part in node.walk():
         if isinstance(part, syntax.GetAttribute) and _root(part, "") is not None:
             part.name = "cwd"

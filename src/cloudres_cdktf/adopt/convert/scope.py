@@ -38,6 +38,7 @@ class Scope:
     """The keys and values of the open dynamic blocks, which only Python can name."""
     origin: Translation | None = None
     """Stands for `path.cwd`: the folder that the configuration came from."""
+    notes: list[str] = attrs.Factory(list)
 
     def substitute(self, node: syntax.Node) -> Parts | None:
         """What stands for a reference in code that is kept."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.hcl.expressions import quote
@@ -15,6 +16,18 @@ Substitute = Callable[[syntax.Node], Parts | None]
 """Gives what replaces a variable, or an attribute of one, or None to keep it."""
 
 _LINE_BREAK = re.compile(r"[ \t\r]*\n(?:[ \t\r]*\n)*")
+
+
+@dataclass(eq=False, repr=False)
+class AtOrigin(syntax.Compound):
+    """Its operand is a path that still starts at the folder which the configuration came from."""
+
+    may_be_absolute: bool
+
+
+def origin_at(node: syntax.Node) -> syntax.Node:
+    """`path.cwd`, which is written as that folder."""
+    return syntax.GetAttribute(node.span, syntax.Variable(node.span, "path"), "cwd")
 
 
 def references(node: syntax.Node, bound: frozenset[str] = frozenset()) -> Iterator[tuple[str, ...]]:
@@ -89,6 +102,10 @@ def _code(node: syntax.Node, substitute: Substitute, bound: frozenset[str]) -> I
     names = traversal(node)
     if names and names[0] not in bound and (replacement := substitute(node)) is not None:
         yield from replacement
+    elif isinstance(node, AtOrigin):
+        path = ["(", *_code(node.operands[0], substitute, bound), ")"]
+        choice = ['can(regex("^([/~]|.:)", ', *path, ")) ? ", *path, " : "] if node.may_be_absolute else []
+        yield from [*choice, 'format("%s/%s", ', *(substitute(origin_at(node)) or ()), ", ", *path, ")"]
     elif isinstance(node, syntax.Template) and node.span.text.startswith(('"', "<<")):
         yield from _quoted(node, substitute, bound)
     else:

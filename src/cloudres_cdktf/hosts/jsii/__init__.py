@@ -181,7 +181,8 @@ def _register_strings(count: int) -> list[str]:
 
 new_token = kernel.in_turn(_Reserve(_register_strings).take)
 new_number, new_number_list = (
-    kernel.in_turn(_Reserve(partial(wire.call, "reserve", cast)).take) for cast in ("asNumber", "asNumberList")
+    kernel.in_turn(_Reserve(partial(wire.call, "reserve", cast)).take)
+    for cast in ("asNumber", "asNumberList")
 )
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE, is_never_searched, is_reserved
 from cloudres_cdktf.config.outdir import COPIED_RECORD
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
@@ -19,12 +20,6 @@ from cloudres_cdktf.tree.assets.exclusions import is_output
 from cloudres_cdktf.tree.assets.listing import Entry, entries_of
 from cloudres_cdktf.tree.assets.writers import FileWriter, stack_folder_in
 from cloudres_cdktf.tree.places import path_for, place_of
-
-# At the top of the stack's folder these belong to the synthesis or to Terraform.
-_RESERVED = re.compile(
-    r"[^/]*\.(tf|tofu)(\.json)?|[^/]*\.tfstate.*|\.terraform.*|plan|(locations|configuration|metadata)\.json"
-)
-_NEVER_SEARCHED = (".git", "__pycache__")
 
 
 class SourceFolder(FileWriter):
@@ -102,9 +97,8 @@ class SourceFolder(FileWriter):
             start = self._path / (pattern if fixed == pattern else fixed.rpartition("/")[0])
             for file in self._files(start):
                 name = file.relative_to(self._path).as_posix()
-                if (
-                    fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}/*")
-                ) and not _RESERVED.fullmatch(name):
+                is_match = fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}/*")
+                if is_match and (not is_reserved(name) or pattern == SELECTED_WORKSPACE):
                     yield name
 
     def _files(self, start: Path) -> list[Path]:
@@ -116,8 +110,7 @@ class SourceFolder(FileWriter):
             return False
         if not os.access(entry.source, os.R_OK | os.X_OK):
             return True
-        is_environment = (entry.source / "pyvenv.cfg").exists()
-        return entry.source.name in _NEVER_SEARCHED or is_environment or is_output(entry, [self._outdir])
+        return is_never_searched(entry.source) or is_output(entry, [self._outdir])
 
 
 def _checked(patterns: Sequence[str], where: str) -> list[str]:

@@ -1,0 +1,23 @@
+"""Which files of a folder cannot be copied into a stack's folder."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+SELECTED_WORKSPACE = ".terraform/environment"
+"""Where `terraform workspace select` keeps its choice."""
+
+# At the top of the stack's folder these belong to the synthesis or to Terraform.
+_RESERVED = re.compile(
+    r"[^/]*\.(tf|tofu)(\.json)?|[^/]*\.tfstate.*|\.terraform.*|plan|(locations|configuration|metadata)\.json"
+)
+_NEVER_SEARCHED = (".git", "__pycache__")
+
+
+def is_reserved(path: str) -> bool:
+    return _RESERVED.fullmatch(path) is not None
+
+
+def is_never_searched(folder: Path) -> bool:
+    return folder.name in _NEVER_SEARCHED or (folder / "pyvenv.cfg").exists()
