@@ -109,8 +109,9 @@ def test_inputs_take_null_and_what_terraform_converts(project):
     module = """
         variable "name" { type = string }
         variable "rule" { type = object({ port = string, weight = number, on = bool, note = string }) }
+        variable "flag" { type = string }
         variable "maps" { type = list(map(string)) }
-        output "all" { value = [var.name, var.rule, var.maps] }
+        output "all" { value = [var.name, var.rule, var.maps, var.flag] }
     """
     program = """
         from cloudres_cdktf import App, TerraformOutput, TerraformStack, Token
@@ -119,7 +120,8 @@ def test_inputs_take_null_and_what_terraform_converts(project):
         app = App()
         stack = TerraformStack(app, "main")
         rule = {"port": 80, "weight": "3", "on": "true", "note": None}
-        module = M(stack, "m", name=Token.null_value(), rule=rule, maps=[{"from_port": 80, "self": True}])
+        maps = [{"from_port": 80, "self": True}]
+        module = M(stack, "m", name=Token.null_value(), rule=rule, maps=maps, flag=True)
         TerraformOutput(stack, "all", value=module.all_output)
         app.synth()
     """
@@ -129,6 +131,7 @@ def test_inputs_take_null_and_what_terraform_converts(project):
         None,
         {"port": "80", "weight": 3, "on": True, "note": None},
         [{"from_port": "80", "self": "true"}],
+        "true",
     ]
 
 

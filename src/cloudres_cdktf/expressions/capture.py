@@ -252,7 +252,7 @@ def check_text(text: str) -> str:
             plain.encode()
         except UnicodeEncodeError:
             raise Problem("the string holds a lone surrogate, which is not Unicode text.") from None
-    if len(plain) > 4 and tokens.is_mangled(plain):
+    if len(plain) > 3 and ("TfToken[" in plain or tokens.is_mangled(plain)):
         _check_tokens(plain)
     if " object at 0x" in plain and (shown := _OBJECT_REPR.search(plain)):
         raise Problem(
@@ -300,6 +300,8 @@ def _check_tokens(text: str) -> None:
         if isinstance(expression, FormattedCollection) and not is_code:
             raise Problem("a list or a map reference was used as text. Use Fn.join or Fn.jsonencode on it.")
     rest = "".join(pieces) + text[position:]
+    if not tokens.is_mangled(rest):
+        return
     if tokens.LIST.search(rest):
         raise Problem(
             "a list reference was unpacked or used as text. Use `reference + [...]` to add items, "

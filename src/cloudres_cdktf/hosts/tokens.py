@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import struct
 from bisect import bisect_right
-from collections.abc import Iterator
 
 from cloudres_cdktf.hcl.templates import code_spans
 
@@ -30,7 +29,7 @@ TEMPLATE_START = re.compile(r"\$\{(?!TfToken\[)|%\{")
 
 MANGLED = re.compile(
     r"(?i:tftoken(?:\[|tftoken|.{0,3}token.{0,3}\d))"
-    r"|\$\{Tf(?:T(?:o(?:k(?:en?)?)?)?)?(?![\w}:])"  # its start, after a cut
+    r"|\$\{Tf(?:T(?:o(?:k(?:en?)?)?)?)?(?![\w}:$])"  # its start, after a cut
     r"|JHtUZlRva2Vu|R7VGZUb2tlbl|ke1RmVG9rZW5b"  # base64, at each of its three alignments
     r"|(?:nTOKEN|(?<![\[\w])(?:N|EN|KEN|OKEN|TOKEN))\.\d+\]\}"  # its end, after a slice
     r"|-8\.1(?:0\d*|1)?e\+298|-8\d{298}(?!\d)"
@@ -73,12 +72,15 @@ def placeholder(serial: int) -> str:
     return f"${{TfToken[{FILLER[len(digits) :]}.{digits}]}}"
 
 
-def placed(text: str) -> Iterator[tuple[re.Match[str], bool]]:
+def placed(text: str) -> list[tuple[re.Match[str], bool]]:
     """Each string token of a template, and whether it stands in code and not in text."""
-    has_code = TEMPLATE_START.search(text)
+    matches = list(STRING.finditer(text))
+    if text.count("{") == len(matches):
+        return [(match, False) for match in matches]
+    has_code = TEMPLATE_START.search(STRING.sub("x", text))
     spans = code_spans(STRING.sub(lambda match: "x" * len(match[0]), text)) if has_code else []
     edges = [edge for span in spans for edge in span]
-    return ((match, bisect_right(edges, match.start()) % 2 == 1) for match in STRING.finditer(text))
+    return [(match, bisect_right(edges, match.start()) % 2 == 1) for match in matches]
 
 
 def number_token(serial: int) -> float:
