@@ -20,3 +20,10 @@ def replace_text(path: Path, text: str, *, secret: bool = False) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def private_folder(path: Path) -> None:
+    """Make a folder for secrets, which neither other users nor git look into."""
+    if not path.exists():
+        path.mkdir(0o700, parents=True, exist_ok=True)
+        (path / ".gitignore").write_text("*\n")

@@ -23,6 +23,7 @@ from cloudres_cdktf.workflow import (
     summary,
     to_markdown,
 )
+from cloudres_cdktf.workflow.rename_text import hint_lines
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -70,10 +71,12 @@ class Display:
                 self._animate()
             case Problem():
                 self._show_problem(event)
-            case Plan() if event.has_changes and not self._summary_only:
+            case Plan() if event.has_changes:
                 self._activities.pop(event.stack, None)
                 lines = plan_text.lines(event, click.style, show_unknown=self._show_unknown)
-                self._print(self._labelled(event.stack, lines), err=self._form != "text")
+                shown = [*(() if self._summary_only else lines), *hint_lines(event, click.style)]
+                if shown:
+                    self._print(self._labelled(event.stack, shown), err=self._form != "text")
             case StackResult():
                 self._activities.pop(event.stack, None)
                 self._animate()
@@ -87,8 +90,11 @@ class Display:
     def confirm(self, plan: Plan) -> bool:
         where = plan_text.in_workspace(plan.workspace)
         question = f"Apply this plan{where} ({plan_text.tally(plan)})? Only 'yes' goes ahead: "
+        return self.ask(self._labelled(plan.stack, [question]))
+
+    def ask(self, question: str) -> bool:
         self._stop()
-        click.echo(self._labelled(plan.stack, [question]), err=True, nl=False, color=self._color)
+        click.echo(question, err=True, nl=False, color=self._color)
         answer = ""
         try:
             answer = sys.stdin.readline()

@@ -8,12 +8,18 @@ from typing import Any
 import click
 
 from cloudres_cdktf.cli import arguments
-from cloudres_cdktf.workflow import StackResult, plan_text
+from cloudres_cdktf.workflow import StackResult, StateMove, plan_text
+
+_OUTCOMES = {
+    "moved": "Moved. Backups of the states are in {move.backups}\nNext, run `cloudres diff '*'`, and deploy.",
+    "unchanged": "{move.source} has already been moved to {move.destination}.",
+    "declined": "Not approved; nothing was changed.",
+}
 
 
 @click.group("state")
 def command() -> None:
-    """Look at what is deployed."""
+    """Look at what is deployed, and move it between stacks."""
 
 
 @command.command("list")
@@ -38,6 +44,41 @@ def _lines(result: StackResult) -> list[str]:
     return [
         f"{click.style(result.stack, bold=True)}{plan_text.in_workspace(result.workspace)}: {count}",
         *(f"  {each.address:<{width}}  {each.path or '(not in the app)'}" for each in result.resources),
+    ]
+
+
+@command.command("move", cls=arguments.TerraformCommand)
+@click.argument("source", metavar="STACK[/PATH]")
+@click.argument("destination", metavar="STACK[/PATH]")
+@arguments.synthesized
+@arguments.variables
+@click.option("--auto-approve", is_flag=True, help="Move without asking.")
+def move(source: str, destination: str, **flags: Any) -> None:
+    """Move a construct's objects, or a whole stack's, to another stack's state. Move the code first."""
+    display = arguments.display(flags, animated=False)
+    arguments.approval(flags, display)
+
+    def approve(planned: StateMove) -> bool:
+        display.result("\n".join(_move_lines(planned)))
+        return flags["auto_approve"] or display.ask("Move these? Only 'yes' goes ahead: ")
+
+    workspace = arguments.open_workspace(flags, display)
+    done = workspace.move_state(source, destination, approve=approve, options=arguments.options(flags))
+    display.result(_OUTCOMES[done.status].format(move=done))
+    sys.exit(1 if done.status == "declined" else 0)
+
+
+def _move_lines(move: StateMove) -> list[str]:
+    verb = "Finish moving" if move.resumed else "Move"
+    return [
+        click.style(
+            f"{verb} {move.source} to {move.destination}{plan_text.in_workspace(move.workspace)}", bold=True
+        ),
+        *(
+            f"  {each.old_address} -> {each.address}  {each.path or '(not in the app)'}"
+            for each in move.elements
+        ),
+        *(f"{click.style('Warning', fg='yellow')}: {text}" for text in move.warnings),
     ]
 
 

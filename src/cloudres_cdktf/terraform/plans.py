@@ -62,12 +62,15 @@ class ShownPlan:
     """Those that change, each in the shape of `ObjectChange.change`."""
     variables: Mapping[str, Any]
     prior: ShownState
+    known_outputs: Mapping[str, Json] = attrs.Factory(dict)
+    """Those that are wholly known before the apply, changed or not, each with its `value` and `type`."""
 
     @classmethod
     def from_json(cls, document: Json) -> ShownPlan:
         _check_format(document)
         changes = map(ObjectChange.from_json, document.get("resource_changes") or ())
         outputs = document.get("output_changes") or {}
+        planned = (document.get("planned_values") or {}).get("outputs") or {}
         return cls(
             # OpenTofu lists each ephemeral resource. Opening one changes nothing.
             tuple(change for change in changes if change.actions != ("open",)),
@@ -76,6 +79,7 @@ class ShownPlan:
             {name: change for name, change in outputs.items() if change.get("actions") != ["no-op"]},
             {name: variable.get("value") for name, variable in (document.get("variables") or {}).items()},
             ShownState.from_json(document.get("prior_state") or {}),
+            {name: output for name, output in planned.items() if "type" in output},
         )
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 from typing import Any, NamedTuple
 
+from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hcl.strings import quote
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.hosts.standins import StandInType
-from cloudres_cdktf.tree.naming import logical_id
 from cloudres_cdktf.tree.places import place_of
 
 

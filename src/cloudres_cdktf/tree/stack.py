@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from cloudres_cdktf.config.naming import logical_id, short_hash
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.capture import blaming, capture_loosely
 from cloudres_cdktf.expressions.portable import encode
@@ -17,7 +18,6 @@ from cloudres_cdktf.tree.assembly import Assembly, elements_of
 from cloudres_cdktf.tree.backends import BACKENDS
 from cloudres_cdktf.tree.element import identities_of
 from cloudres_cdktf.tree.moves import TerraformResourceTargets
-from cloudres_cdktf.tree.naming import logical_id, short_hash
 from cloudres_cdktf.tree.outputs import TerraformOutput
 from cloudres_cdktf.tree.overrides import Overrides, with_override, without_removals
 from cloudres_cdktf.tree.places import Place, check_position, place_of, stack_of

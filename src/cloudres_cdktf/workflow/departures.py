@@ -68,6 +68,7 @@ def warnings(records: Sequence[Deployment]) -> Iterator[Annotation]:
             each.stack,
             f"This stack has left the app, and what it deployed is still in {each.state}. "
             f"Delete that with `{_command('destroy', each)}`, "
+            f"give it to a renamed stack with `cloudres state move {shlex.quote(each.stack)} NEW`, "
             f"or leave it for good with `cloudres state forget {shlex.quote(each.stack)}`.",
         )
 

@@ -19,7 +19,7 @@ import attrs
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.state import StateLocation
-from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.files import private_folder, replace_text
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow.data_folder import digest
 from cloudres_cdktf.workflow.local_states import holds_objects, read_state
@@ -60,6 +60,12 @@ class Deployment:
     @property
     def may_hold_objects(self) -> bool:
         return self.block.backend != "local" or holds_objects(read_state(Path(self.state)))
+
+    @property
+    def as_deployed(self) -> Stack:
+        """To be read. Terraform runs in `restored`."""
+        files = self._folder / _FILES
+        return Stack(self.stack, self._record["path"], files, files / _CONFIGURATION)
 
     @contextmanager
     def restored(self) -> Iterator[Stack]:
@@ -149,9 +155,7 @@ class Deployments:
 
     def note_stack(self, folder_name: str) -> Path:
         """Its folder stays even without records, to tell a destroyed stack from one that we never saw."""
-        if not self._root.exists():
-            self._root.mkdir(0o700, parents=True, exist_ok=True)  # Configurations may hold secrets.
-            (self._root / ".gitignore").write_text("*\n")
+        private_folder(self._root)  # Configurations may hold secrets.
         (self._folder / folder_name).mkdir(parents=True, exist_ok=True)
         return self._folder / folder_name
 

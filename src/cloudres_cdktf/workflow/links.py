@@ -36,14 +36,27 @@ class StackLinks:
 
     def pending(self, name: str, unapplied: Mapping[str, Plan]) -> list[StackInput]:
         """What the stack reads that is not in its producer's state yet, or that these plans change."""
-        pending = []
-        for each in inputs(self._stacks[name], self._stacks):
+        pending, read = [], inputs(self._stacks[name], self._stacks)
+        for each in read:
             producer, plan = self._producer(each.producer), unapplied.get(each.producer)
             changing = plan is not None and any(change.name == each.output for change in plan.outputs)
             names = (each.output, each.output + NULL_FLAG)
             if changing or (producer and not any(name in producer.state.outputs for name in names)):
                 pending.append(each)
-        return pending
+        forecasts = {other: self._runners[other].forecast for other in unapplied}
+        foretold = {
+            each.producer: forecast
+            for each in pending
+            if (forecast := forecasts.get(each.producer)) and forecast.knows(each.output)
+        }
+        # A forecast takes the place of its whole state, so it decides on all that is read from there.
+        return [
+            attrs.evolve(each, planned=forecast.outputs)
+            if (forecast := foretold.get(each.producer)) and forecast.knows(each.output)
+            else each
+            for each in read
+            if each in pending or each.producer in foretold
+        ]
 
     def follow_secrets(self, name: str) -> None:
         """From here on, mask whatever this stack makes of other stacks' secrets."""
@@ -88,8 +101,10 @@ class StackLinks:
         if producer is None:
             return True
         marks = part(producer.flow.marks(f"output.{link.output}"), "value")
-        value = producer.state.outputs.get(link.output)
-        self._runners[link.producer].secrets.add(list(marked(value, to_terraform(marks, value))))
+        runner = self._runners[link.producer]
+        planned = runner.forecast and runner.forecast.outputs.get(link.output, {}).get("value")
+        for value in (producer.state.outputs.get(link.output), planned):
+            runner.secrets.add(list(marked(value, to_terraform(marks, value))))
         return marks
 
     def _producer(self, name: str) -> _Producer | None:
@@ -110,12 +125,11 @@ class StackLinks:
         state = ShownState.from_json(result.json())
         runner.secrets.add_from_state(state.resources)
         stored: dict[str, Marks] = {}
-        for resource in state.resources:
-            address, marks = (
-                without_keys(resource["address"]),
-                from_terraform(resource.get("sensitive_values")),
-            )
-            stored[address] = merged(stored.get(address, False), marks)
+        trees = [(resource["address"], resource.get("sensitive_values")) for resource in state.resources]
+        # A new or renamed object is not in the state under the address that the outputs refer to.
+        for instance, tree in (*trees, *(runner.forecast.sensitive if runner.forecast else ())):
+            address = without_keys(instance)
+            stored[address] = merged(stored.get(address, False), from_terraform(tree))
         received: dict[str, Marks] = {}
 
         def sources(address: str) -> Marks:

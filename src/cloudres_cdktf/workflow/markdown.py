@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.workflow import plan_text, summary
+from cloudres_cdktf.workflow.rename_text import hint_lines
 from cloudres_cdktf.workflow.results import Change, Plan, Report, StackResult
 
 # GitHub takes 65,536 characters. We count bytes, and leave room for a few lines of the user's.
@@ -24,10 +25,12 @@ def to_markdown(report: Report, *, summary_only: bool = False, show_unknown: boo
     results = sorted(report.stacks.values(), key=_urgency)
     losses = [_headline(change, result.stack) for result in results for change in _losses(result)]
     remains = [line for result in results if result.status == "departed" for line in _remains(result)]
+    hints = [f"  {line}" for result in results for line in hint_lines(result.plan)]
     parts = [
         f"### {_title(report)}",
         _stack_list(results),
         _section("**What loses data**", losses, _LIMIT // 4),
+        _section("**What looks like a rename**", hints, _LIMIT // 16),
         _section("**What is still deployed of stacks that have left the app**", remains, _LIMIT // 16),
         _section("**Errors**", list(_errors(results)), _LIMIT // 8),
         _section("**Warnings**", list(dict.fromkeys(_warnings(results))), _LIMIT // 16),

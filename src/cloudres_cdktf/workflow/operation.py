@@ -25,6 +25,7 @@ from cloudres_cdktf.workflow.secrets import Secrets
 from cloudres_cdktf.workflow.session import Session
 from cloudres_cdktf.workflow.stack_runner import StackError, StackRunner
 from cloudres_cdktf.workflow.stacks import Stack, StackInput, instance_path
+from cloudres_cdktf.workflow.state_moves.journal import refuse_unfinished
 
 Job = Callable[[StackRunner], StackResult]
 
@@ -84,6 +85,7 @@ class StackOperation:
     def refuse_shared_states(self) -> None:
         """For an operation that plans. Looking at a shared state does no harm."""
         chosen = [stack.name for stack in self.chosen]
+        refuse_unfinished(self._deployments.project, (self.runners[name] for name in chosen))
         self._sharing = state_checks.StateSharing(self.runners, chosen, self._used, self._deployments)
 
     def run(
@@ -127,6 +129,9 @@ class StackOperation:
         runner = self.runners[result.stack]
         notes = (attrs.evolve(n, message=runner.secrets.mask(n.message)) for n in runner.stack.annotations)
         return attrs.evolve(result, workspace=self._workspace(result.stack), annotations=tuple(notes))
+
+    def has_departed(self, name: str) -> bool:
+        return name in self._departed
 
     def _resolve_selectors(self) -> None:
         def in_state(stack: Stack) -> list[str]:
@@ -204,9 +209,8 @@ class StackOperation:
         plan = self._announce(
             planning.diff(runner, self._selectors[name], self._pending_inputs(runner.stack))
         )
-        return self._result(
-            runner, "waiting" if plan.waits_for else "planned" if plan.has_changes else "unchanged"
-        )
+        waits = plan.waits_for and (plan.has_changes or not plan.inputs_known)
+        return self._result(runner, "waiting" if waits else "planned" if plan.has_changes else "unchanged")
 
     def apply(
         self,

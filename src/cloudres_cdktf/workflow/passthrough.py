@@ -13,6 +13,7 @@ from cloudres_cdktf.terraform.cache_sharing import sharing_cache
 from cloudres_cdktf.workflow.deployments import Deployments
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import WorkflowError
+from cloudres_cdktf.workflow.state_moves.journal import refuse_unfinished
 
 _READING_VARIABLES = ("plan", "apply", "destroy", "import", "refresh", "console", "test", "query")
 _GROUPS = ("state", "workspace", "providers", "metadata")
@@ -25,6 +26,8 @@ def run_terraform(runner: StackRunner, arguments: Sequence[str], deployments: De
     start = next((index for index, word in enumerate(arguments) if not word.startswith("-")), len(arguments))
     command = "".join(arguments[start : start + 1])
     env = {**os.environ, **runner.terraform.env, **backend.env}
+    if command in ("apply", "destroy"):
+        refuse_unfinished(deployments.project, [runner])
     if command == "init":
         env |= backend.init_env()
     else:

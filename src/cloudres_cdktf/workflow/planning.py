@@ -18,11 +18,14 @@ from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.terraform.messages import Intent, Lookup, Remark, Work, news
 from cloudres_cdktf.terraform.plans import ShownPlan
 from cloudres_cdktf.workflow.changes import read_plan
+from cloudres_cdktf.workflow.forecast import Forecast, write_state
 from cloudres_cdktf.workflow.options import parallelism_arguments
 from cloudres_cdktf.workflow.preview import preview
+from cloudres_cdktf.workflow.renames import find_renames
 from cloudres_cdktf.workflow.results import Change, Plan
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import Stack, StackInput, import_target, imports_without_resource
+from cloudres_cdktf.workflow.state_moves.journal import refuse_marked
 
 _GENERATED = "generated_resources.tf"
 # All that an unknown value can cause is worded so.
@@ -89,10 +92,12 @@ def _preview(
     runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
 ) -> Plan:
     imports = imports_without_resource(runner.stack)
-    with preview(runner.stack, pending, imports) as copy:
-        result = _plan(runner, copy, arguments, file)
-        runner.report([_excused(each) if pending else each for each in result.diagnostics], copy)
-        plan = Plan(runner.stack.name) if result.returncode else _read(runner, copy, file)
+    plan = _with_known_values(runner, arguments, pending, file)
+    if plan is None:
+        with preview(runner.stack, pending, imports) as copy:
+            result = _plan(runner, copy, arguments, file)
+            runner.report([_excused(each) if pending else each for each in result.diagnostics], copy)
+            plan = Plan(runner.stack.name) if result.returncode else _read(runner, copy, file)
     importing = [
         Change("import", import_target(block), import_id=runner.secrets.mask(str(block.get("id"))))
         for block in imports
@@ -103,6 +108,24 @@ def _preview(
         waits_for=tuple(dict.fromkeys(each.producer for each in pending)),
         unwritten_imports=tuple(change.address for change in importing),
     )
+
+
+def _with_known_values(
+    runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
+) -> Plan | None:
+    """None if that fails, as when a data source looks up by its known name what does not exist yet."""
+    unknown = [each for each in pending if each.planned is None]
+    known = {each.data_source: each.planned for each in pending if each.planned is not None}
+    if not known:
+        return None
+    # Beside the plan, since they hold secrets as it does.
+    states = {name: write_state(outputs, file.with_name(name)) for name, outputs in known.items()}
+    with preview(runner.stack, unknown, imports_without_resource(runner.stack), states) as copy:
+        result = _plan(runner, copy, arguments, file)
+        if result.returncode:
+            return None
+        runner.report(result.diagnostics, copy)
+        return attrs.evolve(_read(runner, copy, file), inputs_known=not unknown)
 
 
 def _excused(diagnostic: Diagnostic) -> Diagnostic:
@@ -148,10 +171,18 @@ def run_plan(
 def show_plan(
     runner: StackRunner, stack: Stack, file: Path, parse_float: Callable[[str], Any] = float
 ) -> ShownPlan:
-    shown = runner.run(["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack)
-    return ShownPlan.from_json(shown.json(parse_float))
+    return ShownPlan.from_json(_show(runner, stack, file).json(parse_float))
+
+
+def _show(runner: StackRunner, stack: Stack, file: Path) -> Result:
+    return runner.run(["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack)
 
 
 def _read(runner: StackRunner, stack: Stack, file: Path) -> Plan:
-    shown = show_plan(runner, stack, file)
-    return read_plan(shown, runner.stack, runner.secrets, refresh_only=runner.options.refresh_only)
+    printed = _show(runner, stack, file)
+    shown = ShownPlan.from_json(printed.json())
+    refuse_marked(shown.prior)
+    plan = read_plan(shown, runner.stack, runner.secrets, refresh_only=runner.options.refresh_only)
+    runner.forecast = Forecast.of(shown, printed)
+    deployed = (each.as_deployed for each in runner.deployments.everything())
+    return attrs.evolve(plan, renames=find_renames(shown, runner.stack, deployed))

@@ -13,17 +13,27 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.config.links import CROSS_STACK_REFERENCE, with_references_replaced
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
+from cloudres_cdktf.hcl.strings import quote
 from cloudres_cdktf.workflow.stacks import Stack, StackInput, objects
 
 # timestamp() is unknown until apply, and jsondecode() of an unknown could be of any type.
 _UNKNOWN = "jsondecode(timestamp())"
+# Terraform applies overrides in the order of their names.
+_LAST_OVERRIDE = "zz_preview_override.tf.json"
 
 
 @contextmanager
 def preview(
-    stack: Stack, unknown: Collection[StackInput], without_imports: Collection[Mapping[str, Any]]
+    stack: Stack,
+    unknown: Collection[StackInput],
+    without_imports: Collection[Mapping[str, Any]],
+    states: Mapping[str, Path] | None = None,
 ) -> Iterator[Stack]:
-    """The copy lies beside the stack and links to its files, so that relative paths lead to the same."""
+    """The copy lies beside the stack and links to its files, so that relative paths lead to the same.
+
+    `states` has, by data source, a file to read in place of the other stack's state.
+    """
     pending = {(each.data_source, each.output) for each in unknown}
 
     configuration = with_references_replaced(stack.configuration, pending, _UNKNOWN)
@@ -51,7 +61,21 @@ def preview(
                 _link(entry, Path(folder, entry.name))
         file = Path(folder, "preview.tf.json")
         file.write_text(json.dumps(configuration, indent=2), encoding="utf-8")
+        if states:
+            Path(folder, _LAST_OVERRIDE).write_text(json.dumps(_reading(states)), encoding="utf-8")
         yield attrs.evolve(stack, directory=Path(folder), configuration_file=file)
+
+
+def _reading(states: Mapping[str, Path]) -> dict[str, Any]:
+    bodies = {
+        name: {
+            "backend": "local",
+            "workspace": DEFAULT_WORKSPACE,
+            "config": {"path": f"${{{quote(str(file))}}}"},
+        }
+        for name, file in states.items()
+    }
+    return {"data": {"terraform_remote_state": bodies}}
 
 
 def _link(original: Path, link: Path) -> None:

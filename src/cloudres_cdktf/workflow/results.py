@@ -102,16 +102,32 @@ class Change:
 
 
 @attrs.frozen
+class Rename:
+    """A construct whose objects a plan would create, while it deletes the same ones at an older path."""
+
+    path: str
+    old_path: str
+    """Below the stack, as `moved_from` takes it."""
+    code: str
+    """The line of Python that keeps the objects. It goes before `app.synth()`."""
+    addresses: Mapping[str, str]
+    """The new address of each resource and module that the line keeps, by its old one."""
+
+
+@attrs.frozen
 class Plan:
     stack: str
     changes: tuple[Change, ...] = ()
     outputs: tuple[ValueChange, ...] = ()
     waits_for: tuple[str, ...] = ()
-    """Stacks whose coming outputs this one reads. The plan is then a preview, with those unknown."""
+    """Stacks whose coming outputs this one reads. The plan is then a preview."""
     unwritten_imports: tuple[str, ...] = ()
     """Addresses to import that have no resource in the app yet."""
     refresh_only: bool = False
     workspace: str = "default"
+    renames: tuple[Rename, ...] = ()
+    inputs_known: bool = False
+    """Whether this preview had every value that it waits for, from the other stacks' plans."""
 
     @property
     def has_changes(self) -> bool:
@@ -159,6 +175,32 @@ class ExportedModule:
     """Relative to the folder."""
     notes: tuple[str, ...]
     """What was left out or changed, and is now up to the module's caller."""
+
+
+@attrs.frozen
+class MovedElement:
+    """A resource or a module, with all its instances."""
+
+    old_address: str
+    address: str
+    path: str | None = None
+    """The construct path in the destination."""
+
+
+@attrs.frozen
+class StateMove:
+    source: str
+    destination: str
+    status: Literal["planned", "moved", "unchanged", "declined"] = "planned"
+    """It is `planned` while it waits for approval, and `unchanged` if an earlier run has finished it."""
+    elements: tuple[MovedElement, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What a deploy would still delete or replace afterwards."""
+    resumed: bool = False
+    """An earlier run began it, and was cut short."""
+    workspace: str = "default"
+    backups: Path | None = None
+    """The folder that has both states as they were."""
 
 
 @attrs.frozen

@@ -14,6 +14,10 @@ _INDEXED = re.compile(r'(.*?)(\[(?:\d+|".*")\])?', re.DOTALL)
 _NOT_TARGETS = ("var.", "local.", "output.", "provider.", "check.", "ephemeral.")
 
 
+class UnknownStackError(WorkflowError):
+    """A name or a glob matches no stack."""
+
+
 def matches(name: str, pattern: str) -> bool:
     """A shell glob, with `{a,b}`."""
     if braces := _BRACES.search(pattern):
@@ -30,7 +34,7 @@ def select(stacks: Sequence[Stack], patterns: Sequence[str]) -> list[Stack]:
         raise WorkflowError(f"The app has several stacks. Name some, or '*' for all: {', '.join(names)}.")
     for pattern in patterns:
         if not any(matches(name, pattern) for name in names):
-            raise WorkflowError(
+            raise UnknownStackError(
                 f"No stack matches {pattern!r}.{suggestion(pattern, names)} "
                 f"The stacks are: {', '.join(names)}. "
                 "Quote a glob, or the shell turns it into file names."

@@ -118,12 +118,15 @@ class StackBackend:
         )
 
     def command(self, *arguments: str) -> str:
-        """The command line that runs Terraform on this very state. A pair's value may be secret."""
-        words = ["cloudres", "terraform", self.stack.name]
-        words += ["--workspace", self.asked_workspace] if self.asked_workspace else []
+        """The command line that runs Terraform on this very state."""
+        return shlex.join(["cloudres", "terraform", self.stack.name, *self.flags(), "--", *arguments])
+
+    def flags(self) -> list[str]:
+        """Those that lead a command to this very state. A pair's value may be secret."""
+        words = ["--workspace", self.asked_workspace] if self.asked_workspace else []
         for source in self.request.sources:
             key, equals, value = source.partition("=")
             if not equals:
                 source = os.path.abspath(self.stack.directory / source)
             words += ["--backend-config", f"{key}=..." if value and _CREDENTIAL.search(key) else source]
-        return shlex.join([*words, "--", *arguments])
+        return words

@@ -16,6 +16,7 @@ from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
 from cloudres_cdktf.workflow.deployments import Deployments
+from cloudres_cdktf.workflow.forecast import Forecast
 from cloudres_cdktf.workflow.initialization import Initializer, failed, says
 from cloudres_cdktf.workflow.locating import locate
 from cloudres_cdktf.workflow.options import Options, variable_arguments
@@ -52,6 +53,7 @@ class StackRunner:
         self._synthesized = stack.configuration_file.read_bytes()
         self.stack = stack
         self.options = options
+        self.deployments = deployments
         self.backend = StackBackend(stack, options)
         self.terraform = attrs.evolve(terraform, env={**terraform.env, **self.backend.data.env})
         self.emit = on_event
@@ -66,6 +68,8 @@ class StackRunner:
         self.remote_states: Mapping[str, Any] = {}
         """By name, the data sources that must read another state than the app wrote into them."""
         self.workspace_is_missing = False
+        self.forecast: Forecast | None = None
+        """From its last plan, if that changes what other stacks read."""
         self._initializer = Initializer(
             self.backend,
             self.terraform,

@@ -51,6 +51,8 @@ class StackInput:
     producer: str
     data_source: str
     output: str
+    planned: Mapping[str, Any] | None = attrs.field(default=None, repr=False, eq=False)
+    """Where the producer's plan already knows the value: all outputs that it knows, as a state holds them."""
 
 
 @attrs.frozen(slots=False)

@@ -20,18 +20,27 @@ from cloudres_cdktf.workflow.exporting.writing import export
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options, check, flag_name
 from cloudres_cdktf.workflow.passthrough import run_terraform
-from cloudres_cdktf.workflow.results import DepartedStack, Event, ExportedModule, Plan, Progress, Report
+from cloudres_cdktf.workflow.results import (
+    DepartedStack,
+    Event,
+    ExportedModule,
+    Plan,
+    Progress,
+    Report,
+    StateMove,
+)
 from cloudres_cdktf.workflow.saved_deploy import SavedDeploy
 from cloudres_cdktf.workflow.saving import PlanSaver, refuse_other_states
 from cloudres_cdktf.workflow.session import Session, open_project, open_session
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, imports_without_resource
+from cloudres_cdktf.workflow.state_moves.request import move_state
 from cloudres_cdktf.workflow.upgrading.operation import Upgrader
 from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade
 
 _DEFAULTS = Options()
-_Departed = Literal["never", "by name", "by glob"]
-"""How a command may choose a stack that has left the app."""
+_Departed = Literal["never", "by name", "by glob", "even if empty"]
+"""How a command may choose a stack that has left the app. The last is by name too."""
 
 
 @attrs.frozen
@@ -165,6 +174,21 @@ class Workspace:
             upgrader = Upgrader(self.project, session.stacks, lambda text: emit(Progress(None, text, True)))
             return upgrader.upgrade(providers, dry_run=dry_run)
 
+    def move_state(
+        self,
+        source: str,
+        destination: str,
+        *,
+        approve: Callable[[StateMove], bool],
+        options: Options = _DEFAULTS,
+    ) -> StateMove:
+        """Move objects to another stack's state, after their code has moved. Both are `STACK[/PATH]`.
+
+        If it fails or is killed, plans of both stacks are refused until the same call has finished it.
+        """
+        two_stacks = partial(self._operation, options=options, departed="even if empty")
+        return move_state(self.project, two_stacks, source, destination, approve, self.on_event)
+
     def terraform(self, stack: str | None, *arguments: str, options: Options = _DEFAULTS) -> int:
         """Run Terraform in the initialised stack, on this process's own streams. Gives its exit status."""
         with one_stack(self, stack, options, departed="by name") as (runner, _):
@@ -211,6 +235,9 @@ class Workspace:
         terraform = Terraform.find()
         with self._session(options) as session, ExitStack() as restored:
             records = session.departed if departed != "never" else []
+            if departed == "even if empty":
+                live = {stack.name for stack in session.stacks}
+                records = [each for each in session.deployments.everything() if each.stack not in live]
             gone = departures.choose(records, patterns, options, by_glob=departed == "by glob")
             if gone:
                 session.lock.wait_until_unused()

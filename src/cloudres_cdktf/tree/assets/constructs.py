@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.errors import CloudresError, InputError, SynthError
 from cloudres_cdktf.expressions import literal
 from cloudres_cdktf.hosts import host
@@ -22,7 +23,6 @@ from cloudres_cdktf.tree.assets.listing import copy_entries
 from cloudres_cdktf.tree.assets.sharing import WrittenAsset, share, with_folder
 from cloudres_cdktf.tree.assets.writers import FileWriter, stack_folder_in
 from cloudres_cdktf.tree.element import is_ours
-from cloudres_cdktf.tree.naming import logical_id
 from cloudres_cdktf.tree.places import context, path_for, place_of, stack_of
 from cloudres_cdktf.tree.standins import StandIn
 

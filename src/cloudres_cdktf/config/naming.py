@@ -21,12 +21,16 @@ def logical_id(ids: Sequence[str], *, before_0_17: bool = False) -> str:
         raise SynthError(f'{"/".join(ids)}: "Default" adds nothing to a name, so it needs a named scope.')
     if len(counted) == 1 and len(plain := unusable.sub("", counted[0])) <= _LONGEST:
         return plain
-    shown = counted[:1]
-    for id in counted[1:]:
-        if not shown[-1].endswith(id):
+    return f"{readable_part(counted, unusable)}_{short_hash('/'.join(counted))}"
+
+
+def readable_part(ids: Sequence[str], unusable: re.Pattern[str] = _UNUSABLE) -> str:
+    """What a logical id shows of a path, before its hash."""
+    shown: list[str] = []
+    for id in ids:
+        if id != "Default" and not (shown and shown[-1].endswith(id)):
             shown.append(id)
-    readable = "_".join(unusable.sub("", id) for id in shown if id != "Resource")
-    return f"{readable[:_LONGEST_BEFORE_HASH]}_{short_hash('/'.join(counted))}"
+    return "_".join(unusable.sub("", id) for id in shown if id != "Resource")[:_LONGEST_BEFORE_HASH]
 
 
 def short_hash(text: str) -> str:

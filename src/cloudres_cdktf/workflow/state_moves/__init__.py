@@ -1,0 +1,1 @@
+"""Moving objects from one stack's state to another's."""
