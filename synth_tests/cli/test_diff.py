@@ -99,7 +99,7 @@ def test_a_consumer_is_previewed_with_what_it_waits_for_unknown(project, binary,
 
 @pytest.mark.parametrize(("key", "status"), [("count", "waiting"), ("bogus", "failed")])
 def test_a_preview_excuses_unknown_values_but_not_mistakes(project, key, status):
-    project.stack("net", output=shared("n", "2")).stack(
+    project.stack("net", {"x": {}}, output=shared("n", "length(terraform_data.x.id)")).stack(
         "web", {"x": {key: read_from("net", "n")}}, reads=["net"]
     )
     web = Workspace.open(project.folder).plan("*").stacks["web"]
