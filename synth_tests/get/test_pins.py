@@ -12,7 +12,7 @@ from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.lock_file import locked_versions, read_locks
 from cloudres_cdktf.workflow import Workspace
 from synth_tests.support.apps import stack_folder
-from synth_tests.support.tools import write_cli_config
+from synth_tests.support.tools import program, write_cli_config
 
 APP = """
 from cloudres_cdktf import App, TerraformHclModule, TerraformStack
@@ -28,6 +28,11 @@ for name, (providers, modules) in {stacks!r}.items():
 app.synth()
 """
 OTHER_BUILD = "h1:" + "A" * 43 + "="
+
+
+@pytest.fixture(params=["terraform", pytest.param("tofu", marks=pytest.mark.compat)])
+def binary(request, monkeypatch):
+    monkeypatch.setenv("TERRAFORM_BINARY_NAME", program(request.param))
 
 
 def write_app(project, modules=None, **stacks):
@@ -66,9 +71,8 @@ def set_checksums(project, platforms, hashes):
 
 
 def test_a_fresh_clone_gets_the_versions_of_bindings_of_ranges_and_of_what_modules_bring(
-    project, release, binary, monkeypatch
+    project, release, binary
 ):
-    monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
     names = ("toy", "ranged", "inner")
     for name in names:
         release("1.0.0", "thing", provider=name)
@@ -149,8 +153,7 @@ def test_after_a_pull_the_stack_and_the_bindings_follow_the_pins(project, releas
     assert (project.path / "cloudres.lock").read_bytes().endswith(b"}\r\n")
 
 
-def test_another_build_is_refused_and_another_platform_is_added(project, release, binary, monkeypatch):
-    monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
+def test_another_build_is_refused_and_another_platform_is_added(project, release, binary):
     release("1.0.0", "thing")
     write_app(project.configure(["acme/toy"]), dev={"toy": "1.0.0"}).get()
     validate(project)
@@ -195,10 +198,7 @@ def test_a_signed_checksum_from_another_platform_checks_the_archive(project, tmp
     assert init(hashlib.sha256(archive.read_bytes()).hexdigest())[1] == [platform, "plan9_arm"]
 
 
-def test_registry_modules_keep_their_versions_with_bindings_or_without(
-    project, registry, binary, monkeypatch
-):
-    monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
+def test_registry_modules_keep_their_versions_with_bindings_or_without(project, registry, binary):
     source = f"{registry.host}/acme/greeter/null"
     registry.publish("1.0.0", {"main.tf": ""})
     project.configure(

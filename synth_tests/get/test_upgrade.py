@@ -185,6 +185,29 @@ def test_a_stack_whose_own_constraint_rules_out_the_new_bindings_stays(project, 
     assert pins(project)["providers"] == {"free": {"acme/toy": "1.1.0"}, "held": {"acme/toy": "1.0.0"}}
 
 
+def test_a_provider_that_only_a_module_brings_stays_within_its_constraint(project, release):
+    release("1.0.0")
+    required = {"required_providers": {"toy": {"source": "acme/toy", "version": "~> 1.0"}}}
+    project.configure().write("m/main.tf.json", json.dumps({"terraform": required}))
+    call = "c.TerraformHclModule(c.TerraformStack(app, 'dev'), 'm', source='./m')"
+    project.write("main.py", f"import cloudres_cdktf as c\napp = c.App()\n{call}\napp.synth()")
+    workspace = Workspace.open(project.path)
+    workspace.validate()
+    for version in ("1.1.0", "2.0.0"):
+        release(version)
+    assert [each.new_version for each in workspace.upgrade_providers()] == ["1.1.0"]
+
+
+def test_a_second_upgrade_from_python_sees_the_constraint_of_the_first(project, release):
+    for version in ("1.0.0", "2.0.0"):
+        release(version)
+    project.configure(["acme/toy@~> 1.0"]).get()
+    project.write("main.py", "import cloudres_cdktf\ncloudres_cdktf.App().synth()")
+    workspace = Workspace.open(project.path)
+    workspace.upgrade_providers("toy@~> 2.0")
+    assert [each.new_version for each in workspace.upgrade_providers()] == ["2.0.0"]
+
+
 def test_a_bad_request_changes_nothing(project, release):
     release("1.0.0")
     project.configure(["acme/toy"]).get()

@@ -113,12 +113,15 @@ class Pins:
                     versions[source] = new["version"]
         self.bindings = bindings
 
-    def versions_for(self, stack: str, constraints: Mapping[str, str]) -> dict[str, str]:
-        """By source: the stack's own pin, or else the newest that is pinned elsewhere and that it allows."""
-        elsewhere = sorted(self._provider_versions(), key=lambda pin: version_order(pin[1]))
+    def versions_for(
+        self, stack: str, constraints: Mapping[str, str], existing: Iterable[LockedProvider] = ()
+    ) -> dict[str, str]:
+        """By source, the first that is allowed of: the stack's pin, its lock file's, the newest other pin."""
+        elsewhere = sorted(self._provider_versions(), key=lambda pin: (version_order(pin[1]), pin))
+        locked = [(lock.source, lock.version) for lock in existing]
         return {
             source: version
-            for source, version in [*elsewhere, *self.providers.get(stack, {}).items()]
+            for source, version in [*elsewhere, *locked, *self.providers.get(stack, {}).items()]
             if not constraints.get(source) or Requirement(source, constraints[source]).allows(version)
         }
 

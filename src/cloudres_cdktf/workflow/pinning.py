@@ -122,16 +122,11 @@ class StackPins:
     def _write_locks(self, pins: Pins) -> None:
         folder = self._stack.directory
         constraints = requirements(self._stack.configuration) | self._conflicts
-        existing, versions = read_locks(folder), pins.versions_for(self._name, constraints)
-        unpinned = [
-            lock
-            for lock in existing
-            if lock.source not in versions
-            and Requirement(lock.source, constraints.get(lock.source, "")).allows(lock.version)
-        ]
+        existing = read_locks(folder)
+        versions = pins.versions_for(self._name, constraints, existing)
         platform = self._terraform.platform() if pins.checksums else ""
         # Modules and the state bring providers that the stack does not declare, so every pin goes in.
-        if locks := [*unpinned, *pins.locks(versions, platform, existing=existing, unpacked=self._unpacked)]:
+        if locks := list(pins.locks(versions, platform, existing=existing, unpacked=self._unpacked)):
             write_locks(folder, locks)
         else:
             (folder / LOCK_FILE).unlink(missing_ok=True)

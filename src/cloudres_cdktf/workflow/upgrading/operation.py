@@ -14,6 +14,7 @@ from cloudres_cdktf.fetch.targets import ProviderTarget
 from cloudres_cdktf.fetch.update import FetchOptions, update_bindings
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.suggestions import suggestion
+from cloudres_cdktf.terraform.lock_file import read_locks
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source
 from cloudres_cdktf.terraform.schemas import ProviderSchema, load_schema
@@ -27,6 +28,9 @@ from cloudres_cdktf.workflow.upgrading.uses import AttributeUse, UseFinder
 
 class Upgrader:
     def __init__(self, project: Project, stacks: Sequence[Stack], progress: Callable[[str], object]) -> None:
+        # The caller may have read the file before an earlier upgrade changed it.
+        listed = Project.read(project.directory).settings.get("terraformProviders")
+        project = project.overridden({"terraformProviders": listed})
         self._project, self._stacks, self._progress = project, stacks, progress
         self._pins = Pins.of(project)
         self._targets = [ProviderTarget(entry) for entry in project.providers]
@@ -38,6 +42,8 @@ class Upgrader:
         """By source, old version, new version and constraint."""
         self._required = {
             stack.name: dict.fromkeys(self._pins.providers.get(stack.directory.name, ()), "")
+            # Only Terraform knows what a module asks for.
+            | {lock.source: lock.constraints for lock in read_locks(stack.directory)}
             | requirements(stack.configuration)
             for stack in stacks
         }
