@@ -42,11 +42,9 @@ def write_app(project, modules=None, **stacks):
 
 
 def validate(project, *stacks):
-    """The errors."""
+    """The errors and warnings."""
     report = Workspace.open(project.path).validate(*stacks)
-    problems = [
-        each for stack in report.stacks.values() for each in stack.problems if each.severity == "error"
-    ]
+    problems = [each for stack in report.stacks.values() for each in stack.problems]
     return " ".join(" ".join(map(str, problems)).split())
 
 

@@ -6,9 +6,11 @@ import glob
 import itertools
 import os
 import shutil
+import sys
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import attrs
@@ -102,6 +104,8 @@ class Placement:
         for compiled in self._folder.glob("__pycache__/*.pyc"):
             if f"{compiled.name.partition('.')[0]}.py" in self._writes:
                 compiled.unlink(missing_ok=True)
+        for name in self._writes if sys.pycache_prefix else ():
+            Path(cache_from_source(self._folder / name)).unlink(missing_ok=True)
 
     def _may_replace(self, name: str) -> bool:
         """False if the file is already right."""

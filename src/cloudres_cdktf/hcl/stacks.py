@@ -88,12 +88,16 @@ def schemas_from_terraform(
 ) -> Lookup:
     @functools.cache
     def schema(provider: str) -> Json:
-        from cloudres_cdktf.terraform.schemas import Requirement, load_schema, locked_versions
+        from cloudres_cdktf.project import Project
+        from cloudres_cdktf.terraform.lock_file import read_locks
+        from cloudres_cdktf.terraform.pins import Pins
+        from cloudres_cdktf.terraform.schemas import Requirement, load_schema
 
-        wanted = requirement(configuration, provider)
-        locked = locked_versions(folder).get(wanted.canonical_source)
-        if locked and wanted.allows(locked):
-            wanted = Requirement(wanted.source, locked)
+        wanted, pins = requirement(configuration, provider), Pins.read(Project(cwd or "."))
+        versions = pins.versions_for(
+            folder.name, {wanted.canonical_source: wanted.constraint}, read_locks(folder)
+        )
+        wanted = Requirement(wanted.source, versions.get(wanted.canonical_source, wanted.constraint))
         return load_schema(wanted, terraform=terraform, cwd=cwd).raw
 
     @functools.cache

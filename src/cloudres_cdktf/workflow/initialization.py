@@ -26,6 +26,7 @@ from cloudres_cdktf.workflow.stack_backend import StackBackend
 from cloudres_cdktf.workflow.stacks import WorkflowError, other_configuration_files
 
 _MIGRATION = re.compile(r"Backend configuration changed|state migration|-migrate-state")
+_ONE_PLATFORM = "Incomplete lock file information"
 _IN_DEFAULT = {"TF_WORKSPACE": DEFAULT_WORKSPACE}
 
 
@@ -146,7 +147,9 @@ class Initializer:
 
     def _init(self, arguments: Sequence[str], env: Mapping[str, str]) -> list[Diagnostic]:
         self._progress(f"Running {self._terraform.name} init", False)
-        return self._pins.install(lambda: self._init_once(arguments, env))
+        diagnostics = self._pins.install(lambda: self._init_once(arguments, env))
+        # It warns that other platforms will fail. With pins, only a remote run can.
+        return [each for each in diagnostics if self._backend.is_hcp or _ONE_PLATFORM not in each.summary]
 
     def _init_once(self, arguments: Sequence[str], env: Mapping[str, str]) -> list[Diagnostic]:
         command, env = ["init", "-no-color", *arguments, *self._early_arguments], {**self._cache(), **env}
