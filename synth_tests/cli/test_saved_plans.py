@@ -159,6 +159,16 @@ def test_a_backend_that_the_environment_moves_is_refused(project, other, plans, 
     assert not state_server.states
 
 
+def test_a_preview_that_is_known_to_change_nothing_does_not_stop_the_deploy(project, plans):
+    def define(name):
+        project.stack("a", output=shared(name, '"same"'))
+        return project.stack("b", {"y": {"input": read_from("a", name)}}, reads="a")
+
+    define("old").run(*DEPLOY)
+    assert save(define("new"), plans).stacks["b"].plan.waits_for == ("a",)
+    assert [result.status for result in apply(project, plans).stacks.values()] == ["applied", "unchanged"]
+
+
 def test_a_stack_that_waits_is_not_initialised_on_another_state_either(project, other, plans, state_server):
     linked(project, state_server).stack("b", {"y": {"input": read_from("a", "v")}}, reads="a")
     assert save(project, plans).stacks["b"].status == "waiting"
