@@ -1,4 +1,4 @@
-"""Generates src/cloudres_cdktf/providers/ from the facts in providers/."""
+"""Generates the shipped bindings from the facts in providers/."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ import click
 
 from cloudres_cdktf.codegen import HEADER, ProviderBindings, package_name
 from cloudres_cdktf.errors import CloudresError
+from scripts.azure_facts import shipped_azure_files
 from scripts.facts import FACTS_FILE, read_facts
 
 ROOT = Path(__file__).resolve().parent.parent
 PROVIDERS = ROOT / "providers"
 BINDINGS = ROOT / "src" / "cloudres_cdktf" / "providers"
+AZURE = BINDINGS.with_name("azure")
 
 
 def shipped_names() -> list[str]:
@@ -39,6 +41,7 @@ def main(names: tuple[str, ...]) -> None:
     try:
         for name in names or shipped_names():
             write(BINDINGS / package_name(name), shipped_files(name))
+        write(AZURE, shipped_azure_files())
     except CloudresError as error:
         raise click.ClickException(str(error)) from error
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from synth_tests.support.apps import assert_same_files, cloudres, read_tree, run_app
+from synth_tests.support.arm_definitions import azure_project
 from synth_tests.support.bindings import SMALL_PROVIDERS, generated
 from synth_tests.support.tools import ROOT
 
@@ -45,9 +46,11 @@ def anchors(page):
 def test_the_python_blocks_run_in_order_and_write_the_same_bytes_on_each_core(page, tmp_path):
     source = script(read(page)) + RUN_TESTS
     needs = set(" ".join(NEEDS.findall(read(page))).split())
+    azure = [azure_project()] if "azure" in needs else []
+    needs.discard("azure")
     # One set of small bindings serves the whole test run.
     providers = SMALL_PROVIDERS if needs <= set(SMALL_PROVIDERS) else sorted(needs)
-    path = [generated(*providers)] if needs else []
+    path = azure + ([generated(*providers)] if needs else [])
 
     def output(core):
         # Both run in one place, since the output holds the project's path.

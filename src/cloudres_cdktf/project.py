@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 import attrs
 
@@ -31,6 +31,7 @@ _SETTING_TYPES: Mapping[str, type] = {
     "watchPattern": list,
     "terraformProviders": list,
     "terraformModules": list,
+    "azureTypes": list,
 }
 _TYPE_NAMES: Mapping[type, str] = {str: "a string", dict: "an object", list: "a list"}
 _CONTEXT_KINDS: Mapping[type, str] = {
@@ -102,6 +103,28 @@ class ModuleEntry:
         if not source.strip():
             raise ProjectError(f"The module {json.dumps(entry, ensure_ascii=False)} has no source.")
         return cls(source.strip(), version.strip() or None, name, entry)
+
+
+@attrs.frozen
+class AzureEntry:
+    FORM: ClassVar[re.Pattern[str]] = re.compile(r"([A-Za-z][\w.-]*(?:/[\w.$()-]+)+)@([\w.-]+)", re.ASCII)
+
+    type: str
+    version: str
+    """Of the API."""
+
+    def __str__(self) -> str:
+        return f"{self.type}@{self.version}"
+
+    @classmethod
+    def parse_all(cls, entries: list[Any]) -> list[AzureEntry]:
+        parsed: dict[str, AzureEntry] = {}
+        for entry in entries:
+            if not (match := isinstance(entry, str) and cls.FORM.fullmatch(entry)):
+                _wrong_type('Each entry of "azureTypes"', 'like "Microsoft.Web/sites@2024-04-01"', entry)
+            if parsed.setdefault(match[1].lower(), cls(*match.groups())).version != match[2]:
+                raise ProjectError(f'"azureTypes" has {match[1]} at two API versions. Keep one.')
+        return list(parsed.values())
 
 
 def _absolute(directory: Path | str) -> Path:
@@ -207,6 +230,10 @@ class Project:
         return [ModuleEntry.parse(entry) for entry in self.settings.get("terraformModules") or ()]
 
     @property
+    def azure_types(self) -> list[AzureEntry]:
+        return AzureEntry.parse_all(self.settings.get("azureTypes") or [])
+
+    @property
     def watch_patterns(self) -> list[str]:
         return list(self.settings.get("watchPattern") or ())
 
@@ -257,6 +284,7 @@ def _check(settings: object) -> None:
             _wrong_type(f'"{key}"', _TYPE_NAMES[expected], value)
     if settings.get("core") not in (None, *CORES):
         _wrong_type('"core"', "python, cdktf or cdktn", settings["core"])
+    AzureEntry.parse_all(settings.get("azureTypes") or [])
     for pattern in settings.get("watchPattern") or ():
         if not isinstance(pattern, str):
             _wrong_type('Each entry of "watchPattern"', "a string", pattern)

@@ -1,9 +1,13 @@
 import json
+import sys
+from importlib import import_module
 
 import pytest
 
 from cloudres_cdktf import App, LocalBackend, TerraformStack
+from cloudres_cdktf.codegen.case import class_name
 from synth_tests.clouds.arm import Arm
+from synth_tests.support.arm_definitions import azure_project
 from synth_tests.support.standin import StandIn
 from synth_tests.support.terraform import Terraform
 from synth_tests.support.tools import MIRROR
@@ -48,6 +52,17 @@ def site(tmp_path, standin):
 @pytest.fixture
 def hcloud(standin):
     return standin.serve_shipped("hcloud")
+
+
+@pytest.fixture(scope="session")
+def azure():
+    """Finds a class generated from the test definitions, as in `azure("storage.storage_account")`."""
+    sys.path.append(str(azure_project()))
+
+    def find(module, name=None):
+        return getattr(import_module(f"imports.azure.{module}"), name or class_name(module.partition(".")[2]))
+
+    return find
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import pytest
 
 from synth_tests.clouds.arm import SUBSCRIPTION, actions
 from synth_tests.support.apps import cloudres, stack_folder
+from synth_tests.support.arm_definitions import definitions
 from synth_tests.support.terraform import Terraform
 from synth_tests.support.tools import ROOT
 
@@ -71,6 +72,29 @@ def test_the_cluster_gets_its_identity_and_its_groups_location(arm, synthesized)
         "activation_state": "NotActivated",
         "backup_principal": "principal",
     }
+
+
+def test_the_private_cluster_is_typed_throughout(tmp_path, standin, arm):
+    arm.response = {"properties": {"principalId": "principal", "primaryEndpoints": {"blob": "https://b/"}}}
+    project = copy_of("azure_cloud_hsm/private", tmp_path)
+    cloudres("get", cwd=project, env={"CLOUDRES_AZURE_TYPES": str(definitions())})
+    assert "Warning" not in cloudres("synth", "--hcl", cwd=project).stderr
+    terraform = Terraform(stack_folder(project, "signing"), env=standin.env())
+    planned = [change["change"]["after"] for change in terraform.plan()["resource_changes"]]
+    assert [each.get("location") for each in planned].count("eastus2") == 6
+
+    assert terraform.apply() == {"backup_container": "https://b/hsm"}
+    sent = {state["type"].partition("@")[0].rpartition("/")[2]: state for _, state in arm.provider.applied}
+    link = {"privateLinkServiceId": sent["cloudHsmClusters"]["id"], "groupIds": ["cloudHsm"]}
+    assert sent["privateEndpoints"]["body"]["properties"] == {
+        "subnet": {"id": f"{sent['virtualNetworks']['id']}/subnets/{sent['subnets']['name']}"},
+        "privateLinkServiceConnections": [{"name": "hsm", "properties": link}],
+    }
+    role = sent["roleAssignments"]
+    assert role["parent_id"] == sent["storageAccounts"]["id"]
+    assert role["body"]["properties"]["principalId"] == "principal"
+    assert role["body"]["properties"]["roleDefinitionId"].startswith(f"{SUBSCRIPTION}/providers/")
+    assert sent["storageAccounts"]["output"] == {"primary_endpoints.blob": "https://b/"}
 
 
 def test_the_web_tier_deploys_from_its_folder(tmp_path, standin, hcloud):

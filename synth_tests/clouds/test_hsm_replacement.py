@@ -11,8 +11,9 @@ from cloudres_cdktf import (
     TerraformVariable,
     moved_from,
 )
+from cloudres_cdktf.adopt.bindings import Bindings
+from cloudres_cdktf.adopt.importing.azure import construct_call
 from cloudres_cdktf.azure.cloud_hsm_cluster import CloudHsmCluster
-from cloudres_cdktf.azure.importing import construct_call
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
 from cloudres_cdktf.providers.azapi.resource import Resource
@@ -192,7 +193,7 @@ def test_imported_values_become_a_call_that_writes_them_again(site, new_stack):
         "identity": [{"type": "SystemAssigned, UserAssigned", "identity_ids": [IDENTITY_ID]}],
         "body": {"sku": sku | {"capacity": None}, "properties": properties | status},
     }
-    call = construct_call(imported)
+    call = construct_call(imported, Bindings(None))
     assert (call.module, call.class_name) == (CloudHsmCluster.__module__, "CloudHsmCluster")
     cluster = CloudHsmCluster(new_stack(), "hsm", **call.arguments)
     for path, value in call.overrides.items():
@@ -205,4 +206,4 @@ def test_imported_values_become_a_call_that_writes_them_again(site, new_stack):
 
 @pytest.mark.parametrize("type_", [GROUP_TYPE, f"{CLUSTER_TYPE}@2025-12-01-preview"])
 def test_other_types_and_versions_have_no_construct(type_):
-    assert construct_call(EXISTING | {"type": type_}) is None
+    assert construct_call(EXISTING | {"type": type_}, Bindings(None)) is None

@@ -96,6 +96,13 @@ def test_shipped_bindings_are_what_make_bindings_writes(name):
     assert not stale, "run `make bindings`"
 
 
+def test_shipped_azure_types_are_what_make_bindings_writes():
+    fresh = generate_bindings.shipped_azure_files()
+    committed = {name: (generate_bindings.AZURE / name).read_text(encoding="utf-8") for name in fresh}
+    assert "cloud_hsm_cluster.py" in fresh
+    assert committed == fresh, "run `make bindings`"
+
+
 def test_google_facts_are_what_the_real_provider_says():
     recorded = read_facts(record_facts.PROVIDERS / "google")
     schema = load_schema(Requirement(recorded.source, recorded.version))

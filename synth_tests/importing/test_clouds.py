@@ -12,6 +12,7 @@ from synth_tests.clouds.arm import (
     Arm,
 )
 from synth_tests.importing.sites import Site, ids_of, imports, other_changes
+from synth_tests.support.arm_definitions import azure_project
 from synth_tests.support.clouddeploy_mock import PARENT, CloudDeployMock, provider_code, target
 from synth_tests.support.standin import StandIn
 from synth_tests.support.tools import provider_versions
@@ -124,7 +125,7 @@ def test_a_load_balancer_and_its_parts_refer_to_each_other(tmp_path, binary):
     site.assert_lints_and_types()
 
 
-def test_an_hsm_cluster_becomes_its_typed_construct(tmp_path):
+def test_azure_resources_become_their_typed_constructs(tmp_path):
     rows = [
         ("azapi_resource", "signing", f"{CLUSTER_ID}?api-version=2025-03-31"),
         ("azapi_resource", "keys", f"{GROUP_ID}?api-version=2021-04-01"),
@@ -142,6 +143,22 @@ def test_an_hsm_cluster_becomes_its_typed_construct(tmp_path):
             "properties": {"publicNetworkAccess": "Disabled", "fipsState": "Approved"},
         },
     }
+    widget = {
+        "id": f"{GROUP_ID}/providers/Acme.Shapes/widgets/one",
+        "type": "acme.shapes/Widgets@2025-01-01",
+        "name": "one",
+        "parent_id": GROUP_ID,
+        "location": "westeurope",
+        "body": {
+            "properties": {
+                "name": "${inner}",
+                "tree": {"label": "a", "children": [{"label": "b", "newer": 1}]},
+                "sources": {"Main_Repo": {"kind": "git", "repoUrl": "u", "depth": 1}},
+                "settings": {"max-clients": "5", "Other.Key": [1]},
+            }
+        },
+    }
+    rows.append(("azapi_resource", "one", f"{widget['id']}?api-version=2025-01-01"))
     group = {
         "id": GROUP_ID,
         "type": GROUP_TYPE,
@@ -154,13 +171,21 @@ def test_an_hsm_cluster_becomes_its_typed_construct(tmp_path):
     )
     with StandIn() as standin:
         azapi = Arm(standin.serve_shipped("azapi")).provider
-        azapi.objects = {(row[0], row[2]): values for row, values in zip(rows, (cluster, group), strict=True)}
-        site = Site(tmp_path, providers, env=standin.env())
+        azapi.objects = {
+            (row[0], row[2]): values for row, values in zip(rows, (cluster, group, widget), strict=True)
+        }
+        site = Site(tmp_path, providers, bindings=azure_project(), env=standin.env())
         result = site.import_rows(rows)
         plan = site.adopt().plan()
 
     assert imports(plan) == ids_of(rows)
-    assert other_changes(plan) == {"azapi_resource.signing": (["update"], ["response_export_values"])}
+    assert other_changes(plan) == {
+        "azapi_resource.signing": (["update"], ["response_export_values"]),
+        # The class spells the type as the definitions do, and expects a null where it sees a template.
+        "azapi_resource.one": (["update"], ["ignore_null_property", "response_export_values", "type"]),
+    }
+    assert 'Widget(stack, "one", name="one", resource_group_id=keys.id' in site.code
+    assert 'sources={"Main_Repo": {"depth": 1, "kind": "git", "repo_url": "u"}}' in site.code
     assert "updates in place: response_export_values" in result.stderr
     assert (
         'CloudHsmCluster(stack, "signing", cloud_hsm_cluster_name="signing", resource_group_id=keys.id'

@@ -19,7 +19,7 @@ SHARED = [
     *("errors", "files", "suggestions", "schema", "hcl.scanner", "hcl.source", "hcl.templates"),
     *("project", "config", "terraform", "hcl"),
     # Plain data, which `cloudres import` and `doctor` read.
-    *("bindings.rules", "azure.arm.api", "azure.cloud_hsm_api", "azure.importing", "hosts.choice"),
+    *("bindings.rules", "azure.arm.api", "azure.arm.declaration", "hosts.choice"),
 ]
 TOOLS = ["codegen", "fetch", "workflow", "adopt", "cli"]
 APPS = ["hosts", "expressions", "bindings", "tree", "runtime", "providers", "azure", "testing"]

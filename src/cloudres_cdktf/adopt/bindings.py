@@ -9,7 +9,9 @@ from pathlib import Path
 import attrs
 
 from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.azure.arm.declaration import ArmDeclaration
 from cloudres_cdktf.codegen import ProviderBindings, package_name, read_declaration
+from cloudres_cdktf.codegen.azure.names import package_of
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.installed import installed_bindings, is_forwarder
 from cloudres_cdktf.project import Project
@@ -115,6 +117,20 @@ class Bindings:
     def planned(self, provider: ProviderModel) -> Package:
         """The package that `cloudres get` would write for this schema."""
         return _PlannedPackage(self._prefix + package_name(provider.name), provider)
+
+    def azure_modules(self, type_: str) -> Iterator[tuple[str, ArmDeclaration]]:
+        """The modules for an Azure resource type: the project's own, and then the shipped one."""
+        package, line = package_of(type_), f'"type": "{type_.lower()}",'.encode()
+        places = {
+            f"{self._prefix}azure.{package}": self._folder / "azure" / package,
+            "cloudres_cdktf.azure": _SHIPPED.with_name("azure"),
+        }
+        for prefix, folder in places.items():
+            for file in sorted(folder.glob("*.py")):
+                if line in file.read_bytes()[:1000].lower():
+                    declaration = read_declaration(file)
+                    if isinstance(declaration, ArmDeclaration):
+                        yield f"{prefix}.{file.stem}", declaration
 
     @cached_property
     def _packages(self) -> list[Package]:

@@ -1,6 +1,7 @@
-"""Typed constructs over `azapi_resource`, for Azure resources that azurerm lacks.
+"""Typed constructs over `azapi_resource`.
 
-Each construct has a module of its own, such as `cloud_hsm_cluster`. `arm` holds what they share.
+Generated modules import `bindings`, and their stubs `annotations`. `arm` holds what those are made of, and
+`cloud_hsm_cluster` is the one generated module that ships.
 """
 
 __all__: list[str] = []

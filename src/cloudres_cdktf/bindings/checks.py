@@ -7,6 +7,7 @@ from collections.abc import Mapping, Set
 from typing import Any
 
 from cloudres_cdktf.bindings.block_copies import blocks_from
+from cloudres_cdktf.bindings.requests import check_request, variant_for
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.callers import warn_deprecated
@@ -79,7 +80,7 @@ def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fiel
     for member in shape.required:
         if member.field.name not in fields:
             raise Problem(f"a value is required: {_expected(member.field)}.", f".{member.name}")
-    return fields
+    return check_request(fields) if body.in_request else fields
 
 
 def check_field(binding: Binding, field: Field, value: Any) -> Any:
@@ -184,6 +185,8 @@ def _check_scalar(kind: str, value: Any) -> Any:
 
 
 def _check_object(binding: Binding, body: Body, value: Any) -> Fields:
+    if body.variants:
+        body = variant_for(binding, body, value)
     if isinstance(value, Structured):
         if (fields := value._unchanged_fields(body)) is not None:
             return fields
@@ -197,10 +200,16 @@ def _check_object(binding: Binding, body: Body, value: Any) -> Fields:
         value = {members[key].name if key in members else key: item for key, item in value.items()}
     if not isinstance(value, Mapping):
         raise _mismatch("object", value)
-    return check_fields(binding, body, value)
+    try:
+        return check_fields(binding, body, value)
+    except RecursionError:
+        raise Problem("the value contains itself, or is nested too deeply.") from None
 
 
 def _is_from_a_copy(binding: Binding, body: Body, value: Structured) -> bool:
+    """Each Azure type has its own copy of the structs that it shares with others."""
+    if body.in_request:
+        return True
     return binding.declaration.owns(body) and isinstance(value, binding.struct_class(body))
 
 

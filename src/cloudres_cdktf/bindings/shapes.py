@@ -43,12 +43,14 @@ class Shape:
 
 
 class Binding:
+    _reader = Declaration
+
     def __init__(
-        self, literal: Mapping[str, Any], module: str, build: Callable[[Binding, str], type] | None = None
+        self, literal: Mapping[str, Any], module: str, build: Callable[[Any, str], type] | None = None
     ) -> None:
         """`build` makes the class of a name. A binding that only checks values needs none."""
         self._build = build
-        self.declaration = Declaration(literal)
+        self.declaration = self._reader(literal)
         self.module = module
         self.was_untyped = self.declaration.kind == "module" or self.declaration.type in _UNTYPED_IN_CDKTF
         """CDKTF took any value here, so programs rely on Terraform's conversions, such as 80 to "80"."""

@@ -123,6 +123,8 @@ def present(binding: Binding, value: Any) -> Any:
 def _plain(value: Any) -> Any:
     if type(value) is list:
         return [_plain(item) for item in value]
+    if type(value) is Fields and value.body.in_request:
+        value = value.completed()
     if type(value) in (dict, Fields):
         return {key: _plain(item) for key, item in value.items()}
     return value

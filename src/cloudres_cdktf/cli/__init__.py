@@ -16,6 +16,7 @@ _MODULES = {
     "init": "init",
     "get": "get",
     "provider": "provider",
+    "azure": "azure",
     "synth": "synth",
     "list": "list_",
     "validate": "validate",

@@ -60,7 +60,7 @@ def command(
         outcome = get_bindings(project, options, progress)
     report(project, outcome, silent)
     if not (silent or outcome.generated or outcome.removed):
-        listed = project.providers or project.modules or schema
+        listed = project.providers or project.modules or project.azure_types or schema
         click.echo(
             f"The bindings in {shown(project.bindings)} are up to date."
             if listed

@@ -17,7 +17,7 @@ _RESERVED_BASES = frozenset(
     | {"public", "static", "yield", "await", "license", "version", "provider"}
 )
 # File systems allow 255 bytes, and bytecode files add to the name.
-_LONGEST_MODULE_NAME = 200
+LONGEST_MODULE_NAME = 200
 
 # CDKTF left these trees untyped, so their thousands of paths have no names to keep.
 _UNTYPED_IN_CDKTF = frozenset(
@@ -124,7 +124,7 @@ class Namer:
                 base = (marker + type_).removeprefix(prefix)
                 base += "_resource" if base.lower() in _RESERVED_BASES else ""
                 module = "index_resource" if base == "index" else python_name(base)
-                module = module.encode()[:_LONGEST_MODULE_NAME].decode(errors="ignore")
+                module = module.encode()[:LONGEST_MODULE_NAME].decode(errors="ignore")
                 named.append(self.binding(kind, type_, body, base, claim(module, self._modules, "_")))
             return named
 

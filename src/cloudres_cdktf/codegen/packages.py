@@ -132,4 +132,6 @@ def _files(
     outputs: Mapping[str, str],
 ) -> Iterator[File]:
     yield f"{binding.module}.py", module_source(literal)
-    yield f"{binding.module}.pyi", StubWriter(Declaration(literal), binding).text(functions, outputs)
+    structs = {name: body for (_, body), name in binding.structs.names.items()}
+    stubs = StubWriter(Declaration(literal), binding.body, structs)
+    yield f"{binding.module}.pyi", stubs.text(functions, outputs)

@@ -8,44 +8,43 @@ from typing import NamedTuple
 
 from cloudres_cdktf.codegen.docstrings import describe, docs_link, docstring, parameters, plain
 from cloudres_cdktf.codegen.hints import ANY, IMPORTS, Hints, stored_collection
-from cloudres_cdktf.codegen.names import ModulePlan
 from cloudres_cdktf.codegen.source import HEADER, quote
 from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
 from cloudres_cdktf.schema.model import Body, Function
 
 Lines = Iterator[str]
 
-_IN_CLASS = "    "
+IN_CLASS = "    "
 _IN_METHOD = "        "
-_OVERLOAD = "    @_typing.overload"
+OVERLOAD = "    @_typing.overload"
 _IDENTITY = "_Identity"
 
 
-class _Keyword(NamedTuple):
+class Keyword(NamedTuple):
     name: str
     hint: str
     required: bool = False
     description: str = ""
 
 
-def _meta(**hints: str) -> list[_Keyword]:
-    return [_Keyword(name, f"_t.{hint} | None") for name, hint in hints.items()]
+def _meta(**hints: str) -> list[Keyword]:
+    return [Keyword(name, f"_t.{hint} | None") for name, hint in hints.items()]
 
 
 _REPETITION = _meta(count="Count", depends_on="DependsOn", for_each="ForEach")
 _PLACEMENT = _meta(lifecycle="Lifecycle", provider="TerraformProvider")
 _PROVISIONING = _meta(connection="Connection", provisioners="Provisioners")
 # CDKTF's data sources have these keywords, but Terraform refuses any value for them.
-_NO_PROVISIONING = [_Keyword(each.name, "None") for each in _PROVISIONING]
+_NO_PROVISIONING = [Keyword(each.name, "None") for each in _PROVISIONING]
 
-_KINDS = {
+KINDS = {
     "resource": ("Resource", "resource", _REPETITION + _PLACEMENT + _PROVISIONING),
     "data": ("DataSource", "data source", _REPETITION + _PLACEMENT + _NO_PROVISIONING),
     "ephemeral": ("EphemeralResource", "ephemeral resource", _REPETITION + _PLACEMENT),
     "provider": (
         "Provider",
         "provider",
-        [_Keyword("alias", "_b.str | None"), _Keyword("version_constraint", "_b.str | None")],
+        [Keyword("alias", "_b.str | None"), Keyword("version_constraint", "_b.str | None")],
     ),
     "module": (
         "Module",
@@ -53,7 +52,7 @@ _KINDS = {
         [
             *_REPETITION,
             *_meta(providers="ModuleProviders"),
-            _Keyword("skip_asset_creation_from_local_modules", "_b.bool | None"),
+            Keyword("skip_asset_creation_from_local_modules", "_b.bool | None"),
         ],
     ),
 }
@@ -62,13 +61,13 @@ _KINDS = {
 class StubWriter:
     """Names come from the declaration, as the runtime's do. Descriptions come from the schema."""
 
-    def __init__(self, declaration: Declaration, binding: ModulePlan) -> None:
+    def __init__(self, declaration: Declaration, schema: Body, structs: Mapping[str, Body]) -> None:
         self._declaration = declaration
         self._hints = Hints(declaration)
-        self._schema = binding.body
-        self._keywords: dict[Body, list[_Keyword]] = {}
-        self._schemas = {declaration.body: binding.body} | {
-            declaration.struct_body(name): body for (_, body), name in binding.structs.names.items()
+        self._schema = schema
+        self._keywords: dict[Body, list[Keyword]] = {}
+        self._schemas = {declaration.body: schema} | {
+            declaration.struct_body(name): body for name, body in structs.items()
         }
 
     def text(self, functions: Mapping[str, Function], outputs: Mapping[str, str]) -> str:
@@ -77,7 +76,7 @@ class StubWriter:
         if declaration.lookup:
             lines.append("from .{} import {} as _Lookup\n".format(*declaration.lookup))
         lines += self._element(outputs)
-        lines += self._struct(declaration.config_name, declaration.body, _KINDS[declaration.kind][2])
+        lines += self._struct(declaration.config_name, declaration.body, KINDS[declaration.kind][2])
         if declaration.identity:
             lines += self._typed_dict(_IDENTITY, declaration.identity)
         if declaration.functions:
@@ -94,11 +93,11 @@ class StubWriter:
 
     def _element(self, outputs: Mapping[str, str]) -> Lines:
         declaration, body = self._declaration, self._declaration.body
-        base, noun, meta = _KINDS[declaration.kind]
+        base, noun, meta = KINDS[declaration.kind]
         summary = f"The `{plain(declaration.type)}` {noun}." + " Deprecated." * body.deprecated
         paragraphs = [summary, plain(self._schema.description), docs_link(declaration)]
         yield f"class {declaration.class_name}(_t.{base}):"
-        yield from docstring(paragraphs, _IN_CLASS)
+        yield from docstring(paragraphs, IN_CLASS)
         keywords = self._keywords_of(body)
         scope, id_ = (
             f"{name}_" if any(each.name == name for each in keywords) else name for name in ("scope", "id")
@@ -106,9 +105,9 @@ class StubWriter:
         positional = f"{scope}: _t.Construct, {id_}: _b.str"
         if any(each.name in (scope, id_) for each in keywords):
             positional = "_scope: _t.Construct, _id: _b.str, /"
-        yield _OVERLOAD
-        yield from _method("__init__", f"self, {positional}", keywords + meta, paragraphs)
-        yield _OVERLOAD
+        yield OVERLOAD
+        yield from method_lines("__init__", f"self, {positional}", keywords + meta, paragraphs)
+        yield OVERLOAD
         yield (
             f"    def __init__(self, scope: _t.Construct, id: _b.str, config: {declaration.config_name}, /) "
             "-> None: ..."
@@ -130,10 +129,10 @@ class StubWriter:
                 "-> None: ...  # type: ignore[override, unused-ignore]"
             )
         if declaration.functions:
-            yield from _property("functions", "_Functions", "The functions that the provider defines.")
+            yield from property_lines("functions", "_Functions", "The functions that the provider defines.")
         yield from self._members(body, gives_inputs=declaration.kind in ("provider", "module"))
         for name, output in declaration.outputs.items():
-            yield from _property(name, ANY, plain(outputs[output]))
+            yield from property_lines(name, ANY, plain(outputs[output]))
         yield ""
 
     def _members(self, body: Body, *, gives_inputs: bool = False) -> Lines:
@@ -145,12 +144,12 @@ class StubWriter:
             else:
                 hint = hints.reference(field)
             description = self._describe(body, member)
-            yield from _property(name, hint, description)
+            yield from property_lines(name, hint, description)
             if not field.settable:
                 continue
             accepted = hints.accepted(field)
             yield f"    @{name}.setter\n    def {name}(self, value: {accepted}) -> None: ..."
-            yield from _property(member.input_name, hints.stored(field))
+            yield from property_lines(member.input_name, hints.stored(field))
             if not field.required:
                 yield f"    def {member.reset_name}(self) -> None: ..."
             if not gives_inputs and (inner := field.type.innermost_body):
@@ -160,22 +159,22 @@ class StubWriter:
         keywords = self._keywords_of(body)
         positional_only = ""
         if member.field.single:
-            yield _OVERLOAD
-            yield from _method(member.put_name, "self", keywords)
-            yield _OVERLOAD
+            yield OVERLOAD
+            yield from method_lines(member.put_name, "self", keywords)
+            yield OVERLOAD
             positional_only = ", /" if "value" in (each.name for each in keywords) else ""
         yield f"    def {member.put_name}(self, value: {accepted}{positional_only}) -> None: ..."
 
-    def _struct(self, name: str, body: Body, meta: Sequence[_Keyword] = ()) -> Lines:
+    def _struct(self, name: str, body: Body, meta: Sequence[Keyword] = ()) -> Lines:
         yield f"@_attrs.frozen(init=False)\nclass {name}(_t.Struct):"
         if not meta:
-            yield from docstring([plain(self._schemas[body].description)], _IN_CLASS)
+            yield from docstring([plain(self._schemas[body].description)], IN_CLASS)
         for member in self._settable(body):
             yield f"    {member.name}: {self._hints.stored(member.field, optional=not member.field.required)}"
-            yield from docstring([self._describe(body, member)], _IN_CLASS)
+            yield from docstring([self._describe(body, member)], IN_CLASS)
         for each in meta:
             yield f"    {each.name}: {each.hint}"
-        yield from _method("__init__", "self", [*self._keywords_of(body), *meta])
+        yield from method_lines("__init__", "self", [*self._keywords_of(body), *meta])
         yield ""
 
     def _typed_dict(self, name: str, body: Body) -> Lines:
@@ -239,10 +238,10 @@ class StubWriter:
     def _settable(self, body: Body) -> list[Member]:
         return [member for member in self._declaration.members(body) if member.field.settable]
 
-    def _keywords_of(self, body: Body) -> list[_Keyword]:
+    def _keywords_of(self, body: Body) -> list[Keyword]:
         if body not in self._keywords:
             keywords = [
-                _Keyword(
+                Keyword(
                     each.name,
                     self._hints.accepted(each.field),
                     each.field.required,
@@ -257,21 +256,25 @@ class StubWriter:
         return describe(self._schemas[body].fields[member.field.name])
 
 
-def _method(
-    name: str, positional: str, keywords: Sequence[_Keyword], paragraphs: Iterable[str] = ()
+def method_lines(
+    name: str,
+    positional: str,
+    keywords: Sequence[Keyword],
+    paragraphs: Iterable[str] = (),
+    returns: str = "None",
 ) -> Lines:
     if not keywords:
-        return _with_body(f"    def {name}({positional}) -> None:", paragraphs)
+        return _with_body(f"    def {name}({positional}) -> {returns}:", paragraphs)
     rows = "".join(
         [f"        {each.name}: {each.hint}{'' if each.required else ' = None'},\n" for each in keywords]
     )
     notes = parameters((each.name, each.description) for each in keywords)
     return _with_body(
-        f"    def {name}(\n        {positional}, *,\n{rows}    ) -> None:", [*paragraphs, notes]
+        f"    def {name}(\n        {positional}, *,\n{rows}    ) -> {returns}:", [*paragraphs, notes]
     )
 
 
-def _property(name: str, hint: str, description: str = "") -> Lines:
+def property_lines(name: str, hint: str, description: str = "") -> Lines:
     return _with_body(f"    @_b.property\n    def {name}(self) -> {hint}:", [description])
 
 

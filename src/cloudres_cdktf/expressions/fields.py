@@ -23,8 +23,22 @@ class Fields(dict[str, Any]):
         return copy
 
     def completed(self) -> dict[str, Any]:
-        """With the nulls that Terraform wants for an object type's unset keys."""
+        """With the nulls that Terraform wants for an object type's unset keys, or as an API's JSON."""
+        if self.body.in_request:
+            return self._as_sent()
         return dict.fromkeys(self.body.fields) | self if self.body.padded else self
+
+    def _as_sent(self) -> dict[str, Any]:
+        entries: dict[str, Any] = {self.body.envelope: {}} if self.body.envelope else {}
+        for name, value in self.items():
+            match self.body.fields[name].keys:
+                case [key]:
+                    entries[key] = value
+                case [envelope, key]:
+                    entries.setdefault(envelope, {})[key] = value
+                case _:
+                    entries.update(value)
+        return entries
 
 
 _CONTAINERS = frozenset([list, dict, Fields])

@@ -1,5 +1,6 @@
 """Keeps a project's generated bindings in step with its cdktf.json."""
 
+from cloudres_cdktf.fetch.azure.type_list import AzureTypeStatus, add_azure_types, list_azure_types
 from cloudres_cdktf.fetch.distribution import package_provider
 from cloudres_cdktf.fetch.provider_list import ProviderStatus, add_providers, list_providers
 from cloudres_cdktf.fetch.update import FetchOptions, Outcome, get_bindings, stale_bindings
@@ -7,11 +8,14 @@ from cloudres_cdktf.fetch.update import FetchOptions, Outcome, get_bindings, sta
 Options = FetchOptions
 
 __all__ = [
+    "AzureTypeStatus",
     "Options",
     "Outcome",
     "ProviderStatus",
+    "add_azure_types",
     "add_providers",
     "get_bindings",
+    "list_azure_types",
     "list_providers",
     "package_provider",
     "stale_bindings",

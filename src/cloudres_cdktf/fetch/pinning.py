@@ -17,7 +17,7 @@ def pinned_version(pins: Pins, package: str, inputs: Mapping[str, Any]) -> str:
 
 
 def pin_records(pins: Pins, records: Mapping[str, Record | None]) -> None:
-    """Local modules, Git modules and most saved schemas have no version."""
+    """Local modules, Git modules and most saved schemas have no version, and Azure's types have azapi's."""
     pins.pin_bindings(
         {
             package: {
@@ -26,7 +26,7 @@ def pin_records(pins: Pins, records: Mapping[str, Record | None]) -> None:
                 "version": record.version,
             }
             for package, record in records.items()
-            if record and record.version and record.listed
+            if record and record.version and record.listed and "constraint" in record.inputs
         }
     )
 

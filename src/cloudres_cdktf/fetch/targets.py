@@ -14,6 +14,7 @@ import attrs
 from cloudres_cdktf.codegen import ProviderBindings, generate_module
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output, packages
+from cloudres_cdktf.fetch.azure.target import AzureTarget, azure_targets
 from cloudres_cdktf.fetch.installed import InstalledBindings
 from cloudres_cdktf.fetch.modules import downloaded, required_files
 from cloudres_cdktf.fetch.pinning import pinned_version
@@ -41,6 +42,7 @@ class Run:
     only: list[str]
     versions: Mapping[str, str]
     pins: Pins
+    progress: Callable[[str], object] = lambda _: None
 
 
 @attrs.frozen(slots=False)
@@ -93,7 +95,7 @@ class ProviderTarget:
 
     def using(self, installed: Iterable[InstalledBindings], run: Run) -> ProviderTarget:
         """Installing a distribution never moves a project to another version."""
-        kept = "" if run.force else self._version_in_use(run)
+        kept = "" if run.force else self.version_in_use(run)
         wanted = Requirement(self.entry.source, kept) if self.requirement.allows(kept) else self.requirement
         fitting = (each for each in self.candidates(installed) if wanted.allows(each.version))
         return attrs.evolve(self, installed=next(fitting, None))
@@ -110,7 +112,7 @@ class ProviderTarget:
         return lambda: self._generate(schema, run)
 
     def _load(self, run: Run) -> ProviderSchema:
-        kept = "" if run.force or self.requirement.exact_version else self._version_in_use(run)
+        kept = "" if run.force or self.requirement.exact_version else self.version_in_use(run)
         wanted = Requirement(self.entry.source, kept) if self.requirement.allows(kept) else self.requirement
         try:
             return load_schema(
@@ -124,7 +126,7 @@ class ProviderTarget:
         except FetchError as error:
             raise error if wanted is self.requirement else _while_keeping(error, kept) from None
 
-    def _version_in_use(self, run: Run) -> str:
+    def version_in_use(self, run: Run) -> str:
         if self.package in run.versions:
             return run.versions[self.package]
         if self.package in run.records or self.package in run.pins.bindings:
@@ -241,7 +243,7 @@ class ModuleTarget:
         )
 
 
-Target = ProviderTarget | ModuleTarget
+Target = ProviderTarget | ModuleTarget | AzureTarget
 
 
 def project_targets(project: Project, providers: Sequence[ProviderTarget] | None = None) -> list[Target]:
@@ -249,6 +251,9 @@ def project_targets(project: Project, providers: Sequence[ProviderTarget] | None
         *(map(ProviderTarget, project.providers) if providers is None else providers),
         *(ModuleTarget(entry, project.directory) for entry in project.modules),
     ]
+    targets += azure_targets(
+        project.azure_types, [ProviderTarget(each) for each in project.providers], _generator
+    )
     by_package: dict[str, Target] = {}
     for target in targets:
         # Without case, as macOS and Windows would give them one folder.

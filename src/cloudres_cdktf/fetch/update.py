@@ -29,6 +29,8 @@ _CHANGES = {
     "name": "its name in cdktf.json has changed",
     "files": "the module's files have changed",
     "installed": "a distribution of its bindings was installed, changed or removed",
+    "types": 'its "azureTypes" in cdktf.json have changed',
+    "azapi": "the version of azapi has changed",
     "generator": "another release of cloudres wrote them",
 }
 
@@ -82,6 +84,7 @@ def update_bindings(
         sorted(set(options.only)),
         options.versions,
         pins,
+        progress,
     )
     targets = project_targets(project, _with_dump(project, options.schema) if options.schema else None)
     targets, passed_over = _with_installed(targets, run)
@@ -95,7 +98,7 @@ def update_bindings(
     ]
 
     if due:
-        progress(f"Reading {', '.join(target.label for target in due)}")
+        progress(f"Reading {', '.join(target.label for target in due[:12])}{' and more' * (len(due) > 12)}")
     generators = _fetch(due, run, interruption, options.parallelism)
 
     placements: list[Placement] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from cloudres_cdktf.bindings.shapes import Binding
@@ -25,14 +25,21 @@ def bind(namespace: dict[str, Any], literal: Mapping[str, Any]) -> None:
         *declaration.struct_names,
         *declaration.aliases,
     }
+    expose(namespace, binding, direct, lambda: [*binding.helpers, *declaration.dict_names.values()])
+
+
+def expose(
+    namespace: dict[str, Any], binding: Binding, direct: Collection[str], others: Callable[[], list[str]]
+) -> None:
+    """`others` lists the names that take work to find."""
 
     def names() -> list[str]:
-        return sorted({*direct, *binding.helpers, *declaration.dict_names.values()})
+        return sorted({*direct, *others()})
 
     def module_getattr(name: str) -> object:
         if name == "__all__":
             return names()
-        if name in direct or (not name.startswith("__") and (name in binding.helpers or name in names())):
+        if name in direct or (not name.startswith("__") and name in others()):
             namespace[name] = binding.named(name)
             return namespace[name]
         raise AttributeError(f"module {binding.module!r} has no attribute {name!r}", name=name)

@@ -158,6 +158,7 @@ class Declaration:
             self._type(type_),
             min_items=options.get("min", 0),
             max_items=options.get("max", 0),
+            path=options.get("path"),
             **switches,
         )
         python_name = options.get("name", name)

@@ -1,15 +1,18 @@
 """A provider schema, with blocks, nested attributes and object types in one shape.
 
 Bodies compare by identity. Readers give equal shapes one `Body`, so a tree of 20,000 blocks stays a
-small graph: walk it with a memo.
+small graph: walk it with a memo. The bodies of an API's requests may also refer to themselves.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import attrs
+
+if TYPE_CHECKING:
+    from cloudres_cdktf.schema.limits import Limits
 
 TypeKind = Literal["string", "number", "bool", "dynamic", "list", "set", "map", "tuple", "object"]
 ElementKind = Literal["resource", "data", "ephemeral", "provider", "module"]
@@ -24,6 +27,7 @@ class Type:
     """Of a tuple."""
     body: Body | None = None
     """Of an object."""
+    limits: Limits | None = None
 
     @property
     def innermost_body(self) -> Body | None:
@@ -54,6 +58,14 @@ class Field:
     max_items: int = 0
     """Zero is no limit."""
     description: str = ""
+    path: tuple[str, ...] | None = None
+    """In a request: its key, after that of an envelope. With none, its entries are the object's own."""
+    needed: bool = False
+    """In a request: required as soon as another field of its envelope is set."""
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (self.name,) if self.path is None else self.path
 
     @property
     def settable(self) -> bool:
@@ -72,6 +84,13 @@ class Body:
     """A plain object type: Terraform wants every key present, so unset ones are written as null."""
     deprecated: bool = False
     description: str = ""
+    in_request: bool = False
+    """JSON that a provider passes on to an API, with no conversion and under the keys of the fields."""
+    envelope: str = ""
+    """The key of an object that is sent even when it is empty."""
+    discriminator: str = ""
+    variants: Mapping[str, Body] | None = None
+    """By the value of the field `discriminator`: the body that an input has."""
 
 
 @attrs.frozen

@@ -21,15 +21,18 @@ from cloudres_cdktf.schema.dump import SECTIONS
 _INDEX = "index.json"
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("CLOUDRES_CACHE_DIR") or platformdirs.user_cache_dir("cloudres"))
+
+
 class SchemaCache:
     """The schemas that one Terraform binary gave for one provider. Newer binaries report more."""
 
     def __init__(self, binary: str | Path, canonical_source: str) -> None:
         status = os.stat(binary)
         identity = f"{Path(binary).name} {status.st_size} {status.st_mtime_ns}"
-        root = os.environ.get("CLOUDRES_CACHE_DIR") or platformdirs.user_cache_dir("cloudres")
         tool = hashlib.sha256(identity.encode()).hexdigest()[:12]
-        self._folder = Path(root, "schemas", tool, quote(canonical_source, safe=""))
+        self._folder = Path(cache_folder(), "schemas", tool, quote(canonical_source, safe=""))
 
     def versions(self) -> list[str]:
         return [path.stem for path in self._folder.glob("*.zip")]

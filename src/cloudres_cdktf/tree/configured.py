@@ -22,7 +22,7 @@ from cloudres_cdktf.tree.element import TerraformElement
 from cloudres_cdktf.tree.places import check_position, path_for
 from cloudres_cdktf.tree.sites import renderer_for
 
-_WRITE_ONLY_SINCE = "1.11"
+WRITE_ONLY_SINCE = "1.11"
 
 
 class Configured(BodyHolder, TerraformElement):
@@ -102,7 +102,7 @@ class Configured(BodyHolder, TerraformElement):
 
     def _note_write_only(self, values: Fields) -> None:
         if self._binding.has_write_only and _sets_write_only(values):
-            self._tree_place.record.require(_WRITE_ONLY_SINCE)
+            self._tree_place.record.require(WRITE_ONLY_SINCE)
 
     def _own_attributes(self) -> Any:
         values = self._slot.read()

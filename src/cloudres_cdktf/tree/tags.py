@@ -152,7 +152,7 @@ def _tagged(elements: Sequence[Any]) -> Iterator[tuple[Any, str, str, dict[str, 
 
 def _string_maps(resource: Any) -> list[str]:
     """A map that is required is what the resource is about, such as a selector, and no place for tags."""
-    schema = getattr(type(resource), "_schema_body", None)
+    schema = getattr(type(resource), "_schema_body", None) if getattr(resource, "_takes_tags", True) else None
     fields = (schema.fields.get(name) for name in _ATTRIBUTES) if schema else ()
     return [
         field.name

@@ -104,7 +104,7 @@ def _bindings(root: Path) -> str:
     project = Project.read(root)
     if stale := stale_bindings(project):
         raise CloudresError("Stale. Run `cloudres get`." + "".join(f"\n{reason}" for reason in stale))
-    return "Up to date" if project.providers or project.modules else "None to generate"
+    return "Up to date" if project.providers or project.modules or project.azure_types else "None to generate"
 
 
 def _at_least(oldest: tuple[int, int], version: str, program: str) -> str:

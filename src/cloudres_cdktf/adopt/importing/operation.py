@@ -11,6 +11,7 @@ import attrs
 from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.importing import trials
+from cloudres_cdktf.adopt.importing.azure import ConstructCall, construct_call
 from cloudres_cdktf.adopt.importing.lists import read_list
 from cloudres_cdktf.adopt.importing.plans import planner_for
 from cloudres_cdktf.adopt.importing.reading import Found, Reader
@@ -18,7 +19,6 @@ from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.results import ImportedObject, ImportReport
 from cloudres_cdktf.adopt.importing.source import ImportEntry, SourceWriter
 from cloudres_cdktf.adopt.importing.wanted import Wanted, bind, marked_in
-from cloudres_cdktf.azure.importing import ConstructCall, construct_call
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow import Options, Stack, Workspace
 from cloudres_cdktf.workflow.options import check
@@ -68,7 +68,8 @@ def _import(
             f"{chosen.name} has nothing to import. Give a list with --from, "
             "or mark objects in the app with generate_config_for_import."
         )
-    bound, failed = bind(wanted, chosen, Bindings(workspace.project))
+    bindings = Bindings(workspace.project)
+    bound, failed = bind(wanted, chosen, bindings)
     if not bound:
         return ImportReport(file=None, failed=tuple(failed))
 
@@ -78,7 +79,7 @@ def _import(
         runner.progress(f"Reading {len(bound)} object(s)")
         objects, unread = Reader(planner, bound).read()
         drafts = trials.draft(objects, runner.secrets)
-        constructs = {found: call for found in objects if (call := _construct_for(found))}
+        constructs = {found: call for found in objects if (call := _construct_for(found, bindings))}
         trials.try_out((drafts[found] for found in objects if found not in constructs), planner)
     if not objects:
         return ImportReport(file=None, failed=(*failed, *unread))
@@ -109,14 +110,13 @@ def _refuse_a_file_in_use(stacks: Sequence[Stack], out: Path) -> None:
         )
 
 
-def _construct_for(found: Found) -> ConstructCall | None:
-    return construct_call(found.values) if found.wanted.type == "azapi_resource" else None
+def _construct_for(found: Found, bindings: Bindings) -> ConstructCall | None:
+    return construct_call(found.values, bindings) if found.wanted.type == "azapi_resource" else None
 
 
 def _outcome(found: Found, draft: trials.Draft, constructs: Mapping[Found, ConstructCall]) -> ImportedObject:
     if found in constructs:
-        # The construct sets this to get its outputs, and azapi leaves it unset on import.
-        return ImportedObject(found.wanted.address, ("response_export_values",), also_at=found.also_at)
+        return ImportedObject(found.wanted.address, constructs[found].changes, also_at=found.also_at)
     errors = (*draft.errors, *draft.broken_rules(found))
     return ImportedObject(found.wanted.address, tuple(draft.changes), draft.replaced, errors, found.also_at)
 

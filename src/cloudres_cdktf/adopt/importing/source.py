@@ -13,10 +13,10 @@ import attrs
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.importing import text
+from cloudres_cdktf.adopt.importing.azure import ConstructCall
 from cloudres_cdktf.adopt.importing.reading import Found
 from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.settings import Gatherer, PlaceholderVariable
-from cloudres_cdktf.azure.importing import ConstructCall
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Type
 from cloudres_cdktf.workflow.stacks import Stack
 
@@ -30,7 +30,7 @@ class ImportEntry:
     found: Found
     gathered: Gatherer
     construct: ConstructCall | None
-    """A hand-written construct that takes the place of the generated class."""
+    """A typed Azure construct that takes the place of azapi's class."""
     warnings: Sequence[str]
 
 

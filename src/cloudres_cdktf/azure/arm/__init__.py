@@ -1,1 +1,1 @@
-"""What all Azure Resource Manager (ARM) resources in a resource group share. Internal."""
+"""What all Azure Resource Manager (ARM) types share. Internal."""

@@ -1,165 +1,123 @@
-"""Typed references into an ARM response.
-
-Azure leaves properties out or sends them as null, and Terraform would find that only at apply, after the
-resource exists. So every reference falls back to null, or to an empty collection.
-"""
+"""Typed references into an ARM response."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, Generic, Protocol, TypeVar, overload
+from typing import Any, Generic, Protocol, TypeVar
 
-from typing_extensions import Never, Self
-
+from cloudres_cdktf.azure.arm.binding import ArmBinding
+from cloudres_cdktf.azure.arm.exports import Spot
 from cloudres_cdktf.bindings.blocks import ObjectList, ObjectMap
 from cloudres_cdktf.bindings.holders import UntypedAttributes
 from cloudres_cdktf.bindings.maps import Addressable
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions import ListRef, NumberRef, StringRef
+from cloudres_cdktf.expressions import StringRef, typed
 from cloudres_cdktf.expressions.capture import blaming, capture
 from cloudres_cdktf.expressions.expressions import Expression, Formula, step
 from cloudres_cdktf.expressions.references import index_into
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.schema.model import DYNAMIC, STRING, Type
+from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 
-Read = TypeVar("Read", covariant=True)
 Item = TypeVar("Item", bound="ArmObject")
 
 _OBJECT = Type("map", DYNAMIC)
 
 
 class HasOutputs(Protocol):
-    def _locate(self, name: str, path: str) -> Expression:
-        """Where an output is. Evaluating this may fail."""
+    def _locate(self, field: Field) -> Spot: ...
 
 
-class ArmProperty(Generic[Read]):
-    """A read-only property, at a dotted path of its object's JSON."""
+class ArmProperty:
+    """One read-only property of a resource, of an action or of an object in their responses."""
 
-    def __init__(self, path: str, refer: Callable[[Expression], Read], empty: str | None = None) -> None:
-        self.path = path
-        self.query = f"{path} || `{empty}`" if empty else path
-        """The JMESPath that exports it."""
-        self._refer = refer
+    def __init__(self, binding: ArmBinding, field: Field) -> None:
+        self._binding, self._declaration, self._field = binding, binding.declaration, field
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+    def __get__(self, instance: HasOutputs | None, owner: type) -> Any:
+        if instance is None:
+            return self
+        type_, spot = self._field.type, instance._locate(self._field)
+        whole = spot.read(type_.kind, self._declaration.may_hold_secret(type_, read=True))
+        if type_.body:
+            return self._class_of(type_.body)(spot, whole)
+        if type_.element and type_.element.body:
+            by_key = ArmMapById if self._field.keys[-1:] == ("userAssignedIdentities",) else ArmMap
+            collection = ArmList if type_.kind == "list" else by_key
+            holds_secret = self._declaration.may_hold_secret(type_, read=True)
+            return collection(self._class_of(type_.element.body), spot, whole, holds_secret)
+        return typed.reference(DYNAMIC if type_.innermost_body else _without_limits(type_), whole)
 
-    @overload
-    def __get__(self, instance: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, instance: HasOutputs, owner: type) -> Read: ...
-    def __get__(self, instance: HasOutputs | None, owner: type) -> Self | Read:
-        return self if instance is None else self._refer(instance._locate(self.name, self.path))
-
-    def __set__(self, instance: HasOutputs, value: Never) -> None:
+    def __set__(self, instance: HasOutputs, value: object) -> None:
         raise InputError(
-            f"{type(instance).__name__}.{self.name} is what Azure reports, and cannot be set. "
+            f"{type(instance).__name__}.{self._field.name} is what Azure reports, and cannot be set. "
             "Give inputs to the constructor."
         )
 
-
-def outputs_of(cls: type) -> dict[str, ArmProperty[Any]]:
-    found = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
-    return {name: found[name] for name in sorted(found) if isinstance(found[name], ArmProperty)}
+    def _class_of(self, body: Body) -> Any:
+        return self._binding.named(self._declaration.output_names[self._declaration.struct_name(body)])
 
 
-def _or_null(place: Expression) -> Expression:
-    return Formula("try({0}, null)", place)
+def _without_limits(type_: Type) -> Type:
+    return Type(type_.kind, type_.element and _without_limits(type_.element))
 
 
-# `try` alone would pass a null through; looping over one fails, which reaches the fallback.
-def _or_no_items(place: Expression) -> Expression:
-    return Formula("try([for item in {0} : item], [])", place)
+class _NoValue:
+    @property
+    def internal_value(self) -> None:
+        """An output holds no value in Python."""
 
 
-def _or_no_entries(place: Expression) -> Expression:
-    return Formula("try({{ for name, item in {0} : name => item }}, {{}})", place)
-
-
-class ArmObject(UntypedAttributes, Addressable, core.ComplexObject):
+class ArmObject(_NoValue, UntypedAttributes, Addressable, core.ComplexObject):
     """Used whole, it is the JSON that Azure sent, with Azure's keys."""
 
-    def __init__(self, place: Expression) -> None:
-        self._type = _OBJECT
-        self._where = place
-        self._expression = _or_no_entries(place)
+    def __init__(self, spot: Spot, whole: Expression) -> None:
+        self._type, self._spot, self._expression = _OBJECT, spot, whole
 
-    def _locate(self, name: str, path: str) -> Expression:
-        return step(self._where, f".{path}")
+    def _locate(self, field: Field) -> Spot:
+        return self._spot.below(field)
 
     def _untyped(self, path: str) -> Expression:
-        return _or_null(self._locate(path, path))
-
-    @property
-    def internal_value(self) -> None:
-        """An output holds no value in Python."""
+        return Spot(step(self._spot.expression, f".{path}"), self._spot.secret).read("dynamic")
 
 
-class _Collection(Generic[Item]):
-    def __init__(self, item: type[Item], place: Expression) -> None:
-        self._item_class = item
-        self._where = place
+class _Collection(_NoValue, Generic[Item]):
+    _kind: Any
+
+    def __init__(self, item: type[Item], spot: Spot, whole: Expression, holds_secret: bool) -> None:
+        self._item_class, self._spot, self._holds_secret = item, spot, holds_secret
+        self._type, self._expression = Type(self._kind, _OBJECT), whole
 
     def _item(self, expression: Expression) -> Item:
-        return self._item_class(expression)
-
-    @property
-    def internal_value(self) -> None:
-        """An output holds no value in Python."""
+        spot = Spot(expression, self._spot.secret)
+        return self._item_class(spot, spot.read("object", self._holds_secret))
 
 
 class ArmList(_Collection[Item], ObjectList):
-    def __init__(self, item: type[Item], place: Expression) -> None:
-        super().__init__(item, place)
-        self._type = Type("list", _OBJECT)
-        self._expression = _or_no_items(place)
+    _kind = "list"
 
     def get(self, index: float | StringRef) -> Item:
         """The fields of an item past the end are null."""
         if type(index) is str and not index.startswith("${"):
             raise InputError("A list takes a position, got str.")
-        return self._item(index_into(self._type, self._where, index))
+        return self._item(index_into(self._type, self._spot.expression, index))
 
     def __getitem__(self, index: float | StringRef) -> Item:
         return self.get(index)
 
 
-class ArmMapById(_Collection[Item], ObjectMap):
-    def __init__(self, item: type[Item], place: Expression) -> None:
-        super().__init__(item, place)
-        self._type = Type("map", _OBJECT)
-        self._expression = _or_no_entries(place)
+class ArmMap(_Collection[Item], ObjectMap):
+    _kind = "map"
 
     def get(self, key: str) -> Item:
-        """Finds a resource ID in any letter case, since Azure does not keep it."""
-        template = "{{ for name, item in {0} : lower(name) => item }}[lower({1})]"
-        with blaming("resource ID"):
-            return self._item(Formula(template, self._where, capture(key)))
+        """The fields of an entry that is not there are null."""
+        return self._item(index_into(self._type, self._spot.expression, key))
 
     def __getitem__(self, key: str) -> Item:
         return self.get(key)
 
 
-def string(path: str) -> ArmProperty[StringRef]:
-    return ArmProperty(path, lambda place: StringRef(_or_null(place)))
-
-
-def number(path: str) -> ArmProperty[NumberRef]:
-    return ArmProperty(path, lambda place: NumberRef(_or_null(place)))
-
-
-def strings(path: str) -> ArmProperty[ListRef[str, StringRef]]:
-    return ArmProperty(path, lambda place: ListRef(Type("list", STRING), _or_no_items(place)), "[]")
-
-
-def one(item: type[Item], path: str) -> ArmProperty[Item]:
-    return ArmProperty(path, item, "{}")
-
-
-def list_of(item: type[Item], path: str) -> ArmProperty[ArmList[Item]]:
-    return ArmProperty(path, lambda place: ArmList(item, place), "[]")
-
-
-def by_id(item: type[Item], path: str) -> ArmProperty[ArmMapById[Item]]:
-    return ArmProperty(path, lambda place: ArmMapById(item, place), "{}")
+class ArmMapById(ArmMap[Item]):
+    def get(self, key: str) -> Item:
+        """Finds a resource ID in any letter case, since Azure does not keep it."""
+        template = "{{ for name, item in {0} : lower(name) => item }}[lower({1})]"
+        with blaming("resource ID"):
+            return self._item(Formula(template, self._spot.expression, capture(key)))

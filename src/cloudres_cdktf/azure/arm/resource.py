@@ -1,159 +1,141 @@
-"""The bases of typed constructs over azapi's resource and data source."""
+"""The base of typed constructs over `azapi_resource`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, TypeGuard
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeGuard
 
 from typing_extensions import Self
 
 from cloudres_cdktf import Construct
-from cloudres_cdktf.azure.arm import inputs
-from cloudres_cdktf.azure.arm.api import HASH_LENGTH, ResourceApi, ResourceId
-from cloudres_cdktf.azure.arm.common import ManagedServiceIdentityOutputReference, SystemDataOutputReference
+from cloudres_cdktf.azure.arm import ids, inputs
+from cloudres_cdktf.azure.arm.api import HASH_LENGTH, NameForm, ResourceApi, ResourceId
+from cloudres_cdktf.azure.arm.bodies import split_secrets
 from cloudres_cdktf.azure.arm.groups import Group
-from cloudres_cdktf.azure.arm.outputs import ArmProperty, one, outputs_of
+from cloudres_cdktf.azure.arm.lookup import ArmOutputs
+from cloudres_cdktf.azure.arm.parents import find_parent, parent_keywords
 from cloudres_cdktf.bindings.rules import Rule
-from cloudres_cdktf.expressions import StringRef, derive, is_known
+from cloudres_cdktf.expressions import derive, is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming
-from cloudres_cdktf.expressions.expressions import Expression, Formula, step
+from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
 from cloudres_cdktf.providers.azapi.resource import Resource
 from cloudres_cdktf.schema.model import STRING
+from cloudres_cdktf.tree.configured import WRITE_ONLY_SINCE
 from cloudres_cdktf.tree.places import path_for, place_of
+from cloudres_cdktf.tree.resources import RESOURCE_ONLY
 
-_VERSION_QUERY = "?api-version="
-
-
-class ArmOutputs:
-    """What a managed resource and a lookup both give. Subclasses add an `Output` for each property."""
-
-    _api: ClassVar[ResourceApi]
-    _version: str
-    _place: Callable[[], str]
-    _read_target: Callable[[str], Expression]
-
-    # Annotated, or pyright would prefer the type that azapi declares.
-    identity: ArmProperty[ManagedServiceIdentityOutputReference] = one(
-        ManagedServiceIdentityOutputReference, "identity"
-    )
-    system_data = one(SystemDataOutputReference, "systemData")
-
-    @property
-    def azure_api_version(self) -> str:
-        return self._version
-
-    @property
-    def type(self) -> StringRef:
-        """The ARM resource type, without the API version."""
-        return StringRef(Formula('split("@", {0})[0]', step(self._read_target("type"), ".type")))
-
-    def _locate(self, name: str, path: str) -> Expression:
-        with blaming(self._place):
-            inputs.require_member(self._api, self._version, name)
-        # Only `output` itself may cross to another stack: a longer path would be read there without `try`.
-        return step(Formula("{0}", step(self._read_target(name), ".output")), f".{name}")
-
-    def _exports(self) -> dict[str, str]:
-        """Always the whole map, because changing it sends the resource to Azure again."""
-        lacks = self._api.versions[self._version].lacks
-        return {name: found.query for name, found in outputs_of(self.__class__).items() if name not in lacks}
+_PASSED_ON = (*inputs.META_KEYWORDS, *RESOURCE_ONLY, "locks")
 
 
-class ArmLookup(ArmOutputs, DataAzapiResource):  # type: ignore[misc, override]
-    def __init__(
-        self,
-        scope: Construct,
-        id: str,
-        resource_id: str,
-        *,
-        api_version: str | None = None,
-        provider: core.TerraformProvider | None = None,
-    ) -> None:
-        with blaming(lambda: path_for(self, scope, id)):
-            self._version = inputs.check_version(self._api, api_version)
-            _parse_id(self._api, resource_id)
-        super().__init__(
-            scope,
-            id,
-            type=f"{self._api.type}@{self._version}",
-            resource_id=_without_version(resource_id),
-            response_export_values=self._exports(),
-            provider=provider,
-        )
+def other_keywords(api: ResourceApi) -> tuple[str, ...]:
+    """Those of a constructor that are no fields of the type."""
+    own = ["tags"] * api.tags + ["identity"] * bool(api.identity)
+    return *parent_keywords(api), *own, "api_version", *_PASSED_ON
 
 
-class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
-    _inputs: ClassVar[inputs.Inputs]
+class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
     _is_name_read = False
 
-    def __init__(
-        self, scope: Construct, id: str, api_version: str | None, given: Mapping[str, Any], **arguments: Any
-    ) -> None:
-        """`given` holds the typed inputs. `arguments` go to `azapi_resource` as they are."""
-        place = path_for(self, scope, id)
+    def __init__(self, scope: Construct, id: str, **keywords: Any) -> None:
+        api, place = self._api, path_for(self, scope, id)
+        arguments = inputs.take(keywords, (*_PASSED_ON, "tags") if api.tags else _PASSED_ON)
+        where = inputs.take(keywords, parent_keywords(api))
         repeat = next((name for name in ("count", "for_each") if arguments.get(name) is not None), None)
         with blaming(place):
-            self._version = inputs.check_version(self._api, api_version)
-            values = self._inputs.check(given, self._version)
-            identity: Any = [inputs.identity_block(values["identity"])] if "identity" in values else None
-            self._check_inputs(values, place)
-            self._group = Group(scope, values, repeated=repeat is not None)
-        default_name = self._api.default_name(id, place)
-        name = values.get(self._api.name_argument)
-        body = inputs.request_body(self._api, values)
+            self._version = inputs.check_version(api, keywords.pop("api_version", None))
+            identity = self._checked_identity(keywords.pop("identity", None)) if api.identity else None
+            fields = self._checked_inputs(keywords)
+            name, location = fields.pop(api.name_argument, None), fields.pop("location", None)
+            self._parent = find_parent(
+                self._arm, api, scope, where, location, repeated=repeat is not None, located=api.located
+            )
+            body, secrets = split_secrets(self._arm.declaration, fields)
+        inputs.warn_of_unlisted(place, fields, api.versions[self._version].unlisted)
+        is_fixed = api.default_name is not None and api.default_name.kind == "fixed"
+        defaulted = {"name": name is None and not is_fixed, "location": location is None and api.located}
+        if name is None:
+            name = _instance_name(self._plain_name(id, place), None if is_fixed else repeat)
         super().__init__(
             scope,
             id,
-            type=f"{self._api.type}@{self._version}",
-            name=_instance_name(default_name, repeat) if name is None else name,
+            type=f"{api.type}@{self._version}",
+            name=name,
             identity=identity,
             body=body,
+            sensitive_body=secrets,
             # A reference may turn out to be null, which must mean "not set" and not be sent.
-            ignore_null_property=None if is_known(body) else True,
-            response_export_values=self._exports(),
+            ignore_null_property=None if is_known([body, secrets]) else True,
             **arguments,
         )
+        if secrets is not None:
+            self._tree_place.record.require(WRITE_ONLY_SINCE)
+        self._start_exports()
         self._given_provider = arguments.get("provider")
         self._given_repeat = repeat
-        self.parent_id = self._group.id(self._given_provider)
-        self.location = self._group.location(self._given_provider, f"{default_name}_group")
-        defaulted = {"name": name is None, "location": "location" not in values}
+        self.parent_id = self._parent.id(self._given_provider)
+        self.location = self._parent.location(self._given_provider, f"{NameForm().name_for(id, place)}_group")
         self._defaults = {key: self._stored(key) for key in defaulted if defaulted[key]}
-        self._given_id, self._default_name = id, default_name
-        self._follow_moves()
-        self._tree_place.record.history.followers.append(self._follow_moves)
+        self._given_id = id
+        if self._has_default("name"):
+            self._named_as = id, place
+            self._follow_moves()
+            self._tree_place.record.history.followers.append(self._follow_moves)
 
     def _follow_moves(self) -> None:
         """The default name comes from the oldest path, since another name would replace the resource."""
         place = self._tree_place
         *scopes, id = place.record.history.oldest(place.ids)
         id = self._given_id if id == place.id else id
-        name = self._api.default_name(id, "/".join([place_of(place.stack).path, *scopes, id]))
-        if name == self._default_name or not self._has_default("name"):
+        named_as = id, "/".join([place_of(place.stack).path, *scopes, id])
+        if not self._has_default("name") or self._plain_name(*named_as) == self._plain_name(*self._named_as):
             return
         if self._is_name_read:
             raise Problem(
                 "moved_from changes the default name, which is in use already. Call it before name_input or "
                 f"import_from, or set {self._api.name_argument}."
             ).at(self._place())
-        self.name = _instance_name(name, self._given_repeat)
-        self._default_name, self._defaults["name"] = name, self._stored("name")
+        self.name = _instance_name(self._plain_name(*named_as), self._given_repeat)
+        self._named_as, self._defaults["name"] = named_as, self._stored("name")
+
+    @property
+    def _takes_tags(self) -> bool:
+        """azapi has `tags` for every type, and refuses them for most."""
+        return self._api.tags
 
     @property
     def name_input(self) -> str | None:
         self._is_name_read = True
         return super().name_input
 
+    def _checked_identity(self, given: Any) -> Any:
+        if given is None:
+            if self._api.identity == "required":
+                raise Problem("a value is required: expected a struct or a dict.", "identity")
+            return None
+        inputs.require_member(self._api, self._version, "identity")
+        declared = self._arm.declaration.body.fields["identity"].type.body
+        assert declared is not None
+        return [inputs.identity_block(given, declared)]
+
+    def _checked_inputs(self, keywords: Mapping[str, Any]) -> Fields:
+        api = self._api
+        fields = inputs.check_keywords(self._arm, self._arm.declaration.body, keywords, other_keywords(api))
+        for name in fields:
+            inputs.require_member(api, self._version, name)
+        if problem := inputs.name_problem(api, self._version, fields.get(api.name_argument)):
+            raise Problem(problem, api.name_argument)
+        return fields
+
+    def _plain_name(self, id: str, path: str) -> str:
+        """The default name, without what `count` or `for_each` adds."""
+        assert self._api.default_name is not None
+        return self._api.default_name.name_for(id, path)
+
     def __setattr__(self, name: str, value: Any) -> None:
         # Python would take a new attribute in silence. A user's subclass may have attributes of its own.
-        if (
-            "_inputs" in vars(self.__class__)
-            and not name.startswith("_")
-            and not hasattr(self.__class__, name)
-        ):
-            if name in (*self._inputs.names, "api_version"):
+        if "_arm" in vars(self.__class__) and not name.startswith("_") and not hasattr(self.__class__, name):
+            if name in vars(self.__class__)["__signature__"].parameters:
                 raise Problem("give this to the constructor.", name).at(self._place())
             self._refuse_misspelling(name)
         super().__setattr__(name, value)
@@ -163,9 +145,6 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
 
     def _has_default(self, attribute: str) -> bool:
         return attribute in self._defaults and self._defaults[attribute] is self._stored(attribute)
-
-    def _check_inputs(self, values: Mapping[str, Any], place: str) -> None:
-        """For the type's own rules, which raise `Problem` or warn."""
 
     @classmethod
     def is_instance(cls, value: object) -> TypeGuard[Self]:
@@ -184,9 +163,9 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
     ) -> core.ImportableResource:
         """Marks an existing resource, for which `cloudres import` then writes the Python."""
         with blaming(lambda: path_for(object.__new__(cls), scope, import_to_id)):
-            _parse_id(cls._api, import_from_id)
-            version = inputs.check_version(cls._api, api_version or _version_in(import_from_id))
-        import_id = f"{_without_version(import_from_id)}{_VERSION_QUERY}{version}"
+            ids.checked_id(cls._api, import_from_id)
+            version = inputs.check_version(cls._api, api_version or ids.version_in(import_from_id))
+        import_id = ids.with_version(import_from_id, version)
         return super().generate_config_for_import(scope, import_to_id, import_id, provider)
 
     def import_from(
@@ -200,13 +179,13 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
     ) -> None:
         """Adopts an existing resource by its ID, unless the plan would go on to replace it."""
         with blaming(self._place, "import_from"):
-            self._refuse_replacement(_parse_id(self._api, id))
+            self._refuse_replacement(ids.checked_id(self._api, id))
         if self._has_default("location"):
             inputs.warn(
                 self._place(),
                 "set `location`. If it is not the group's, Terraform replaces the imported resource.",
             )
-        import_id = f"{_without_version(id)}{_VERSION_QUERY}{self._version}"
+        import_id = ids.with_version(id, self._version)
         super().import_from(import_id, provider, key=key, for_each=for_each, identity=identity)
 
     def move_from_id(self, id: str) -> None:
@@ -232,8 +211,10 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
             raise Problem(f"the name differs, so {danger}. Set {argument}={existing.name!r}.")
         if existing is None and self._has_default("name"):
             raise Problem(f"with the default name, {danger}. Set {argument}.")
-        if existing and self._group.differs_from(existing):
-            raise Problem(f"the group differs, so {danger}. Set resource_group_id={existing.group_id!r}.")
+        if existing and self._parent.differs_from(existing.parent_id):
+            in_group = isinstance(self._parent, Group)
+            what, argument = ("group", "resource_group_id") if in_group else ("parent", "parent")
+            raise Problem(f"the {what} differs, so {danger}. Set {argument}={existing.parent_id!r}.")
 
     def _provider_rules(self) -> Sequence[Rule]:
         return (*super()._provider_rules(), self._later_changes)
@@ -243,7 +224,7 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[misc, override]
             yield f"name: {problem}"
         if self._has_default("name") and self._repeated_by() != self._given_repeat:
             yield "Give count or for_each to the constructor, so that each instance gets its own name."
-        if self._group.is_looked_up and self.provider is not self._given_provider:
+        if self._parent.is_looked_up and self.provider is not self._given_provider:
             yield "Give provider to the constructor, so that the group is found in its subscription."
 
 
@@ -256,24 +237,3 @@ def _instance_name(name: str, repeat: str | None) -> str:
     template = f"count.index == 0 ? {{0}} : {hashed}" if repeat == "count" else hashed
     derived: str = derive(STRING, template, name, name[:-HASH_LENGTH])
     return derived
-
-
-def _parse_id(api: ResourceApi, resource_id: Any) -> ResourceId | None:
-    """None for a reference."""
-    if not is_known(resource_id):
-        return None
-    parsed = api.parse_id(_without_version(resource_id)) if isinstance(resource_id, str) else None
-    if parsed is None:
-        raise Problem(f"expected an ID of the form {api.id_form}.")
-    return parsed
-
-
-def _without_version(resource_id: str) -> str:
-    if is_known(resource_id):
-        return resource_id.partition(_VERSION_QUERY)[0]
-    derived: str = derive(STRING, 'split("?", {0})[0]', resource_id)
-    return derived
-
-
-def _version_in(resource_id: str) -> str | None:
-    return resource_id.partition(_VERSION_QUERY)[2] or None if is_known(resource_id) else None

@@ -1,0 +1,70 @@
+"""Turns checked inputs into a request's JSON, with the secrets apart."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cloudres_cdktf.azure.arm.declaration import ArmDeclaration
+from cloudres_cdktf.bindings.checks import is_null
+from cloudres_cdktf.expressions.capture import map_text
+from cloudres_cdktf.expressions.expressions import Formula, Symbolic
+from cloudres_cdktf.expressions.fields import Fields
+from cloudres_cdktf.expressions.loops import Comprehension
+from cloudres_cdktf.schema.model import Type
+
+
+def as_sent(value: Any) -> Any:
+    return map_text(value, lambda text: text)
+
+
+def split_secrets(declaration: ArmDeclaration, fields: Fields) -> tuple[Any, Any]:
+    """The `body`, and the `sensitive_body` that azapi merges into it, or None."""
+    public, secret = Fields(fields.body), Fields(fields.body)
+    for name, value in fields.items():
+        field = fields.body.fields[name]
+        if not is_null(value):
+            parts = (None, as_sent(value)) if field.sensitive else _split(declaration, field.type, value)
+            for holder, part in zip((public, secret), parts, strict=True):
+                if part is not None:
+                    holder[name] = part
+    return public.completed(), secret.completed() if secret else None
+
+
+def _split(declaration: ArmDeclaration, type_: Type, value: Any) -> tuple[Any, Any]:
+    if type(value) is Fields and type_.body:
+        return split_secrets(declaration, value)
+    if not _holds_secret(declaration, type_, value):
+        return as_sent(value), None
+    items = value.values() if type(value) is dict else value
+    if type(value) not in (list, dict) or any(type(item) is not Fields for item in items):
+        return None, as_sent(value)
+    parts = [split_secrets(declaration, item) for item in items]
+    if type(value) is list:
+        # The secret list is complete, so it is right whether azapi merges the items or replaces them. It
+        # pairs them by name if the first has one, and would then send an item without a name twice.
+        has_one_form = len({"name" in public for public, _ in parts}) == 1
+        return [public for public, _ in parts] if has_one_form else None, as_sent(value)
+    entries = dict(zip(value, parts, strict=True))
+    return (
+        {key: public for key, (public, _) in entries.items()},
+        {key: secret for key, (_, secret) in entries.items() if secret},
+    )
+
+
+def _holds_secret(declaration: ArmDeclaration, type_: Type, value: Any) -> bool:
+    """A reference counts if its type has room for one, unless it is a loop whose content Python has."""
+    if not declaration.may_hold_secret(type_, read=False) or value is None or is_null(value):
+        return False
+    if type(value) is Fields:
+        return split_secrets(declaration, value)[1] is not None
+    if type(value) in (list, dict):
+        parts = list(value.values() if type(value) is dict else value)
+    elif isinstance(value, Symbolic):
+        parts = [value._expression]
+    elif isinstance(value, Comprehension):
+        parts = [value.value]
+    elif isinstance(value, Formula) and (value.template == "{0}" or value.template.startswith("concat(")):
+        parts = list(value.arguments)
+    else:
+        return True
+    return any(_holds_secret(declaration, type_, part) for part in parts)

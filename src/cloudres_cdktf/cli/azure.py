@@ -1,0 +1,60 @@
+"""`cloudres azure add` and `cloudres azure list`"""
+
+from __future__ import annotations
+
+import gc
+import json
+
+import attrs
+import click
+
+from cloudres_cdktf.cli.get import progress_display, report, require_python
+from cloudres_cdktf.codegen.case import class_name
+from cloudres_cdktf.fetch import add_azure_types, list_azure_types
+from cloudres_cdktf.project import Project
+
+_MOST_SHOWN = 10
+
+
+@click.group("azure")
+def command() -> None:
+    """Add and find typed classes for Azure's resource types."""
+    # The definitions are many small objects, which collecting would only walk again and again.
+    gc.set_threshold(200_000)
+
+
+@command.command("add")
+@click.argument("types", metavar="TYPE[@API_VERSION]...", nargs=-1, required=True)
+def add(types: tuple[str, ...]) -> None:
+    """Add resource types, or change their API versions, and generate their classes.
+
+    A TYPE may be a glob, such as 'Microsoft.Network/*'. Without a version, a new type gets its newest
+    stable one.
+    """
+    project = Project.find()
+    require_python(project)
+    with progress_display() as progress:
+        added, outcome = add_azure_types(project, types, progress)
+    report(project, outcome)
+    for each in added[:_MOST_SHOWN]:
+        name = class_name(each.module.rpartition(".")[2])
+        click.echo(f"{each.type}@{each.added} is {project.bindings.name}.{each.module}.{name}")
+    if len(added) > _MOST_SHOWN:
+        click.echo(f"And {len(added) - _MOST_SHOWN:,} more. `cloudres azure list --json` has their modules.")
+
+
+@command.command("list")
+@click.argument("glob", default="*")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
+def list_(glob: str, as_json: bool) -> None:
+    """Show the types that match GLOB or hold it, with their API versions. The default one comes first."""
+    project = Project.find() if Project.locate() else Project(".")
+    with progress_display() as progress:
+        types = list_azure_types(project, glob, progress)
+    if as_json:
+        click.echo(json.dumps([attrs.asdict(each) for each in types], indent=2))
+        return
+    for each in types:
+        versions = sorted(each.versions, key=lambda version: version != each.default_version)
+        marked = (f"{version} (added)" if version == each.added else version for version in versions)
+        click.echo(f"{each.type}  {', '.join(marked)}")

@@ -1,0 +1,1 @@
+"""Turns Microsoft's definitions of Azure's resource types into bindings."""
