@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from cloudres_cdktf import Aspects, InputError, SynthError
+from cloudres_cdktf.azure import cloud_hsm_cluster
+from cloudres_cdktf.providers.azapi.resource import Resource as AzapiResource
 from cloudres_cdktf.providers.google import clouddeploy_target, provider
 from cloudres_cdktf.providers.google.clouddeploy_automation import ClouddeployAutomation
 from cloudres_cdktf.providers.google.clouddeploy_target import (
@@ -61,6 +63,16 @@ def test_isinstance_holds_between_copies_for_one_provider_and_type(stack, target
     assert not isinstance(ours, copy_of(clouddeploy_target, source="hashicorp/google-beta").ClouddeployTarget)
     assert not isinstance(copy.ClouddeployTargetGke(), ClouddeployTarget)
     assert not issubclass(DataGoogleClouddeployTargetIamPolicy, ClouddeployTargetIamPolicy)
+
+
+def test_isinstance_holds_between_copies_for_one_azure_type(stack):
+    copy = copy_of(cloud_hsm_cluster)
+    theirs = copy.CloudHsmCluster(stack, "hsm", resource_group_name="g", location="l")
+    assert isinstance(theirs, cloud_hsm_cluster.CloudHsmCluster)
+    assert not isinstance(theirs, cloud_hsm_cluster.DataCloudHsmCluster)
+    assert issubclass(copy.DataCloudHsmCluster, cloud_hsm_cluster.DataCloudHsmCluster)
+    assert issubclass(copy.CloudHsmClusterSku, cloud_hsm_cluster.CloudHsmClusterSku)
+    assert not issubclass(AzapiResource, cloud_hsm_cluster.CloudHsmCluster)
 
 
 def test_an_aspect_changes_a_librarys_resource_with_the_apps_structs(stack, target):

@@ -7,14 +7,16 @@ from cloudres_cdktf.bindings.shapes import Binding
 
 def is_copy(candidate: type, wanted: type) -> bool:
     """Whether `wanted` is generated, and `candidate` is or inherits from that class of another copy."""
-    binding: Binding | None = wanted.__dict__.get("_binding")
-    other: Binding | None = binding and getattr(candidate, "_binding", None)
+    # A class for an Azure type inherits azapi's binding, and keeps its own beside that.
+    mark = "_arm" if "_arm" in wanted.__dict__ else "_binding"
+    binding: Binding | None = wanted.__dict__.get(mark)
+    other: Binding | None = binding and getattr(candidate, mark, None)
     if not (binding and other) or not declare_the_same(binding, other):
         return False
     if wanted.__name__ == binding.declaration.class_name:
         # Copies may name the construct differently, since a provider's local name is part of it.
         return issubclass(candidate, other.named(other.declaration.class_name))
-    return any(base.__name__ == wanted.__name__ and "_binding" in vars(base) for base in candidate.__mro__)
+    return any(base.__name__ == wanted.__name__ and mark in vars(base) for base in candidate.__mro__)
 
 
 def declare_the_same(binding: Binding, other: Binding) -> bool:
@@ -24,7 +26,7 @@ def declare_the_same(binding: Binding, other: Binding) -> bool:
         return False
     if first.kind != "provider" and first.type != second.type:
         return False
-    return is_same_provider(first.provider["source"], second.provider["source"])
+    return is_same_provider(first.provider.get("source", ""), second.provider.get("source", ""))
 
 
 def is_same_provider(source: str, other: str) -> bool:
