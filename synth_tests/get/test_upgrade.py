@@ -87,7 +87,8 @@ found = data_toy_box.DataToyBox(dev, "found")
 TerraformLocal(dev, "serial", f"#{found.serial}")  # removed data.toy_box.serial
 TerraformOutput(dev, "state", value=first.rule[0].state)  # removed toy_box.rule.state
 rules = TerraformIterator.from_list(first.rule)
-box.Box(dev, "each", for_each=rules, name=rules.get_string("note"))  # removed toy_box.rule.note
+by_port = TerraformIterator.from_complex_list(first.rule, "port")
+box.Box(dev, "each", for_each=by_port, name=by_port.get_string("note"))  # removed toy_box.rule.note
 ports = rules.dynamic({"port": rules.get_string("state")})
 box.Box(dev, "dynamic", name="d", rule=ports)  # required toy_box.rule.action, removed toy_box.rule.state
 TerraformOutput(
