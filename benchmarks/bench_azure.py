@@ -35,7 +35,7 @@ def objects(file: TypesFile, title: str, count: int) -> dict[str, str]:
 
 def definitions(folder: Path) -> Path:
     file = TypesFile("Acme.Network")
-    sizes = {"tangles": TANGLED_OBJECTS, "knots": 1} | {f"kind{number}Gateways": 10 for number in range(180)}
+    sizes = {"tangles": TANGLED_OBJECTS, "knots": 1} | {f"kind{number}Gateways": 10 for number in range(118)}
     for name, count in sizes.items():
         file.resource(name, properties=file.object("Top", part=objects(file, name, count)), **file.tracked())
     (path,) = write_definitions(folder, [file]).rglob("types.json")

@@ -1,4 +1,5 @@
 import importlib
+import json
 import warnings
 
 import pytest
@@ -125,6 +126,23 @@ def test_rules_fail_the_synthesis_and_name_each_construct(site, stack):
         ("main/https", "`http.certificates`"),
     ]:
         assert any(path in line and problem in line for line in str(raised.value).splitlines())
+
+
+def test_what_works_for_an_existing_object_is_only_a_warning(site, stack):
+    LoadBalancer(stack, "both", **BALANCER, network_zone="eu-central")
+    LoadBalancer(stack, "neither", name="web", load_balancer_type="lb11")
+    LoadBalancerService(stack, "https", load_balancer_id="1", protocol="https")
+    LoadBalancerService(stack, "tcp", load_balancer_id="1", protocol="tcp", listen_port=22)
+    site.app.synth()
+    manifest = json.loads((site.folder / "cdktf.out/manifest.json").read_text())
+    notes = [(note["constructPath"], note["level"]) for note in manifest["stacks"]["main"]["annotations"]]
+    assert notes == [(f"main/{id}", "@cdktf/warn") for id in ("both", "neither", "https", "tcp")]
+
+
+@pytest.mark.parametrize(("lookup", "name"), [("primary_ip", "assignee_id"), ("images", "id")])
+def test_what_a_lookup_only_reports_cannot_be_given(stack, lookup, name):
+    with pytest.raises(InputError, match=f"{name}: the provider computes this"):
+        class_in(f"data_hcloud_{lookup}")(stack, "found", **{name: 1})
 
 
 def test_rules_leave_references_and_nulls_to_terraform(site, stack):

@@ -39,7 +39,8 @@ def problems(type_, values):
         ("load_balancer_service", {"protocol": "udp"}, "`protocol` is 'udp'"),
         ("load_balancer_service", {"protocol": "tcp", "listen_port": 22}, "needs `destination_port`"),
         ("load_balancer_service", {"protocol": "tcp", "destination_port": 22}, "needs `listen_port`"),
-        ("load_balancer_service", TCP | {"listen_port": 0}, "from 1 to 65535"),
+        ("load_balancer_service", TCP | {"listen_port": -1}, "from 1 to 65535"),
+        ("load_balancer_service", TCP | {"health_check": CHECK | {"protocol": "https"}}, "'http' or 'tcp'"),
         ("load_balancer_service", TCP | {"listen_port": 80.5}, "a whole number"),
         ("load_balancer_service", TCP | {"destination_port": 65536}, "from 1 to 65535"),
         ("load_balancer_service", TCP | {"http": {"sticky_sessions": True}}, "takes no `http`"),
@@ -52,7 +53,7 @@ def problems(type_, values):
         ("load_balancer_service", TCP | {"health_check": CHECK | {"port": -1}}, "`health_check.port` is -1"),
         ("server", {"datacenter": "fsn1-dc14"}, "Use `location`"),
         ("primary_ip", {"datacenter": "fsn1-dc14"}, "Use `location`"),
-        ("primary_ip", {"assignee_id": UNKNOWN}, "needs `assignee_type`"),
+        ("primary_ip", {"assignee_id": 1}, "needs `assignee_type`"),
         ("rdns", {"server_id": 1, "load_balancer_id": 2}, "only one of"),
         *(
             ("network", {"labels": {key: "x"}}, "has the key")
@@ -85,6 +86,8 @@ def test_a_mistake_is_named_once(type_, values, problem):
         ("load_balancer_service", {"protocol": "https", "http": {"certificates": [UNKNOWN]}}),
         ("load_balancer_service", {"protocol": "https", "http": UNKNOWN}),
         ("load_balancer_service", TCP | {"health_check": CHECK | {"protocol": "http", "http": {}}}),
+        ("load_balancer_service", {"protocol": "http", "listen_port": 0, "destination_port": 0}),
+        ("primary_ip", {"assignee_id": UNKNOWN}),
         ("primary_ip", {"assignee_id": 1, "assignee_type": "server"}),
         ("server", {"labels": {"a": "", "example.com/A_b.c-1": "x" * 63, "k" * 63: UNKNOWN, "n": None}}),
         ("server", {"labels": {"p" * 255 + "/a": "1"}}),

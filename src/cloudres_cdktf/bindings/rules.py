@@ -20,6 +20,10 @@ Rule = Callable[[Mapping[str, Any]], Iterable[str]]
 _MODULES = {"hetznercloud/hcloud": "hcloud"}
 
 
+class Doubt(str):
+    """A problem only if the object is new, which Python cannot tell. So it is only a warning."""
+
+
 @cache
 def rules_for(source: str, kind: str, type: str) -> Sequence[Rule]:
     """The rules for one type of the provider at `source`, which may name any registry."""

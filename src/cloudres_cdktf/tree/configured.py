@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from cloudres_cdktf.bindings.checks import check_fields
 from cloudres_cdktf.bindings.holders import BodyHolder
-from cloudres_cdktf.bindings.rules import Rule, broken_rules, rules_for
+from cloudres_cdktf.bindings.rules import Doubt, Rule, broken_rules, rules_for
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions.callers import warn_deprecated
@@ -121,7 +121,8 @@ class Configured(BodyHolder, TerraformElement):
         from cloudres_cdktf.config.block_values import values_of
 
         body = renderer_for(self.cdktf_stack, may_link=False).json(self._overridden(self._slot.read()))
-        return broken_rules(self._provider_rules(), values_of(body, self._schema_body))
+        problems = broken_rules(self._provider_rules(), values_of(body, self._schema_body))
+        return [problem for problem in problems if not isinstance(problem, Doubt)]
 
 
 def _require_complete(value: Any) -> None:

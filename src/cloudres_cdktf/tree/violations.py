@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cloudres_cdktf.bindings.rules import broken_rules
+from cloudres_cdktf.bindings.rules import Doubt, broken_rules
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.errors import InputError, SynthError, UnknownValueError
 from cloudres_cdktf.hosts.reports import Identity
@@ -76,7 +76,8 @@ def violations_in(stack: SynthesizedStack, *, with_rules: bool) -> Iterator[tupl
                 waivers = (waiver for scope in scopes for waiver in record.waivers.get(scope, ()))
                 reason = next((reason for waived, reason in waivers if policy.is_meant_by(waived)), None)
                 where = element.path, element.address
-                yield policy, Violation(policy.name, policy.level, *where, message, *_line_of(place), reason)
+                level = "warning" if isinstance(message, Doubt) else policy.level
+                yield policy, Violation(policy.name, level, *where, message, *_line_of(place), reason)
 
 
 def _distinct(policies: Sequence[Policy]) -> Iterable[Policy]:

@@ -19,6 +19,7 @@ from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.results import ImportedObject, ImportReport
 from cloudres_cdktf.adopt.importing.source import ImportEntry, SourceWriter
 from cloudres_cdktf.adopt.importing.wanted import Wanted, bind, marked_in
+from cloudres_cdktf.bindings.rules import Doubt
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow import Options, Stack, Workspace
 from cloudres_cdktf.workflow.options import check
@@ -117,7 +118,7 @@ def _construct_for(found: Found, bindings: Bindings) -> ConstructCall | None:
 def _outcome(found: Found, draft: trials.Draft, constructs: Mapping[Found, ConstructCall]) -> ImportedObject:
     if found in constructs:
         return ImportedObject(found.wanted.address, constructs[found].changes, also_at=found.also_at)
-    errors = (*draft.errors, *draft.broken_rules(found))
+    errors = (*draft.errors, *(each for each in draft.broken_rules(found) if not isinstance(each, Doubt)))
     return ImportedObject(found.wanted.address, tuple(draft.changes), draft.replaced, errors, found.also_at)
 
 

@@ -58,7 +58,7 @@ class Draft:
         return Gatherer(found, self._secrets, self._omitted)
 
     def broken_rules(self, found: Found) -> list[str]:
-        """What synthesis would refuse."""
+        """What synthesis would refuse or warn of."""
         rules = rules_for(found.binding.declaration.provider["source"], "resource", found.wanted.type)
         values = for_rules(self._body, self.gather(found).settings, Unknown("a secret")) if rules else {}
         return broken_rules(rules, values)

@@ -1,6 +1,7 @@
 """Rules of Hetzner Cloud that the provider's schema does not show.
 
-The provider reads an empty string or a zero as "not set", and so do these rules.
+The provider reads an empty string or a zero as "not set", and so do these rules. It fills in much that is
+not set from an object that exists, so what only a new object needs is a doubt.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from cloudres_cdktf.bindings.rules import Rule
+from cloudres_cdktf.bindings.rules import Doubt, Rule
 from cloudres_cdktf.config.unknown import Unknown
 
 Values = Mapping[str, Any]
@@ -51,6 +52,11 @@ def _within(name: str, value: Any, low: int, high: int) -> Iterator[str]:
         yield f"`{name}` is {value}; it must be a whole number from {low} to {high}."
 
 
+def _port(name: str, value: Any) -> Iterator[str]:
+    if _is_set(value):
+        yield from _within(name, value, 1, 65535)
+
+
 def _exactly_one(*names: str) -> Rule:
     choices = " or ".join(f"`{name}`" for name in names)
 
@@ -61,6 +67,11 @@ def _exactly_one(*names: str) -> Rule:
             yield f"Set only one of {choices}."
 
     return rule
+
+
+def _placement(values: Values) -> Iterator[str]:
+    for problem in _exactly_one("location", "network_zone")(values):
+        yield Doubt(f"{problem} A new load balancer needs exactly one.")
 
 
 def _labels(values: Values) -> Iterator[str]:
@@ -114,14 +125,14 @@ def _service(values: Values) -> Iterator[str]:
     protocol, http = _known(values.get("protocol")), _block(values, "http")
     yield from _one_of("protocol", protocol, _PROTOCOLS)
     for port in ("listen_port", "destination_port"):
-        yield from _within(port, values.get(port), 1, 65535)
-        if protocol == "tcp" and values.get(port) is None:
-            yield f"A tcp service needs `{port}`."
+        yield from _port(port, values.get(port))
+        if protocol == "tcp" and _is_unset(values.get(port)):
+            yield Doubt(f"A new tcp service needs `{port}`.")
     if protocol == "tcp" and http:
         yield "A tcp service takes no `http` block."
     is_http_known = not isinstance(values.get("http"), Unknown)
     if protocol == "https" and is_http_known and _is_unset(http.get("certificates")):
-        yield "An https service needs `http.certificates`. To pass TLS through to the targets, use tcp."
+        yield Doubt("A new https service needs `http.certificates`. To pass TLS through, use tcp.")
     if protocol == "http" and http.get("redirect_http") is True:
         yield "`http.redirect_http` is for https services only."
     yield from _within("http.timeout_idle", http.get("timeout_idle"), 30, 300)
@@ -129,10 +140,10 @@ def _service(values: Values) -> Iterator[str]:
 
 def _health_check(values: Values) -> Iterator[str]:
     check = _block(values, "health_check")
-    yield from _one_of("health_check.protocol", check.get("protocol"), _PROTOCOLS)
-    yield from _within("health_check.port", check.get("port"), 1, 65535)
+    yield from _one_of("health_check.protocol", check.get("protocol"), ("http", "tcp"))
+    yield from _port("health_check.port", check.get("port"))
     if _known(check.get("protocol")) == "http" and check.get("http") is None:
-        yield "An http health check needs `health_check.http`, such as {'path': '/'}."
+        yield Doubt("A new http health check needs `health_check.http`, such as {'path': '/'}.")
 
 
 def _no_datacenter(values: Values) -> Iterator[str]:
@@ -141,14 +152,14 @@ def _no_datacenter(values: Values) -> Iterator[str]:
 
 
 def _assignee(values: Values) -> Iterator[str]:
-    if not _is_unset(values.get("assignee_id")) and _is_unset(values.get("assignee_type")):
+    if _is_set(values.get("assignee_id")) and _is_unset(values.get("assignee_type")):
         yield "`assignee_id` needs `assignee_type`, such as 'server'."
 
 
 COMMON_RULES: Sequence[Rule] = (_labels,)
 
 RULES: Mapping[str, Sequence[Rule]] = {
-    "hcloud_load_balancer": (_exactly_one("location", "network_zone"), _algorithm, _inline_targets),
+    "hcloud_load_balancer": (_placement, _algorithm, _inline_targets),
     "hcloud_load_balancer_network": (_exactly_one("network_id", "subnet_id"),),
     "hcloud_load_balancer_service": (_service, _health_check),
     "hcloud_load_balancer_target": (_target,),

@@ -9,7 +9,7 @@ bind(globals(), {
     "config": "DataHcloudImagesConfig",
     "provider": {"name": "hcloud", "source": "hetznercloud/hcloud", "version": "1.68.0", "constraint": ">= 1.68.0, < 2.0.0"},
     "fields": [
-        ("id", "string", "optional computed"),
+        ("id", "string", "computed"),
         ("images", ("list", ("object", "DataHcloudImagesImages")), "computed"),
         ("include_deprecated", "bool", "optional"),
         ("most_recent", "bool", "optional"),

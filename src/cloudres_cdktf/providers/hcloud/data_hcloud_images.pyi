@@ -13,8 +13,7 @@ class DataHcloudImages(_t.DataSource):
     """
     @_typing.overload
     def __init__(
-        self, scope: _t.Construct, id_: _b.str, *,
-        id: _t.Str | None = None,
+        self, scope: _t.Construct, id: _b.str, *,
         include_deprecated: _t.Bool | None = None,
         most_recent: _t.Bool | None = None,
         with_architecture: _t.StrListInput | None = None,
@@ -36,11 +35,6 @@ class DataHcloudImages(_t.DataSource):
     def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudImagesConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
-    @id.setter
-    def id(self, value: _t.Str | None) -> None: ...
-    @_b.property
-    def id_input(self) -> _b.str | None: ...
-    def reset_id(self) -> None: ...
     @_b.property
     def images(self) -> DataHcloudImagesImagesList: ...
     @_b.property
@@ -81,7 +75,6 @@ class DataHcloudImages(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudImagesConfig(_t.Struct):
-    id: _b.str | None
     include_deprecated: _t.Bool | None
     most_recent: _t.Bool | None
     with_architecture: _b.list[_b.str] | None
@@ -96,7 +89,6 @@ class DataHcloudImagesConfig(_t.Struct):
     provisioners: None
     def __init__(
         self, *,
-        id: _t.Str | None = None,
         include_deprecated: _t.Bool | None = None,
         most_recent: _t.Bool | None = None,
         with_architecture: _t.StrListInput | None = None,

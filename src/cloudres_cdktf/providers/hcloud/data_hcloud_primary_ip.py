@@ -9,7 +9,7 @@ bind(globals(), {
     "config": "DataHcloudPrimaryIpConfig",
     "provider": {"name": "hcloud", "source": "hetznercloud/hcloud", "version": "1.68.0", "constraint": ">= 1.68.0, < 2.0.0"},
     "fields": [
-        ("assignee_id", "number", "optional computed"),
+        ("assignee_id", "number", "computed"),
         ("assignee_type", "string", "computed"),
         ("auto_delete", "bool", "computed"),
         ("datacenter", "string", "computed deprecated"),

@@ -14,7 +14,6 @@ class DataHcloudPrimaryIp(_t.DataSource):
     @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
-        assignee_id: _t.Num | None = None,
         id: _t.Num | None = None,
         ip_address: _t.Str | None = None,
         name: _t.Str | None = None,
@@ -35,11 +34,6 @@ class DataHcloudPrimaryIp(_t.DataSource):
     def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudPrimaryIpConfig, /) -> None: ...
     @_b.property
     def assignee_id(self) -> _t.NumberRef: ...
-    @assignee_id.setter
-    def assignee_id(self, value: _t.Num | None) -> None: ...
-    @_b.property
-    def assignee_id_input(self) -> _b.float | None: ...
-    def reset_assignee_id(self) -> None: ...
     @_b.property
     def assignee_type(self) -> _t.StringRef: ...
     @_b.property
@@ -88,7 +82,6 @@ class DataHcloudPrimaryIp(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudPrimaryIpConfig(_t.Struct):
-    assignee_id: _b.float | None
     id: _b.float | None
     ip_address: _b.str | None
     name: _b.str | None
@@ -102,7 +95,6 @@ class DataHcloudPrimaryIpConfig(_t.Struct):
     provisioners: None
     def __init__(
         self, *,
-        assignee_id: _t.Num | None = None,
         id: _t.Num | None = None,
         ip_address: _t.Str | None = None,
         name: _t.Str | None = None,
