@@ -367,6 +367,7 @@ def test_module_names_are_singular_and_distinct():
         "dnsZones/NS": "dns_zone_ns",
         "ipPrefixes/statuses": "ip_prefix_status",
         "imports": "import_",
+        "ioTHubs/radioTowers": "iot_hub_radio_tower",
         "siteSlots": "site_slot",
         "sites/slots": "sites_slots",
     }

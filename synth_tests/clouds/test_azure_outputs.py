@@ -144,6 +144,6 @@ def test_an_actions_request_and_result_may_be_no_objects(site, stack, azure):
     )
     config = site.config()
     usage = config["data"]["azapi_resource_action"]["it_get_usage"]
-    assert usage["response_export_values"] == {"value": "@ || `[]`"}
+    assert usage["sensitive_response_export_values"] == {"value": "@ || `[]`"}
     resizing = config["resource"]["azapi_resource_action"]["it_size_action"]
     assert (resizing["body"], resizing["response_export_values"]) == (["a"], {"id_attribute": "id"})

@@ -80,6 +80,13 @@ def test_add_records_the_newest_stable_version_and_keeps_a_chosen_one(project):
     )
 
 
+def test_definitions_that_change_a_default_name_give_a_warning(project):
+    assert "Warning" not in cloudres("azure", "add", f"{ACCOUNTS}@2021-01-01") + cloudres("get", "--force")
+    path = project.with_name("d\u00e9fs") / STORAGE_FILE
+    path.write_text(path.read_text().replace("[a-z0-9]", "[a-z0-9-]"))
+    assert "or the next deploy replaces it" in cloudres("azure", "add", f"{ACCOUNTS}@2025-06-01")
+
+
 def test_a_name_does_not_depend_on_what_else_was_added(project):
     assert "acme_shapes.widgets_parts.WidgetsParts" in cloudres("azure", "add", "Acme.Shapes/widgets/parts")
 

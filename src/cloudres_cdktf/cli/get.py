@@ -97,7 +97,7 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
         lines.append(
             f"{source} {record.version}".strip()
             + f" -> {folder}"
-            + (f" ({modules:,} modules)" if modules else "")
+            + (f" ({modules:,} module{'s' * (modules > 1)})" if modules else "")
             + (f", from the installed {record.inputs['installed']}" if "installed" in record.inputs else "")
         )
     lines += [f"Removed {package}, which cdktf.json no longer lists." for package in outcome.removed]
@@ -117,7 +117,7 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
             f"The changed text is in {shown(outcome.backup)}.",
             err=True,
         )
-    for sentence in outcome.passed_over:
+    for sentence in (*outcome.passed_over, *outcome.warnings):
         click.echo(f"Warning: {sentence}", err=True)
     if outcome.generated and not project.settings.get("codeMakerOutput"):
         click.echo(

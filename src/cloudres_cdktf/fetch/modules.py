@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from cloudres_cdktf.config.module_files import module_files
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform import Terraform, TerraformNotFoundError
 from cloudres_cdktf.terraform.scratch import scratch_configuration, without_secrets
@@ -18,6 +17,9 @@ _DOWNLOADED_VERSION = re.compile(r"^Downloading \S+ (\d+\.\d+\S*) for wanted\.\.
 
 def loaded_files(folder: Path) -> list[Path]:
     """The files of a module that the program in use, Terraform or OpenTofu, would load."""
+    # It loads the HCL parser, and most runs have no module to read.
+    from cloudres_cdktf.config.module_files import module_files
+
     return module_files(folder, opentofu=_uses_opentofu())
 
 

@@ -43,6 +43,7 @@ class Run:
     versions: Mapping[str, str]
     pins: Pins
     progress: Callable[[str], object] = lambda _: None
+    warnings: list[str] = attrs.Factory(list)
 
 
 @attrs.frozen(slots=False)

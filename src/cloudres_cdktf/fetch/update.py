@@ -61,6 +61,7 @@ class Outcome:
     """Whether cloudres.lock has changed."""
     passed_over: list[str] = attrs.Factory(list)
     """A sentence for each installed distribution of bindings that is at another version than the project."""
+    warnings: list[str] = attrs.Factory(list)
 
 
 def get_bindings(
@@ -128,7 +129,7 @@ def update_bindings(
     from_cdktf = [placement.record.package for placement in placements if placement.from_cdktf]
     edited = [path for placement in removals + placements for path in placement.edited]
     kept = backup.folder if from_cdktf or edited else None
-    return Outcome(generated, unwanted, from_cdktf, edited, kept, pinned, passed_over)
+    return Outcome(generated, unwanted, from_cdktf, edited, kept, pinned, passed_over, run.warnings)
 
 
 def stale_bindings(project: Project) -> list[str]:

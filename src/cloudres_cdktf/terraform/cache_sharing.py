@@ -12,8 +12,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from cloudres_cdktf.terraform.cli_config import configured_cache, default_cache
 from cloudres_cdktf.terraform.interruption import Interruption
 
@@ -29,6 +27,9 @@ def sharing_cache(
     command: str, env: Mapping[str, str], interruption: Interruption
 ) -> Iterator[dict[str, str]]:
     """Around one command. Gives the environment variables to add."""
+    # It is slow to import, and many commands run no Terraform.
+    from filelock import FileLock
+
     with ExitStack() as held:
         added = {}
         # A cache that we cannot write in is not written by our `init` either.
@@ -50,6 +51,8 @@ def sharing_cache(
 
 @contextmanager
 def _turn(folder: Path, interruption: Interruption) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
     lock = FileLock(folder / "turn")
     while not lock.is_locked:
         with suppress(Timeout):
@@ -63,6 +66,8 @@ def _turn(folder: Path, interruption: Interruption) -> Iterator[None]:
 
 
 def _in_use(folder: Path) -> bool:
+    from filelock import FileLock, Timeout
+
     for file in folder.glob("*.run"):
         try:
             with FileLock(file, timeout=0):

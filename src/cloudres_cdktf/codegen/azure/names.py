@@ -13,7 +13,8 @@ from cloudres_cdktf.codegen.names import LONGEST_MODULE_NAME
 
 # Without this, `allowedIPs` would split as `allowed_i_ps`.
 _ONE_WORD = re.compile(
-    r"(?:ID|IP|CIDR|URI|URL|VM|HSM|CPU|GPU|SKU|API|FQDN|ACL)s(?![a-z])|IPv(?=\d)|IoT|OAuth"
+    r"(?:ID|IP|CIDR|URI|URL|VM|HSM|CPU|GPU|SKU|API|FQDN|ACL|OS|RU)s(?![a-z])"
+    r"|IPv(?=\d)|(?:I|\bi)oT|(?:O|\bo)Auth|(?:S|\bs)aaS|QoS|[MG](?:Bps|Hz)"
 )
 _SINGULAR_ENDINGS = (
     (

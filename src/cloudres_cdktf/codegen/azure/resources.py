@@ -25,7 +25,7 @@ _NAMED_BY_UUID = re.compile(
 _READS = re.compile("list(?!en)|get", re.IGNORECASE)
 # The definitions seldom mark a result's secrets: not even a storage account's keys.
 _SOUNDS_SECRET = re.compile(
-    "^list|key|secret|token|credential|password|passphrase|connectionstring|sas|certificate|kubeconfig|url",
+    "^list|^get|key|secret|token|credential|password|passphrase|connectionstring|sas|certificate|kubeconfig|url",
     re.IGNORECASE,
 )
 _ALL_SCOPES = 31

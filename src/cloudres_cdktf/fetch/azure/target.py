@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -17,13 +18,14 @@ from cloudres_cdktf.codegen.packages import File
 from cloudres_cdktf.codegen.source import package_source
 from cloudres_cdktf.fetch.azure.definitions import DefinitionFiles
 from cloudres_cdktf.fetch.azure.index import DefinitionPlace, TypeIndex
-from cloudres_cdktf.fetch.records import Record
+from cloudres_cdktf.fetch.records import Record, package_folder
 from cloudres_cdktf.project import AzureEntry
 
 if TYPE_CHECKING:
     from cloudres_cdktf.fetch.targets import Generate, Generated, ProviderTarget, Run
 
 _SHIPPED_AZAPI = Path(__file__).parents[2] / "providers" / "azapi" / "provider.py"
+_NAME_FORM = re.compile(rb'"default_name": (\(.*\))')
 
 
 class AzureSource:
@@ -87,7 +89,9 @@ class AzureTarget:
             ((indexed, api_version),) = index.select(str(entry))
             place = indexed.versions[api_version]
             by_file.setdefault(place.file, {})[modules[entry.type.lower()]] = place
-        return Record(self.package, self.inputs, version), _files(index.files.reading, by_file)
+        files = list(_files(index.files.reading, by_file))
+        run.warnings.extend(_renamings(package_folder(run.project.bindings, self.package), files))
+        return Record(self.package, self.inputs, version), files
 
 
 def azure_targets(
@@ -111,6 +115,17 @@ def _files(reading: Callable[[str], Any], by_file: dict[str, dict[str, Definitio
                 generated += generate_resource(module, [model], Tailoring())
         yield from generated
     yield "__init__.py", package_source(module for places in by_file.values() for module in places)
+
+
+def _renamings(folder: Path, files: Sequence[File]) -> Iterator[str]:
+    for name, text in files:
+        if name.endswith(".py") and (folder / name).is_file():
+            old, new = (_NAME_FORM.search(each) for each in ((folder / name).read_bytes(), text.encode()))
+            if old and new and old[1] != new[1]:
+                yield (
+                    f"The default name in {folder / name} has another form now. Give each resource with a "
+                    "default name its current one as `name`, or the next deploy replaces it."
+                )
 
 
 def _is_azapi(provider: ProviderTarget) -> bool:
