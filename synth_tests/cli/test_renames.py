@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan, ShownState
 from cloudres_cdktf.workflow import Stack, Workspace
+from cloudres_cdktf.workflow.markdown import to_markdown
 from cloudres_cdktf.workflow.paths import recover_path
 from cloudres_cdktf.workflow.renames import find_renames
 from synth_tests.support.apps import cloudres
@@ -63,8 +64,9 @@ def test_the_printed_hint_pasted_into_the_app_keeps_every_object(
     hints = re.findall(r"moved_from\(.*", cloudres("diff", "*", cwd=tmp_path).stdout)
     assert [hint.rpartition(", ")[2] for hint in hints] == ['"data/orders_db")', '"data/orders_db/user")']
     asked = []
-    workspace.deploy("base", approve=lambda plan: asked.extend(each.code for each in plan.renames))
+    declined = workspace.deploy("base", approve=lambda plan: asked.extend(each.code for each in plan.renames))
     assert asked == hints
+    assert all(hint in to_markdown(declined) for hint in hints)
 
     write('the "störe"', "owner", "\n".join(hints))
     report = workspace.plan("*")
@@ -74,14 +76,14 @@ def test_the_printed_hint_pasted_into_the_app_keeps_every_object(
     assert (report.stacks["web"].status, ids()) == ("unchanged", before)
 
 
-def stack_of(folder, things, kind):
+def stack_of(folder, things):
     bodies = {logical_id(path.split("/")): {"//": {"metadata": {"path": f"s/{path}"}}} for path in things}
     folder.mkdir()
-    (folder / "cdk.tf.json").write_text(json.dumps({"resource": {kind: bodies}}))
+    (folder / "cdk.tf.json").write_text(json.dumps({"resource": {"thing": bodies}}))
     return Stack("s", "s", folder, folder / "cdk.tf.json")
 
 
-def hints(folder, old, new, *, recorded=False, kind="thing"):
+def hints(folder, old, new, *, recorded=False):
     """Each of `old` and `new` has a resource's `name` by its path. `...` is unknown."""
 
     def change(path):
@@ -92,11 +94,11 @@ def hints(folder, old, new, *, recorded=False, kind="thing"):
             "after": {"name": None if unknown else new.get(path), "note": None},
             "after_unknown": {"id": True, "name": unknown},
         }
-        return ObjectChange(f"{kind}.{logical_id(path.split('/'))}", (action,), sides)
+        return ObjectChange(f"thing.{logical_id(path.split('/'))}", (action,), sides)
 
     shown = ShownPlan(tuple(map(change, old | new)), (), (), {}, {}, ShownState())
-    deployed = [stack_of(folder / "old", old, kind)] if recorded else []
-    found = find_renames(shown, stack_of(folder / "new", new, kind), deployed)
+    deployed = [stack_of(folder / "old", old)] if recorded else []
+    found = find_renames(shown, stack_of(folder / "new", new), deployed)
     return {each.path.removeprefix("s/"): each.old_path for each in found}
 
 
@@ -150,11 +152,6 @@ def test_which_construct_is_named(tmp_path, old, new, expected):
 
 def test_the_record_of_a_deploy_knows_what_the_address_has_lost(tmp_path):
     assert hints(tmp_path, {"My db/x": 1}, {"n/x": 1}, recorded=True) == {"n": "My db"}
-
-
-def test_a_default_azure_name_may_differ_since_it_follows_the_path(tmp_path):
-    old, new = {"hsm": "hsm-0123abcd"}, {"vault": "vault-4567ef89"}
-    assert hints(tmp_path, old, new, kind="azapi_resource") == {"vault": "hsm"}
 
 
 ids = st.lists(st.from_regex(r"[a-c]{1,3}(_[a-c]{2})?", fullmatch=True), max_size=2).map(tuple)

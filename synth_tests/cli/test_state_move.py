@@ -271,7 +271,9 @@ def test_what_someone_writes_while_it_asks_is_not_overwritten(ready, stack):
         run([program("terraform"), "taint", f"terraform_data.{name}"], cwd=stack_folder(ready.folder, stack))
         return True
 
-    with pytest.raises(CloudresError, match="serial"):
+    with pytest.raises(
+        CloudresError, match=f"(?s)serial.*{'Nothing was moved' if stack == 'a' else 'Finish it'}"
+    ):
         move(ready, approve=taint)
     assert move(ready).resumed == (stack == "b")
     assert "tainted" in ready.state_file(stack).read_text()
@@ -300,9 +302,15 @@ def test_a_wrong_move_changes_nothing(ready, source, destination, message):
 
 
 def test_it_asks_first_and_warns_of_what_a_deploy_would_delete(ready):
+    state = json.loads(ready.state_file("a").read_bytes())
+    state["resources"][0]["instances"][0]["attributes"] |= {"name": "old", "input": "assets/db_code/F0/x.zip"}
+    ready.state_file("a").write_text(json.dumps(state))
     define(ready, "a")
+    define(ready, "b", {"data/store/main": {"name": "new", "input": "assets/store_code/F0/x.zip"}})
     assert "--auto-approve" in ready.fail(*MOVE[:-1])
     declined = move(ready, approve=lambda _: False)
     assert (declined.status, [each.path for each in declined.elements]) == ("declined", ["b/data/store/main"])
-    assert "terraform_data.stays. Its next deploy deletes them" in declined.warnings[0]
+    left, name, asset = declined.warnings
+    assert "terraform_data.stays. Its next deploy deletes them" in left
+    assert "b/data/store/main has another name" in name and "an asset at another path" in asset
     assert len(ids(ready, "a")) == 2 and not (ready.folder / ".cloudres/moves").exists()

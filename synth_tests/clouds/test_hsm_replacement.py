@@ -17,6 +17,9 @@ from cloudres_cdktf.azure.cloud_hsm_cluster import CloudHsmCluster
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
 from cloudres_cdktf.providers.azapi.resource import Resource
+from cloudres_cdktf.terraform.plans import ShownPlan
+from cloudres_cdktf.workflow.renames import find_renames
+from cloudres_cdktf.workflow.stacks import read_stacks
 from synth_tests.clouds.arm import CLUSTER_ID, CLUSTER_TYPE, GROUP_ID, GROUP_TYPE, IDENTITY_ID, actions
 
 EXISTING = {
@@ -71,6 +74,15 @@ def test_the_default_name_follows_the_oldest_path(site, new_stack, count):
     moved_from(CloudHsmCluster(scope, "y", resource_group_name="keys", count=count), "b/x")
     moved_from(scope, "b")
     assert actions(site.terraform().plan()) == {}
+
+
+def test_a_diff_spots_the_rename_although_the_default_name_differs(site, new_stack):
+    CloudHsmCluster(new_stack(), "old", resource_group_name="keys", count=2)
+    site.terraform().apply()
+    CloudHsmCluster(new_stack(), "new", resource_group_name="keys", count=2)
+    shown = ShownPlan.from_json(site.terraform().plan())
+    [rename] = find_renames(shown, *read_stacks(site.folder / "cdktf.out"), deployed=())
+    assert (rename.path, rename.old_path) == ("main/new", "old")
 
 
 def test_a_default_name_that_was_read_cannot_change(new_stack):

@@ -13,6 +13,9 @@ from cloudres_cdktf.workflow.stacks import Stack, split_address
 Ids = tuple[str, ...]
 """A construct path below its stack."""
 
+ASSET_FOLDER = re.compile(r"assets/[\w-]+/")
+"""The part of an asset's path that comes from its construct's."""
+
 _HASHED = re.compile(r"(.*)_[0-9A-F]{8}")
 _MOST_GUESSES = 2000
 

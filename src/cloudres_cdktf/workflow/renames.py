@@ -12,6 +12,7 @@ from typing import Any
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan
 from cloudres_cdktf.workflow.paths import (
+    ASSET_FOLDER,
     Ids,
     address_at,
     declared_moves,
@@ -28,8 +29,7 @@ _Leaves = frozenset[tuple[_Keys, Any]]
 _Pair = tuple[str, str]
 """A new address and an old one."""
 
-# These two come from the construct's path, and `moved_from` brings the old ones back.
-_ASSET_FOLDER = re.compile(r"assets/[\w-]+/")
+# Like an asset's folder, it comes from the construct's path, and `moved_from` brings the old one back.
 _DEFAULT_AZURE_NAME = re.compile(r".*[0-9a-f]{8}")
 _MOST_EXAMPLES = 5
 
@@ -97,7 +97,7 @@ def _leaves(changes: Sequence[ObjectChange], side: str) -> _Leaves:
             for item in value:  # Without its index, since unknown values change the order of a set.
                 yield from walk(keys, item)
         elif isinstance(value, str) and "assets/" in value:
-            yield keys, _ASSET_FOLDER.sub("assets/", value)
+            yield keys, ASSET_FOLDER.sub("assets/", value)
         elif value:  # Many providers store a zero or empty text for what was not given.
             yield keys, value
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import bare, blocks
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.options import suggestion
-from cloudres_cdktf.workflow.paths import Ids, address_at, declared_moves, object_paths
+from cloudres_cdktf.workflow.paths import ASSET_FOLDER, Ids, address_at, declared_moves, object_paths
 from cloudres_cdktf.workflow.stack_runner import StackRunner
 from cloudres_cdktf.workflow.stacks import WorkflowError, split_address
 from cloudres_cdktf.workflow.state_moves.journal import MARKER
@@ -96,26 +97,34 @@ def refuse_occupied(moves: Mapping[str, str], destination: MoveEnd) -> None:
 
 def warnings(moves: Mapping[str, str], source: MoveEnd, destination: MoveEnd) -> Iterator[str]:
     """What the next deploy would delete or replace in spite of the move."""
-    accounted = {*moves, *source.claims, MARKER}
-    accounted |= {
-        split_address(str(bare(b.body.get("from"))))[0]
-        for b in blocks(source.runner.stack.configuration, "removed")
-    }
+    removed = (bare(each.body.get("from")) for each in blocks(source.runner.stack.configuration, "removed"))
+    accounted = {*moves, *source.claims, MARKER, *(split_address(str(each))[0] for each in removed)}
     if left := [old for old in source.state.elements if old not in accounted]:
         fate = "" if source.departed else " Its next deploy deletes them, unless they move too."
         yield f"{source.path.stack} keeps objects that its code no longer has: {_some(left)}.{fate}"
     stack, claims = destination.runner.stack, destination.claims
     if unclaimed := [new for new in moves.values() if new not in claims]:
         yield f"The code of {stack.name} does not have {_some(unclaimed)}, which its next deploy deletes."
-    names = {block.address: block.body.get("name") for block in blocks(stack.configuration, "resource")}
+    bodies = {block.address: block.body for block in blocks(stack.configuration, "resource")}
     for old, new in moves.items():
-        name, resources = names.get(new), source.state.elements.get(old)
-        was = resources and (resources[0]["instances"][0].get("attributes") or {}).get("name")
-        if isinstance(name, str) and "{" not in name and was and was != name:
+        if new in bodies and old in source.state.elements:
+            deployed = source.state.elements[old][0]["instances"][0].get("attributes") or {}
+            yield from (f"{claims[new]} {text}" for text in _changed_defaults(new, bodies[new], deployed))
+
+
+def _changed_defaults(address: str, body: Mapping[str, Any], deployed: Mapping[str, Any]) -> Iterator[str]:
+    """Those that come from a construct's path."""
+    name, was = body.get("name"), deployed.get("name")
+    if isinstance(name, str) and was and name != was:
+        is_default_of_instances = address.startswith("azapi_resource.") and "sha256(" in name
+        if "{" not in name or is_default_of_instances:
             yield (
-                f"{claims[new]} is now given another name, which may replace it. A default name follows "
-                f"the stack and the path, so check `cloudres diff {stack.name}` and set the deployed one."
+                "has another name than the deployed one, which may replace it. "
+                "A default name follows the stack and the path, so set the deployed name."
             )
+    now, before = (set(ASSET_FOLDER.findall(json.dumps(each))) for each in (body, deployed))
+    if before and now - before:
+        yield "has an asset at another path, which may replace it. To keep the path, call moved_from too."
 
 
 def _recorded_addresses(source: MoveEnd) -> dict[tuple[str, Ids], str]:

@@ -10,12 +10,13 @@ Each of the last three is one `state push`. A second run looks at both states, a
 
 from __future__ import annotations
 
-import tempfile
+import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import attrs
 
+from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.options import suggestion
 from cloudres_cdktf.workflow.paths import recover_path
 from cloudres_cdktf.workflow.results import MovedElement, StateMove
@@ -57,8 +58,16 @@ class Mover:
         self._deployments.add(self._destination.runner.backend)
         backups = {end.runner.stack.directory.name: end.state.text for end in self._ends if end.state.text}
         self._journal.begin(record, backups)
-        with tempfile.TemporaryDirectory(prefix=".drafts-", dir=self._journal.folder(record)) as folder:
-            self._carry_out(record, missing, Path(folder), resumed=begun is not None)
+        drafts = self._journal.folder(record) / "drafts"
+        drafts.mkdir(exist_ok=True)
+        try:
+            self._carry_out(record, missing, drafts, resumed=begun is not None)
+        except CloudresError as error:
+            is_begun = self._journal.unfinished([self._source.runner])
+            outcome = record.refusal() if is_begun else "Nothing was moved."
+            raise WorkflowError(f"{str(error).removeprefix('Error: ')}\n\n{outcome}") from None
+        finally:
+            shutil.rmtree(drafts)
         self._journal.finish(record)
         if self._source.state.elements.keys() <= {*record.addresses, MARKER}:
             self._deployments.forget(self._source.runner.backend)
