@@ -15,6 +15,7 @@ _MODULES = {
         *("Dynamic", "Lazy", "dynamic", "dynamic_items", "literal"),
     ),
     "expressions.casts": ("Op", "TerraformSelf", "Token", "expression"),
+    "expressions.forms": ("for_list", "for_map", "splat", "try_"),
     "expressions.functions": ("Fn",),
     "expressions.iterators": ("TerraformCount", "TerraformIterator"),
     "testing.cdktf_testing": ("Testing",),

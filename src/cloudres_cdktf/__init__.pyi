@@ -179,6 +179,10 @@ from cloudres_cdktf.expressions.casts import Op as Op
 from cloudres_cdktf.expressions.casts import TerraformSelf as TerraformSelf
 from cloudres_cdktf.expressions.casts import Token as Token
 from cloudres_cdktf.expressions.casts import expression as expression
+from cloudres_cdktf.expressions.forms import for_list as for_list
+from cloudres_cdktf.expressions.forms import for_map as for_map
+from cloudres_cdktf.expressions.forms import splat as splat
+from cloudres_cdktf.expressions.forms import try_ as try_
 from cloudres_cdktf.expressions.functions import Fn as Fn
 from cloudres_cdktf.expressions.iterators import TerraformCount as TerraformCount
 from cloudres_cdktf.expressions.iterators import TerraformIterator as TerraformIterator

@@ -76,8 +76,15 @@ def test_a_file_is_replaced_only_with_force(project):
             "Fn.conditional(Op.eq(s.string_value, ''), None, Fn.lower(s.string_value))",
         ),
         ('["$${a}", upper("$${a}")]', "['$${a}', Fn.upper('${a}')]"),
-        ("[for x in var.o : x]", "expression('[for x in var.o : x]')"),
-        ("random_shuffle.b[*].id", "expression('random_shuffle.b[*].id')"),
+        ("[for x in var.o : x.id if x.on]", "for_list(o.value, lambda x: x['id'], where=lambda x: x['on'])"),
+        ("{ for k, v in random_shuffle.b : k => v.id }", "for_map(b, lambda k, v: (k, v.id))"),
+        ("random_shuffle.b[*].id", "collect(b, lambda one: one.id)"),
+        ("var.o[*].id", "splat(o.value, lambda one: one['id'])"),
+        ("try(random_shuffle.b[0].id, var.o.id)", "try_(b[0].id, o.value['id'])"),
+        ("try(var.s[0], 1)", "try_(Fn.lookup_nested(s.string_value, [0]), 1)"),
+        ("var.o.a && !(var.o.b || can(var.o.c))", "o.value['a'] & ~(o.value['b'] | Fn.can(o.value['c']))"),
+        ("var.s && var.o", "Op.and_(s.string_value, o.value)"),
+        ("range(var.n)", "expression('range(var.n)')"),
     ],
 )
 def test_references_and_common_functions_are_typed_and_the_rest_is_kept(expression, expected):
@@ -203,7 +210,7 @@ def test_each_typed_function_is_called_with_the_same_arguments(project):
         project, write_files(project / "infra", {"main.tf": f"{variables}locals {{\n{values}}}"})
     )
 
-    assert source.count("Fn.") == len(calls)
+    assert source.count("Fn.") + source.count("try_(") == len(calls)
     assert synthesize(project)["locals"] == {name: f"${{{call}}}" for name, call in calls.items()}
 
 

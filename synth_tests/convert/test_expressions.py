@@ -23,7 +23,24 @@ variable "l" {
   type    = list(number)
   default = [3, -1, 4]
 }
+variable "set" {
+  type    = set(string)
+  default = ["x", "y"]
+}
+variable "rows" {
+  type    = list(object({ id = string, on = bool, tags = list(string), pair = any }))
+  default = [
+    { id = "a", on = true, tags = ["t"], pair = [1] },
+    { id = "b", on = false, tags = [], pair = [2] },
+  ]
+}
 variable "o" { default = { s = "5", n = 2, list = ["p", "q"] } }
+locals {
+  number = var.n * 2
+  string = "<${var.s}>"
+  set    = toset(["z"])
+  text   = format("%s", var.s)
+}
 """
 TEXTS = ["a", " ", "  ", "\t", "$", "%", "$${", "%%{", "{", "}", "'", "#", "//", "é", "\xa0", "~", "/*"]
 QUOTED_TEXTS = [r"\n", r"\"", r"\\", r"\u0024", r"\u0025", r"\r"]
@@ -40,11 +57,18 @@ GRAMMAR = {
         ),
         *("-(<number>)", "(<number>)", "length(<list>)", "max(<number>, <number>)", "abs(<number>)"),
         *("(<bool> ? <number> : <number>)", "try(var.l[<number>], 9)", "var.o.s * 1"),
+        *("max([for n in var.l : n * <number>]...)", "try(var.rows[var.n].pair[0], <number>)"),
     ],
     "bool": [
         *("true", "var.b", "!(<bool>)", "<bool> && <bool>", "<bool> || <bool>", "(<bool>)"),
         *("<number> < <number>", "<number> == <number>", "<string> != <string>", "can(var.o.absent)"),
         *("contains(<list>, <string>)", "startswith(<string>, <string>)", "var.o.s == 5"),
+        *(
+            "var.rows[0].on",
+            "can(<loose>[<key>])",
+            "try(var.o.absent, <bool>)",
+            'lookup({ a = "true" }, "a", "")',
+        ),
     ],
     "string": [
         *("var.s", "var.o.s", "local.string", "var.o.list[0]", "path.module", "<quoted>", "<quoted>"),
@@ -54,10 +78,27 @@ GRAMMAR = {
     "list": [
         *("var.o.list", "[<string>, <string>]", "concat(<list>, <list>)", "var.o.list[*]"),
         *("[for s in <list> : <string>]", "keys({ a = <any>, (<string>) = 1 })", "split(<string>, <string>)"),
+        *("var.rows[*].id", "var.rows.*.id", "flatten(var.rows[*].tags[*])", "[for key in var.set : key]"),
+        *("[for key, val in <list> : <string> if <bool>]", '[for var in <list> : "${var}."]'),
+        *('[for s in <list> : "%{ for val in [1] }${s}${val}%{ endfor }"]', "try(<list>, [])"),
+        *("[for r in var.rows : r.id if r.on || <bool>]", '[for k, v in var.set : "${k}${v}"]'),
     ],
+    "loose": [
+        *("var.s", "var.set", "var.l", "var.o", "var.rows", "var.rows[1].tags", "local.string", "local.set"),
+        *("local.text", "<list>", "toset(<list>)", 'format("%s", var.s)', "var.rows.*.pair[0]", "var.o[*]"),
+        *("[for r in var.rows : r.id][0]", "(var.b ? var.set : var.set)", "var.rows[*].pair[0]"),
+    ],
+    "key": ["0", "1", "var.n", "var.l[1]", "var.o.n", '"s"', "var.o.s", '"0"', "(var.o.n - 3)"],
     "any": [
         *("<number>", "<bool>", "<string>", "<string>", "<list>", "null", "[<any>, <any>]"),
         *('{ a = <any>, "$${b}" = <any> }', "merge({ k = <any> }, var.o)", 'lookup(var.o, "absent", <any>)'),
+        *("try(<loose>[<key>], <any>)", "try(<loose>.id, null)", "try(<loose>[*].id, 0)", "<loose>[*]"),
+        *("{ for s in <list> : s => <any>... }", "{ for i, r in var.rows : r.id => [i, <any>] if <bool> }"),
+        *(
+            '{ "k${<string>}" = <any>, b = 1 }',
+            "{ (<number>) = <any> }",
+            "{ for r in var.rows : r.id => 1... }",
+        ),
     ],
 }
 
@@ -97,11 +138,11 @@ def template(generator, texts, depth):
 
 def configuration(seed, count):
     generator = random.Random(seed)
-    blocks = [VARIABLES, 'locals {\n  number = var.n * 2\n  string = "<${var.s}>"\n}\n']
+    blocks = [VARIABLES]
     for number in range(count):
         value = expression(generator, "any", 3)
         if number % 3 == 0:
-            body = "".join(template(generator, HEREDOC_TEXTS, 2) for _ in range(3))
+            body = "".join(template(generator, HEREDOC_TEXTS, 2).rstrip("$%") for _ in range(3))
             value = f"<<{generator.choice(['-', '-', ''])}EOT\n    {body}\n  EOT\n"
             value = generator.choice([value, f"upper({value})", f"[for x in [1] : {value}]"])
         blocks.append(f'output "o{number}" {{\n  value = [{value}]\n}}\n')

@@ -10,7 +10,7 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.azure.arm.declaration import ArmDeclaration
-from cloudres_cdktf.codegen import ProviderBindings, package_name, read_declaration
+from cloudres_cdktf.codegen import HEADER, ProviderBindings, package_name, read_declaration
 from cloudres_cdktf.codegen.azure.names import package_of
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.installed import installed_bindings, is_forwarder
@@ -29,6 +29,13 @@ class GeneratedModule:
 
     module: str
     declaration: Declaration
+    file: Path | None = None
+
+    @property
+    def is_current(self) -> bool:
+        """Whether its stub has the keywords that came after the first release, such as `logical_id`."""
+        stub = self.file and self.file.with_suffix(".pyi")
+        return not (stub and stub.is_file()) or b" logical_id: " in stub.read_bytes()
 
     @property
     def symbol(self) -> py.Symbol:
@@ -77,7 +84,7 @@ class _WrittenPackage(Package):
             if module != "provider":
                 declaration = read_declaration(file)
                 if (declaration.kind, declaration.type) == (kind, type_):
-                    return GeneratedModule(f"{self.name}.{module}", declaration)
+                    return GeneratedModule(f"{self.name}.{module}", declaration, file)
             module += "_"
         return None
 
@@ -113,6 +120,12 @@ class Bindings:
     def find(self, source: str, types: Collection[tuple[ElementKind, str]]) -> Package | None:
         """The first package that has all of these types."""
         return next((p for p in self.packages(source) if all(p.binding(*key) for key in types)), None)
+
+    def module(self, package: str) -> GeneratedModule | None:
+        """The class of a Terraform module, if it has been generated."""
+        file = self._folder.joinpath(*package.split("."), "__init__.py")
+        is_ours = file.is_file() and file.read_bytes().startswith(HEADER.strip().encode())
+        return GeneratedModule(self._prefix + package, read_declaration(file), file) if is_ours else None
 
     def planned(self, provider: ProviderModel) -> Package:
         """The package that `cloudres get` would write for this schema."""

@@ -82,6 +82,32 @@ class Lambda:
 
 
 @attrs.frozen
+class Function:
+    """A `def`, which can stand only as a statement."""
+
+    name: str
+    parameters: Sequence[str]
+    returns: Code
+    inner: Sequence[Function]
+    body: Code
+
+
+@attrs.frozen
+class Tuple:
+    """Of two or more."""
+
+    items: Sequence[Code]
+
+
+@attrs.frozen
+class Pairs:
+    """A dict whose keys are code."""
+
+    keys: Sequence[Code]
+    values: Sequence[Code]
+
+
+@attrs.frozen
 class List:
     items: Sequence[Code]
 
@@ -102,7 +128,21 @@ class Commented:
 
 
 Code: TypeAlias = (
-    Constant | String | Name | Symbol | Dotted | Subscript | Call | Infix | Lambda | List | Dict | Commented
+    Constant
+    | String
+    | Name
+    | Symbol
+    | Dotted
+    | Subscript
+    | Call
+    | Infix
+    | Lambda
+    | Function
+    | Tuple
+    | Pairs
+    | List
+    | Dict
+    | Commented
 )
 
 
@@ -144,8 +184,12 @@ def walk(code: Code) -> Iterator[Code]:
                 pending += [code.target, code.key]
             case Call():
                 pending += [code.function, *code.arguments, *code.keywords.values()]
-            case Infix(operands=items) | List(items=items):
+            case Infix(operands=items) | List(items=items) | Tuple(items=items):
                 pending += items
+            case Function():
+                pending += [*code.inner, code.body]
+            case Pairs():
+                pending += [*code.keys, *code.values]
             case Dict():
                 pending += code.items.values()
 
@@ -153,7 +197,7 @@ def walk(code: Code) -> Iterator[Code]:
 def fits_in_text(code: Code) -> bool:
     """Whether Python 3.10 takes this between the braces of an f-string."""
     for node in walk(code):
-        if isinstance(node, Commented | Dict | Lambda) or (isinstance(node, Call) and node.tall):
+        if isinstance(node, Commented | Dict | Pairs | Lambda) or (isinstance(node, Call) and node.tall):
             return False
         if isinstance(node, String) and not all(
             isinstance(part, str) and part.isprintable() and not set(part) & set("'\"\\#")
@@ -243,6 +287,13 @@ class Printer:
                 return f"[{self._items([('', item) for item in code.items])}]"
             case Dict():
                 return f"{{{self._items([(f'{self._string(k)}: ', v) for k, v in code.items.items()])}}}"
+            case Tuple():
+                return f"({self._items([('', item) for item in code.items])})"
+            case Pairs():
+                keys = [f"{self.expression(key)}: " for key in code.keys]
+                return f"{{{self._items(list(zip(keys, code.values, strict=True)))}}}"
+            case Function():
+                return code.name
             case Lambda():
                 return f"lambda {', '.join(code.parameters)}: {self.expression(code.body)}"
             case Infix():
@@ -273,6 +324,14 @@ class Printer:
         return "\n".join(["", *lines, ""])
 
     def _item(self, prefix: str, code: Code, suffix: str) -> list[str]:
+        if isinstance(code, Function):
+            parameters = ", ".join(
+                f"{name}: {self._symbol(Symbol('typing', 'Any'))}" for name in code.parameters
+            )
+            body = [line for inner in code.inner for line in self._item("", inner, "")]
+            body += self._item("return ", code.body, "")
+            head = f"def {code.name}({parameters}) -> {self.expression(code.returns)}:"
+            return [head, *(f"    {line}" for line in body)]
         if not isinstance(code, Commented):
             return [prefix + self.expression(code) + suffix]
         lines = self._item(prefix, code.value, suffix)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -11,8 +12,9 @@ import click
 from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.convert import STANDARD_INPUT, Document, Origin, convert, is_whole, read_documents
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.fetch import get_bindings
 from cloudres_cdktf.hcl.source.reading import MAX_BYTES, decode
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.project import ModuleEntry, Project
 
 _STACK_NAME = re.compile(r"\w[\w-]*", re.ASCII)
 
@@ -24,7 +26,12 @@ _STACK_NAME = re.compile(r"\w[\w-]*", re.ASCII)
     "--out", metavar="FILE", type=click.Path(path_type=Path), help="Write here, not to standard output."
 )
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
-def command(path: Path | None, stack: str, out: Path | None, force: bool) -> None:
+@click.option(
+    "--add-modules",
+    is_flag=True,
+    help="List the called modules in cdktf.json, and use classes made for them.",
+)
+def command(path: Path | None, stack: str, out: Path | None, force: bool, add_modules: bool) -> None:
     """Turn HCL into a Python app with the same addresses.
 
     PATH is a folder, a .tf or .tf.json file, or - for standard input.
@@ -35,17 +42,23 @@ def command(path: Path | None, stack: str, out: Path | None, force: bool) -> Non
         writer.refuse_to_overwrite([out])
     if path is None and sys.stdin.isatty():
         raise click.UsageError("Name a folder or a file, or pipe HCL in.")
-    if path is None or path == Path("-"):
-        text = decode(sys.stdin.buffer.read(MAX_BYTES + 1), STANDARD_INPUT)
-        documents, origin = [Document.of(STANDARD_INPUT, text)], Origin(Path.cwd(), has_state=False)
-    else:
-        documents = read_documents(path)
+    path = None if path == Path("-") else path
+    text = "" if path else decode(sys.stdin.buffer.read(MAX_BYTES + 1), STANDARD_INPUT)
+
+    def read() -> list[Document]:
+        return read_documents(path) if path else [Document.of(STANDARD_INPUT, text)]
+
+    documents, origin = read(), Origin(Path.cwd(), has_state=False)
+    if path:
         origin = Origin(path if path.is_dir() else path.parent, has_state=is_whole(path))
     if out and any(Path(document.name).resolve() == out.resolve() for document in documents):
         raise CloudresError(f"{out} is one of the files being converted. Name a Python file.")
     folder = (Project.locate(out.parent) if out else None) or Project.locate()
-    project = Project.read(folder) if folder else None
+    project = Project.read(folder) if folder else Project.find() if add_modules else None
     conversion = convert(documents, origin, stack=stack, project=project, destination=out)
+    if add_modules and project:
+        project = _with_modules(project, conversion.unlisted_modules)
+        conversion = convert(read(), origin, stack=stack, project=project, destination=out)
     if out:
         writer.save(out, conversion.source, force=force)
         click.echo(f"Wrote {out}.", err=True)
@@ -53,3 +66,17 @@ def command(path: Path | None, stack: str, out: Path | None, force: bool) -> Non
         click.echo(conversion.source.encode(), nl=False)
     for note in conversion.notes:
         click.echo(f"Note: {note}", err=True)
+    if conversion.unlisted_modules:
+        click.echo("Note: To call modules through typed classes, convert with --add-modules.", err=True)
+
+
+def _with_modules(project: Project, modules: Sequence[ModuleEntry]) -> Project:
+    """cdktf.json changes only once the bindings are there."""
+    entries = [
+        {"name": m.name, "source": m.source} | ({"version": m.version} if m.version else {}) for m in modules
+    ]
+    changes = {"terraformModules": [*(module.entry for module in project.modules), *entries]}
+    get_bindings(project.overridden(changes))
+    for module in modules:
+        click.echo(f"Added the module {module.name} to {project.file}.", err=True)
+    return project.update(changes) if modules else project

@@ -53,6 +53,7 @@ KINDS = {
             *_REPETITION,
             *_meta(providers="ModuleProviders"),
             Keyword("skip_asset_creation_from_local_modules", "_b.bool | None"),
+            Keyword("source", "_b.str | None"),
         ],
     ),
 }
@@ -105,6 +106,8 @@ class StubWriter:
         positional = f"{scope}: _t.Construct, {id_}: _b.str"
         if any(each.name in (scope, id_) for each in keywords):
             positional = "_scope: _t.Construct, _id: _b.str, /"
+        if declaration.kind != "provider" and "logical_id" not in body.fields:
+            meta = [*meta, Keyword("logical_id", "_b.str | None")]
         yield OVERLOAD
         yield from method_lines("__init__", f"self, {positional}", keywords + meta, paragraphs)
         yield OVERLOAD

@@ -78,6 +78,10 @@ class ListRef(Uncountable, list[Plain], Generic[Plain, Item]):  # type: ignore[m
         held: Any = expression.number_list if type_.element == NUMBER else tokens.as_list(expression.token)
         list.extend(self, held)
 
+    if TYPE_CHECKING:
+
+        def _item(self, expression: Expression) -> Item: ...
+
     def __iter__(self) -> Any:
         return list.__iter__(self) if called_by_carrier() else super().__iter__()
 
@@ -115,6 +119,10 @@ class MapRef(Uncountable, dict[str, Plain], Generic[Plain, Item]):  # type: igno
         self._expression = expression
         filler: Any = _MAP_VALUES.get((type_.element or DYNAMIC).kind, tokens.ANY_MAP_VALUE)
         dict.update(self, {tokens.as_map_key(expression.token): filler})
+
+    if TYPE_CHECKING:
+
+        def _item(self, expression: Expression) -> Item: ...
 
     def __bool__(self) -> bool:
         return True

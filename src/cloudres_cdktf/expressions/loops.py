@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, overload
 
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import typed
-from cloudres_cdktf.expressions.capture import blaming, capture
+from cloudres_cdktf.expressions.capture import Problem, blaming, capture
 from cloudres_cdktf.expressions.expressions import (
     Code,
     Expression,
@@ -82,12 +82,23 @@ class _Variable(Expression):
 class Comprehension(Expression):
     """A `for` expression. With `core_names`, the body is HCL that says `key` and `val` itself."""
 
-    def __init__(self, loop: Loop, value: Any, key: Any = None, *, core_names: bool = False) -> None:
+    def __init__(
+        self,
+        loop: Loop,
+        value: Any,
+        key: Any = None,
+        *,
+        condition: Any = None,
+        group: bool = False,
+        core_names: bool = False,
+    ) -> None:
         self.loop = loop
         self.value = value
         self.key = key
+        self.condition = condition
+        self.group = group
         self.core_names = core_names
-        self._contain(loop.items, value, key)
+        self._contain(loop.items, value, key, condition)
         self.uses -= {loop}
 
     def render(self, renderer: Renderer) -> Code:
@@ -99,9 +110,11 @@ class Comprehension(Expression):
         )
         with renderer.inside(self.loop, *names):
             head = f"for {names[0]}, {names[1]} in {source}:"
+            tail = renderer.code(self.value) + (" ..." if self.group else "")
+            tail += "" if self.condition is None else f" if {renderer.code(self.condition)}"
             if self.key is None:
-                return Code(f"[ {head} {renderer.code(self.value)}]", True)
-            return Code(f"{{ {head} {renderer.code(self.key)} => {renderer.code(self.value)} }}", True)
+                return Code(f"[ {head} {tail}]", True)
+            return Code(f"{{ {head} {renderer.code(self.key)} => {tail} }}", True)
 
 
 class _DynamicBlock(Expression):
@@ -223,14 +236,20 @@ def dynamic_items(items: Untyped | Blocks[Any], content: Callable[[Any, Any], Re
 def dynamic_items(items: Any, content: Callable[[Any, Any], Any]) -> Dynamic[Any]:
     """As `dynamic`, with each value's key or position too."""
     with blaming("dynamic"):
-        source = capture(items)
+        loop, key, value = loop_over(items)
+    return Dynamic(loop, content(key, value))
+
+
+def loop_over(items: Any) -> tuple[Loop, Any, Any]:
+    """A loop, with references to its current key and value."""
+    source = capture(items)
     type_ = type_of(source)
     if source is None or type_.kind in ("string", "number", "bool"):
-        raise InputError(f"dynamic: expected a list or a map, got {type(items).__name__}.")
+        raise Problem(f"expected a list or a map, got {type(items).__name__}.")
     loop = Loop(source)
     key_type = {"list": NUMBER, "map": STRING}.get(type_.kind, DYNAMIC)
     if isinstance(source, Reference):
         value = source._item(loop.value)
     else:
         value = typed.reference(type_.element or DYNAMIC, loop.value)
-    return Dynamic(loop, content(typed.reference(key_type, loop.key), value))
+    return loop, typed.reference(key_type, loop.key), value

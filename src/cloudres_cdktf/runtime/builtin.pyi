@@ -19,6 +19,7 @@ class DataResource(_t.Resource):
         lifecycle: _t.Lifecycle | None = None,
         provider: _t.TerraformProvider | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: str | None = None,
     ) -> None: ...
     input: Any
     triggers_replace: Any

@@ -33,6 +33,9 @@ class Configured(BodyHolder, TerraformElement):
     def __init__(self, /, *args: Any, **keywords: Any) -> None:
         scope, id = self._take_position(args, keywords)
         given = {name: keywords.pop(name) for name in self._extra_keywords if name in keywords}
+        # An attribute of the same name comes first.
+        is_named = "logical_id" in keywords and "logical_id" not in self._schema_body.fields
+        logical_id = keywords.pop("logical_id") if is_named else None
         try:
             self._refuse_misspelt_keywords(keywords)
             values = check_fields(self._binding, self._schema_body, keywords)
@@ -44,6 +47,7 @@ class Configured(BodyHolder, TerraformElement):
             warn_deprecated(self._binding.declaration.type)
         vars(self).update(_slot=Slot(self._binding.root_type, values, self), _reference_cache={})
         self._join_with(scope, id, extras)
+        self._start_name(logical_id)
         self._note_write_only(values)
 
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:

@@ -137,6 +137,10 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
     def _construct_node_metadata(self) -> Mapping[str, Any]:
         return {"metadata": {"path": self._tree_place.path, "uniqueId": self._fix_name()}}
 
+    def _start_name(self, logical_id: str | None) -> None:
+        if logical_id is not None:
+            self.override_logical_id(logical_id)
+
     def _choose_name(self, name: str | None) -> None:
         if self._logical_naming.is_in_fqn:
             raise SynthError(

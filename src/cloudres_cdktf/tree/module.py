@@ -43,7 +43,11 @@ def _check_providers(value: Any) -> list[Any]:
     return copy_list(value, _check_provider_entry)
 
 
-_CHECKS = {"providers": _check_providers, _SKIP_ASSET: lambda value: meta.expect(value, bool, "a bool")}
+_CHECKS = {
+    "providers": _check_providers,
+    "source": lambda value: meta.expect(value, str, "a string"),
+    _SKIP_ASSET: lambda value: meta.expect(value, bool, "a bool"),
+}
 
 
 class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformModule"):
@@ -151,7 +155,7 @@ def _provider_of(entry: Any) -> Any:
 
 
 class Module(Configured, TerraformModule):
-    _extra_keywords = ("count", "depends_on", "for_each", "providers", _SKIP_ASSET)
+    _extra_keywords = ("count", "depends_on", "for_each", "providers", _SKIP_ASSET, "source")
 
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
         return meta.check_meta(extras, _CHECKS)
@@ -159,7 +163,10 @@ class Module(Configured, TerraformModule):
     def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         module = self._binding.declaration.module
         near = Path(sys.modules[self._binding.module].__file__ or "").parent
-        self._call_module(scope, id, module["source"], module.get("version"), extras, near)
+        if source := extras.pop("source", None):
+            self._call_module(scope, id, source, None, extras, near)
+        else:
+            self._call_module(scope, id, module["source"], module.get("version"), extras, near)
 
 
 def output_property(name: str) -> property:
@@ -184,6 +191,7 @@ class TerraformHclModule(TerraformModule, core.TerraformHclModule, stands_for="T
         for_each: core.ITerraformIterator | None = None,
         providers: Sequence[ProviderEntry] | None = None,
         skip_asset_creation_from_local_modules: bool | None = None,
+        logical_id: str | None = None,
     ) -> None:
         self._module_inputs: dict[str, Any] = {}
         with blaming(lambda: path_for(self, scope, id)):
@@ -200,6 +208,7 @@ class TerraformHclModule(TerraformModule, core.TerraformHclModule, stands_for="T
             providers=providers,
             skip_asset_creation_from_local_modules=skip_asset_creation_from_local_modules,
         )
+        self._start_name(logical_id)
 
     @property
     def variables(self) -> Mapping[str, Any]:

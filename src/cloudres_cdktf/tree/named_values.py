@@ -78,6 +78,7 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, stands_for="Terrafo
         type: str | None = None,
         validation: Sequence[Condition] | None = None,
         ephemeral: bool | None = None,
+        logical_id: str | None = None,
     ) -> None:
         check_position(self, scope, id)
         with blaming(lambda: path_for(self, scope, id)):
@@ -92,6 +93,7 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, stands_for="Terrafo
         self._type = _type_of_variable(type) if type else DYNAMIC
         self._declaration = config if default is None else {**config, "default": self._default}
         self._join_stack(scope, id, "var")
+        self._start_name(logical_id)
         if ephemeral:
             self._tree_place.record.require(EPHEMERAL_SINCE)
         for condition in validation or ():
@@ -176,11 +178,12 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, stands_for="Terrafo
 
 
 class TerraformLocal(_NamedValue, core.TerraformLocal, stands_for="TerraformLocal"):
-    def __init__(self, scope: Construct, id: str, expression: Any) -> None:
+    def __init__(self, scope: Construct, id: str, expression: Any, *, logical_id: str | None = None) -> None:
         check_position(self, scope, id)
         with blaming(lambda: path_for(self, scope, id)):
             self._assign_expression(capture(expression))
         self._join_stack(scope, id, "local")
+        self._start_name(logical_id)
 
     def _assign_expression(self, value: Any) -> None:
         fix_names(value)

@@ -8,16 +8,16 @@ from typing import Any, NoReturn, TypeVar
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.config.blocks import COMMENT
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions import ListRef, MapRef, StringRef, typed
-from cloudres_cdktf.expressions.capture import Problem, blaming, capture
+from cloudres_cdktf.expressions import ListRef, MapRef
+from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.expressions.expressions import Expression, Misread, step, uses_of
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.flexible import TextRef
+from cloudres_cdktf.expressions.forms import for_list, for_map
 from cloudres_cdktf.expressions.iterators import refuse_other_iterators
-from cloudres_cdktf.expressions.loops import Comprehension, Loop
 from cloudres_cdktf.expressions.portable import expanded, fix_names
-from cloudres_cdktf.expressions.references import index_into, is_known, refuse, type_of
-from cloudres_cdktf.schema.model import DYNAMIC, STRING, Type
+from cloudres_cdktf.expressions.references import index_into, is_known, refuse
+from cloudres_cdktf.schema.model import DYNAMIC, Type
 from cloudres_cdktf.tree import meta
 from cloudres_cdktf.tree.dependencies import within_stack
 from cloudres_cdktf.tree.element import TerraformElement
@@ -157,6 +157,11 @@ class Repeatable(TerraformElement):
             raise InputError(f"{self._place()}: only a construct with count or for_each has instances.")
         return repeat
 
+    def _item(self: Self, expression: Expression) -> Self:
+        """The instance that a loop is at."""
+        self._require_repeated()
+        return self._instance_view(expression)
+
     def _instance_view(self: Self, expression: Expression) -> Self:
         instance = object.__new__(type(self))
         vars(instance).update(vars(self), _expression=expression, _reference_cache={}, _is_instance=True)
@@ -178,28 +183,17 @@ class Repeatable(TerraformElement):
 
 def collect(construct: Self, value: Callable[[Self], Item]) -> ListRef[Item, Item]:
     """A list with `value` of each instance of a construct, in the order of their indexes or keys."""
-    loop, item = _each_instance(construct, value)
-    return ListRef(Type("list", _element_type(item)), Comprehension(loop, item))
+    return for_list(_with_instances(construct), lambda one: value(one))
 
 
 def collect_by_key(construct: Self, value: Callable[[Self], Item]) -> MapRef[Item, Item]:
     """A map from each instance's key to `value` of it."""
-    loop, item = _each_instance(construct, value)
-    key: StringRef = typed.reference(STRING, loop.key)
-    return MapRef(Type("map", _element_type(item)), Comprehension(loop, item, key))
+    return for_map(_with_instances(construct), lambda key, one: (key, value(one)))
 
 
-def _each_instance(construct: Self, value: Callable[[Self], Any]) -> tuple[Loop, Any]:
+def _with_instances(construct: object) -> Any:
     if not isinstance(construct, Repeatable):
         raise InputError(
             f"collect: expected a resource or a module from cloudres, got {type(construct).__name__}."
         )
-    construct._require_repeated()
-    loop = Loop(construct._expression)
-    with blaming("collect"):
-        return loop, capture(value(construct._instance_view(loop.value)))
-
-
-def _element_type(item: Any) -> Type:
-    type_ = type_of(item)
-    return DYNAMIC if type_.innermost_body else type_
+    return construct

@@ -23,9 +23,10 @@ from cloudres_cdktf.adopt.convert.elements import (
     in_order,
 )
 from cloudres_cdktf.adopt.convert.files import Files
+from cloudres_cdktf.adopt.convert.modules import ModuleClasses
 from cloudres_cdktf.adopt.convert.providers import Providers
 from cloudres_cdktf.adopt.convert.scope import Scope
-from cloudres_cdktf.adopt.convert.values import Translation, api
+from cloudres_cdktf.adopt.convert.values import Translation, api, reference
 from cloudres_cdktf.adopt.convert.verbatim import references
 from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
 from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
@@ -34,13 +35,14 @@ from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.modules import loaded_files
 from cloudres_cdktf.hcl.source import read_text, syntax
-from cloudres_cdktf.project import Project
-from cloudres_cdktf.schema.model import DYNAMIC, STRING
+from cloudres_cdktf.project import ModuleEntry, Project
+from cloudres_cdktf.schema.model import STRING
 
 _FOLDER = py.Name("SOURCE")
 _FILES = py.Name("source_folder")
 _CONTEXT: list[tuple[str, ...]] = [("path", "module"), ("path", "root"), ("terraform", "workspace")]
-_RESERVED = ("scope", "expression", "dynamic", "dynamic_items", _FILES.name, *map("_".join, _CONTEXT))
+_FUNCTIONS = ("expression", "dynamic", "dynamic_items", "for_list", "for_map", "splat", "collect")
+_RESERVED = ("scope", *_FUNCTIONS, _FILES.name, *map("_".join, _CONTEXT))
 _DECLARED_ROOTS = ("var", "local", "data", "ephemeral", "module")
 
 _APP = """\
@@ -68,6 +70,8 @@ class Conversion:
     source: str
     notes: Sequence[str]
     """What the user has still to do or check."""
+    unlisted_modules: Sequence[ModuleEntry] = ()
+    """Those that would be called through a class if cdktf.json listed them."""
 
 
 @attrs.frozen
@@ -95,22 +99,26 @@ def convert(
     """`destination` is the file that the app will be, which its paths start from."""
     outline = top_level_blocks([document.outline() for document in documents])
     check_headers(outline)
-    providers = Providers(outline, Bindings(project), origin.folder)
+    bindings = Bindings(project)
+    providers = Providers(outline, bindings, origin.folder)
     files = [document.read(providers.body) for document in documents]
     blocks = top_level_blocks(files)
     check_headers(blocks)
     if not blocks:
         raise CloudresError(f"There is nothing to convert in {documents[0].name}.")
-    app = _App(blocks, providers, origin)
+    modules = ModuleClasses(project, bindings, origin.folder)
+    app = _App(blocks, providers, modules, origin)
     groups = app.groups()
     groups = _with_remaining_comments(files, groups)
     home = destination.parent if destination else project.directory if project else Path.cwd()
     source = _source(groups, stack, Path(os.path.relpath(origin.folder.resolve(), home.resolve())))
-    return Conversion(format_source(source, destination), list(app.notes()))
+    return Conversion(format_source(source, destination), list(app.notes()), modules.unlisted)
 
 
 class _App:
-    def __init__(self, blocks: Sequence[syntax.Block], providers: Providers, origin: Origin) -> None:
+    def __init__(
+        self, blocks: Sequence[syntax.Block], providers: Providers, modules: ModuleClasses, origin: Origin
+    ) -> None:
         self._blocks = blocks
         self._providers = providers
         self._origin = origin
@@ -121,12 +129,15 @@ class _App:
         self._notes: list[str] = []
         self._names = py.Names(_RESERVED)
         self._elements: dict[Address, Declared] = declare(blocks, providers, self._names)
+        for element in self._elements.values():
+            if element.kind == "module":
+                element.binding = modules.find(element.block)
 
     def groups(self) -> list[list[py.Statement]]:
         origin = Translation(py.Dotted(_FILES, "origin"), STRING, True)
-        known = {names: Translation(py.Name("_".join(names)), DYNAMIC, True) for names in _CONTEXT}
-        scope = Scope(self._elements, {}, known, origin=origin, notes=self._notes)
-        constructs = Constructs(scope, self._providers, self._names, self._module_source)
+        known = {names: reference(py.Name("_".join(names))) for names in _CONTEXT}
+        scope = Scope(self._elements, self._names, {}, known, origin=origin, notes=self._notes)
+        constructs = Constructs(scope, self._providers, self._module_source)
         groups = [constructs.statements(element) for element in in_order(self._elements)]
         read = names_read(groups)
         context = [

@@ -9,6 +9,8 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.adopt.bindings import GeneratedModule
+from cloudres_cdktf.adopt.convert.bodies import Bodies
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.elements import Declared
 from cloudres_cdktf.adopt.convert.expressions import Translator
@@ -74,17 +76,22 @@ def _with_python_numbers(value: Any, node: syntax.Node) -> Any:
 class Arguments:
     """Gathers what one construct is given, and the statements that go before and after it."""
 
-    def __init__(self, element: Declared, translator: Translator, names: py.Names) -> None:
+    def __init__(self, element: Declared, translator: Translator) -> None:
         self.element = element
         self.translator = translator
         self.keywords: dict[str, py.Code] = {}
         self.before: list[py.Statement] = []
         self.after: list[py.Statement] = []
-        self._names = names
 
     def give(self, name: str, read: Reader, keyword: str | None = None) -> None:
         if attribute := self.element.block.attributes.get(name):
             self.keywords[keyword or name] = commented(attribute, read(attribute.value))
+
+    def give_body(self, binding: GeneratedModule, meta: Collection[str]) -> None:
+        """All that the provider's schema defines."""
+        bodies = Bodies(self.translator, binding)
+        self.keywords |= bodies.keywords(self.element.block, binding.declaration.body, meta)
+        self.before += map(py.Statement, bodies.functions)
 
     def call(self, method: str, *arguments: py.Code, **keywords: py.Code) -> py.Code:
         return py.Call(py.Dotted(py.Name(self.element.variable), method), arguments, keywords)
@@ -109,9 +116,9 @@ class Arguments:
             members: dict[tuple[str, ...], Type] = {("count", "index"): NUMBER}
             self._repeat(count, name, total, py.Call(api("TerraformCount", "of"), [total]), members)
         elif for_each := block.attributes.get("for_each"):
-            iterator = self._iterator(for_each.value)
+            iterator, items = self._iterator(for_each.value)
             members = {("each", "key"): STRING, ("each", "value"): DYNAMIC}
-            self._repeat(for_each, f"{variable}_each", iterator, iterator, members)
+            self._repeat(for_each, f"{variable}_each", iterator, iterator, members, items.held_item)
 
     def depends_on(self) -> None:
         self.give("depends_on", self._addresses)
@@ -161,32 +168,35 @@ class Arguments:
         inline: py.Code,
         named: py.Code,
         members: dict[tuple[str, ...], Type],
+        held_value: Type | None = None,
     ) -> None:
         if any(names[:2] in members for names in references(self.element.block)):
-            inline = py.Name(name := self._names.claim(wish))
+            inline = py.Name(name := self.translator.scope.names.claim(wish))
             self.before.append(py.Statement(named, name))
             known = {
-                names: Translation(py.Dotted(inline, names[1]), type_, True)
+                names: Translation(
+                    py.Dotted(inline, names[1]), type_, True, held=held_value if names[1] == "value" else None
+                )
                 for names, type_ in members.items()
             }
             scope = self.translator.scope
             self.translator = Translator(attrs.evolve(scope, known={**scope.known, **known}))
         self.keywords[attribute.name] = commented(attribute, inline)
 
-    def _iterator(self, node: syntax.Node) -> py.Code:
+    def _iterator(self, node: syntax.Node) -> tuple[py.Code, Translation]:
         if (
             isinstance(node, syntax.FunctionCall)
             and node.name == "toset"
             and len(node.operands) == 1
             and not node.expands
         ):
-            items = self.translator.code(node.operands[0], Want(Type("list", DYNAMIC), plain=True))
-            return py.Call(api("TerraformIterator", "from_list"), [items])
+            items = self.translator.value(node.operands[0], Want(Type("list", DYNAMIC), plain=True))
+            return py.Call(api("TerraformIterator", "from_list"), [items.code]), items
         value = self.translator.value(node)
         if value.type == Type("set", STRING):
-            return py.Call(api("TerraformIterator", "from_list"), [value.code])
-        entries = self.translator.code(node, Want(Type("map", DYNAMIC)))
-        return py.Call(api("TerraformIterator", "from_map"), [entries])
+            return py.Call(api("TerraformIterator", "from_list"), [value.code]), value
+        entries = self.translator.value(node, Want(Type("map", DYNAMIC)))
+        return py.Call(api("TerraformIterator", "from_map"), [entries.code]), entries
 
     def _dependency(self, node: syntax.Node) -> py.Code | None:
         address = traversal(node)

@@ -10,10 +10,10 @@ from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.expressions import Translator
-from cloudres_cdktf.adopt.convert.values import Translation, Want, api
+from cloudres_cdktf.adopt.convert.values import Want, api
 from cloudres_cdktf.adopt.convert.verbatim import iterator_of, references
 from cloudres_cdktf.hcl.source import SourceError, syntax
-from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Body, Field, Type
+from cloudres_cdktf.schema.model import Body, Field, Type
 from cloudres_cdktf.suggestions import closest
 
 
@@ -21,7 +21,8 @@ from cloudres_cdktf.suggestions import closest
 class Bodies:
     translator: Translator
     binding: GeneratedModule
-    names: py.Names
+    functions: list[py.Function] = attrs.Factory(list)
+    """What must be defined before the keywords are given."""
 
     def keywords(self, block: syntax.Block, body: Body, meta: Collection[str] = ()) -> dict[str, py.Code]:
         """The keywords for all of a block's items but those named in `meta`."""
@@ -124,24 +125,30 @@ class Bodies:
             )
 
         items = self.translator.value(given["for_each"].value)
-        key, value = self.names.claim(f"{iterator}_key"), self.names.claim(iterator, f"{iterator}_value")
-        key_type = {"list": NUMBER, "map": STRING}.get(items.type.kind) if items.reference else None
-        value_type = items.type.element if items.reference else None
+        names = self.translator.scope.names
+        key, value = names.claim(f"{iterator}_key"), names.claim(iterator, f"{iterator}_value")
         scope = self.translator.scope
         renamed = {
             **scope.renamed,
-            (iterator, "key"): Translation(py.Name(key), key_type or DYNAMIC, True),
-            (iterator, "value"): Translation(py.Name(value), value_type or DYNAMIC, True),
+            (iterator, "key"): items.key(py.Name(key)),
+            (iterator, "value"): items.item(py.Name(value)),
         }
         if items.reference and items.type.kind == "set":
             renamed[iterator, "key"] = renamed[iterator, "value"]  # In a set they are the same.
-        inner = attrs.evolve(self, translator=Translator(attrs.evolve(scope, renamed=renamed)))
+        inner = Bodies(Translator(attrs.evolve(scope, renamed=renamed)), self.binding)
         content = inner._struct(block.blocks("content")[0], body)
-        self.names.release(key)
-        self.names.release(value)
-        if py.Name(key) in py.walk(content):
-            return py.Call(api("dynamic_items"), [items.code, py.Lambda([key, value], content)])
-        return py.Call(api("dynamic"), [items.code, py.Lambda([value], content)])
+        used = [code for part in (*inner.functions, content) for code in py.walk(part)]
+        parameters = [key, value] if py.Name(key) in used else [value]
+        function: py.Code = py.Lambda(parameters, content)
+        if any(isinstance(code, py.Lambda) for code in used):
+            # A type checker's time grows by a large factor with each lambda inside another.
+            function = py.Name(name := names.claim(f"{iterator}_block"))
+            self.functions.append(
+                py.Function(name, parameters, self.binding.struct(body), inner.functions, content)
+            )
+        names.release(key)
+        names.release(value)
+        return py.Call(api("dynamic_items" if parameters[1:] else "dynamic"), [items.code, function])
 
 
 def _field_name(item: syntax.Argument | syntax.Block) -> str:

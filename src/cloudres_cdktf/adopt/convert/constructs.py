@@ -8,13 +8,13 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.arguments import Arguments, bare, flag, only, plain, refuse_others, required
-from cloudres_cdktf.adopt.convert.bodies import Bodies
 from cloudres_cdktf.adopt.convert.comments import commented
 from cloudres_cdktf.adopt.convert.elements import Declared
 from cloudres_cdktf.adopt.convert.expressions import Translator
+from cloudres_cdktf.adopt.convert.modules import CALL_ARGUMENTS
 from cloudres_cdktf.adopt.convert.providers import BUILT_IN, Providers, provider_address, provider_reference
 from cloudres_cdktf.adopt.convert.scope import Scope
-from cloudres_cdktf.adopt.convert.values import NULL, api
+from cloudres_cdktf.adopt.convert.values import NULL, Want, api
 from cloudres_cdktf.adopt.convert.verbatim import code_of, references, traversal
 from cloudres_cdktf.config.module_files import is_local, module_source
 from cloudres_cdktf.hcl.source import SourceError, syntax
@@ -28,11 +28,10 @@ _PROVISIONING = ("provisioner", "connection")
 class Constructs:
     scope: Scope
     providers: Providers
-    names: py.Names
     module_source: Callable[[str], py.Code]
 
     def statements(self, element: Declared) -> list[py.Statement]:
-        given = Arguments(element, Translator(self.scope), self.names)
+        given = Arguments(element, Translator(self.scope))
         write = getattr(self, f"_{element.kind}", self._resource)
         constructor: py.Code = write(given)
         arguments: list[py.Code] = [
@@ -41,10 +40,12 @@ class Constructs:
         ]
         if element.kind == "locals":
             arguments.append(given.keywords.pop("expression"))
+        if not element.keeps_address and _takes_logical_id(element):
+            given.keywords = {"logical_id": py.text(element.name), **given.keywords}
+        elif not element.keeps_address:
+            given.after.insert(0, py.Statement(given.call("override_logical_id", py.text(element.name))))
         call = py.Call(constructor, arguments, given.keywords, tall=len(given.keywords) > 2)
         statements = [*given.before, py.Statement(call, element.variable)]
-        if not element.keeps_address:
-            statements.append(py.Statement(given.call("override_logical_id", py.text(element.name))))
         element.defined = True
         return _with_comments(element.item, [*statements, *given.after])
 
@@ -69,7 +70,7 @@ class Constructs:
     def _locals(self, given: Arguments) -> py.Code:
         assert isinstance(given.element.item, syntax.Argument)
         value = given.translator.value(given.element.item.value)
-        self.scope.local_types[given.element.name] = value.type
+        self.scope.local_values[given.element.name] = value
         given.keywords["expression"] = _or_null(value.code)
         return api("TerraformLocal")
 
@@ -97,10 +98,7 @@ class Constructs:
                 element.block.span, "Cannot convert a provider that is built in or has for_each."
             )
         given.give("alias", plain)
-        bodies = Bodies(given.translator, element.binding, self.names)
-        given.keywords |= bodies.keywords(
-            element.block, element.binding.declaration.body, ("alias", "version")
-        )
+        given.give_body(element.binding, ("alias", "version"))
         if constraint := self.providers.usages[element.address[1]].constraint:
             given.keywords["version_constraint"] = py.text(constraint)
         return element.binding.symbol
@@ -110,8 +108,7 @@ class Constructs:
         given.repeat()
         meta = (*_META, *(_PROVISIONING if element.kind == "resource" else ()))
         if element.binding:
-            bodies = Bodies(given.translator, element.binding, self.names)
-            given.keywords |= bodies.keywords(block, element.binding.declaration.body, meta)
+            given.give_body(element.binding, meta)
         elif element.address[:2] == ("data", "terraform_remote_state"):
             return self._remote_state(given)
         else:
@@ -161,23 +158,27 @@ class Constructs:
         block = given.element.block
         refuse_others(block, block.attributes)
         required(block, "source")
-        source = module_source(block)
-        given.give("source", (lambda _: self.module_source(source)) if source else given.template)
-        given.give("version", lambda node: given.template(node) if any(references(node)) else plain(node))
+        source, binding = module_source(block), given.element.binding
+        if not (binding and source and not is_local(source)):
+            given.give("source", (lambda _: self.module_source(source)) if source else given.template)
+            given.give("version", lambda node: given.template(node) if any(references(node)) else plain(node))
         if not source or is_local(source):
             given.keywords["skip_asset_creation_from_local_modules"] = py.Constant(True)
         given.repeat()
-        variables = {
-            name: commented(attribute, _or_null(given.translator.code(attribute.value)))
-            for name, attribute in block.attributes.items()
-            if name not in ("source", "version", "providers", *_REPEATED)
-        }
-        if variables:
-            given.keywords["variables"] = py.Dict(variables)
+        members = binding.members(binding.declaration.body) if binding else {}
+        variables = {}
+        for name, attribute in block.attributes.items():
+            if name not in CALL_ARGUMENTS:
+                member = members.get(name)
+                code = given.translator.code(
+                    attribute.value, Want(member.field.type, binding) if member else Want()
+                )
+                variables[member.name if member else name] = commented(attribute, _or_null(code))
+        given.keywords |= variables if binding or not variables else {"variables": py.Dict(variables)}
         if passed := block.attributes.get("providers"):
             self._pass_providers(given, passed)
         given.depends_on()
-        return api("TerraformHclModule")
+        return binding.symbol if binding else api("TerraformHclModule")
 
     def _pass_providers(self, given: Arguments, attribute: syntax.Argument) -> None:
         if not isinstance(attribute.value, syntax.Object):
@@ -246,6 +247,12 @@ class Constructs:
             call = given.call("add_assertion", **given.condition(assertion))
             given.after.append(py.Statement(commented(assertion, call)))
         return api("TerraformCheck")
+
+
+def _takes_logical_id(element: Declared) -> bool:
+    if binding := element.binding:
+        return binding.is_current and "logical_id" not in binding.declaration.body.fields
+    return element.kind in ("variable", "locals", "module")
 
 
 def _with_comments(item: syntax.Item, statements: Sequence[py.Statement]) -> list[py.Statement]:

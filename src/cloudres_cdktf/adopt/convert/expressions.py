@@ -3,48 +3,66 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
+from functools import reduce
+
+import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.convert import functions
+from cloudres_cdktf.adopt.convert import calls, loops
 from cloudres_cdktf.adopt.convert.comments import commented
-from cloudres_cdktf.adopt.convert.scope import Scope, Step
-from cloudres_cdktf.adopt.convert.values import LISTS, NULL, Translation, Want, api, python_number
+from cloudres_cdktf.adopt.convert.scope import Scope
+from cloudres_cdktf.adopt.convert.steps import Step, follow
+from cloudres_cdktf.adopt.convert.values import (
+    ARGUMENT,
+    LISTS,
+    SCALARS,
+    Translation,
+    Want,
+    api,
+    python_number,
+    reference,
+)
 from cloudres_cdktf.adopt.convert.verbatim import AtOrigin, Parts, code_of, joined, origin_at
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body
 
 _ANYTHING = Want()
-_ARGUMENT = Want(plain=True)
-_SCALARS = (STRING, NUMBER, BOOL, DYNAMIC)
 _STARTS_CODE = re.compile(r"([$%])\{")
-# Python's % takes the other operand's sign, dividing by a literal zero raises, and negation never gives -0.
-_SAME_IN_PYTHON = ("+", "-", "*")
 
 
+@attrs.frozen
 class Translator:
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    scope: Scope
 
     def code(self, node: syntax.Node, want: Want = _ANYTHING) -> py.Code:
         return self.value(node, want).code
 
     def value(self, node: syntax.Node, want: Want = _ANYTHING) -> Translation:
-        value = self._typed(node, want)
-        return value if value and want.takes(value) else self.kept(node)
+        value = self.typed(node, want)
+        is_for_module = want.binding and want.binding.declaration.kind == "module"
+        if not value and is_for_module and isinstance(node, syntax.Collection):
+            # Terraform drops the keys that a module's type lacks, where a struct would refuse them.
+            value = (literal := self.typed(node)) and literal.untyped()
+        return (value and want.fitted(value)) or self.kept(node)
 
     def kept(self, node: syntax.Node) -> Translation:
         while isinstance(node, syntax.Parenthesized):
             node = node.operands[0]
         source = py.String(code_of(node, self.scope.substitute), wraps=True)
-        return Translation(py.Call(api("expression"), [source]), DYNAMIC, True)
+        return reference(py.Call(api("expression"), [source]))
 
-    def _typed(self, node: syntax.Node, want: Want) -> Translation | None:
+    def typed(self, node: syntax.Node, want: Want = _ANYTHING) -> Translation | None:
         match node:
             case syntax.Parenthesized(operands=[inner]) | syntax.Template(parts=[syntax.Node() as inner]):
-                return self._typed(inner, want)
+                return self.typed(inner, want)
             case syntax.Literal(value=None):
-                return Translation(py.Constant(None)) if want.binding or want.type == DYNAMIC else None
+                return (
+                    Translation(py.Constant(None), held=DYNAMIC)
+                    if want.binding or want.type == DYNAMIC
+                    else None
+                )
             case syntax.Literal(value=Decimal() | bool() as value) | syntax.Template(text=str(value)):
                 return self._constant(value, want)
             case syntax.OperatorCall(operator="-", operands=[syntax.Literal(value=Decimal() as number)]):
@@ -57,26 +75,29 @@ class Translator:
                 return self._tuple(node, want)
             case syntax.Object():
                 return self._object(node, want)
-            case syntax.GetAttribute() | syntax.Index():
+            case syntax.Variable() | syntax.GetAttribute() | syntax.Index():
                 return self._reference(node)
-            case syntax.FunctionCall(expands=False):
-                return self._provider_call(node) if "::" in node.name else self._call(node)
+            case syntax.FunctionCall():
+                return calls.call(self, node)
             case syntax.OperatorCall():
-                return self._operation(node)
+                return calls.operation(self, node)
             case syntax.Conditional():
-                operands = [self.code(operand, _ARGUMENT) for operand in node.operands]
-                return Translation(py.Call(api("Fn", "conditional"), operands))
+                return calls.conditional(self, node)
+            case syntax.For():
+                return loops.for_expression(self, node)
+            case syntax.Splat():
+                return loops.splat(self, node)
         return None
 
     def _constant(self, constant: Decimal | bool | str, want: Want) -> Translation | None:
         match want.converted(constant):
             case str(text):
-                return Translation(py.text(text if want.plain else _escaped(text)), STRING)
+                return Translation(py.text(text if want.plain else _escaped(text)), STRING, held=STRING)
             case bool(truth):
-                return Translation(py.Constant(truth), BOOL)
+                return Translation(py.Constant(truth), BOOL, held=BOOL)
             case number:
                 exact = python_number(number)
-                return None if exact is None else Translation(py.Constant(exact), NUMBER)
+                return None if exact is None else Translation(py.Constant(exact), NUMBER, held=NUMBER)
 
     def _template(self, node: syntax.Template, want: Want) -> Translation | None:
         """An f-string. Code that an f-string cannot hold stays code, where strings are templates."""
@@ -97,15 +118,16 @@ class Translator:
                     return None
                 parts.append(part if want.plain else _escaped(part))
                 continue
-            value = None if has_directive else self._typed(part, _ARGUMENT)
-            if value and _interpolates(value):
+            value = None if has_directive else self.typed(part, ARGUMENT)
+            value = value and ARGUMENT.fitted(value)
+            if value and value.is_token and value.type in SCALARS:
                 parts.append(value.code)
             elif want.plain:
                 return None
             else:
                 opening = "%{" if isinstance(part, syntax.Directive) else "${"
                 parts += [opening, *code_of(part, self.scope.substitute), "}"]
-        return Translation(py.String(joined(parts)), STRING)
+        return Translation(_as_text(joined(parts)), STRING)
 
     def _tuple(self, node: syntax.Tuple, want: Want) -> Translation | None:
         if want.type != DYNAMIC and want.type.kind not in LISTS:
@@ -116,7 +138,7 @@ class Translator:
     def _object(self, node: syntax.Object, want: Want) -> Translation | None:
         members = {key: e for e in node.elements if (key := _key_text(e.key)) is not None}
         if len(members) < len(node.elements):
-            return None
+            return self._computed_object(node, want)
         if want.type.body:
             return self._struct(members, want.type.body, want)
         if want.type != DYNAMIC and want.type.kind != "map":
@@ -128,10 +150,28 @@ class Translator:
         }
         return Translation(py.Dict(items))
 
+    def _computed_object(self, node: syntax.Object, want: Want) -> Translation | None:
+        keys = [element.key for element in node.elements if element.key]
+        texts = [text for key in keys if (text := _key_text(key)) is not None]
+        computed = [key for key in keys if _key_text(key) is None]
+        if want.type.kind not in ("map", "dynamic") or len(set(texts)) < len(texts):
+            return None
+        if not want.plain and any(_may_collide(key, keys) for key in computed):
+            return None
+        codes = []
+        for key in (self.value(key, Want(plain=want.plain)) for key in keys):
+            if not (key.type == STRING or (key.is_token and key.type in SCALARS)):
+                return None
+            codes.append(key.code if key.type == STRING and not key.reference else _as_text([key.code]))
+        inner = want.of(want.type.element or DYNAMIC)
+        return Translation(
+            py.Pairs(codes, [commented(e, self._member(e.value, inner)) for e in node.elements])
+        )
+
     def _member(self, node: syntax.Node, want: Want) -> py.Code:
         code = self.code(node, want)
         # Only a collection of strings, numbers or booleans is declared to hold None.
-        return self.kept(node).code if code == py.Constant(None) and want.type not in _SCALARS else code
+        return self.kept(node).code if code == py.Constant(None) and want.type not in SCALARS else code
 
     def _struct(self, given: dict[str, syntax.CollectionItem], body: Body, want: Want) -> Translation | None:
         if not want.binding:
@@ -160,61 +200,21 @@ class Translator:
     def _reference(self, node: syntax.Node) -> Translation | None:
         steps: list[Step] = []
         while isinstance(node, syntax.GetAttribute | syntax.Index):
-            if isinstance(node, syntax.GetAttribute):
-                steps.append(node.name)
-                node = node.target
-                continue
-            key = self._typed(node.operands[1], _ARGUMENT)
-            if not (key and _is_key(key)):
+            step = node.name if isinstance(node, syntax.GetAttribute) else self.key(node.operands[1])
+            if not step:
                 return None
-            steps.append(key)
-            node = node.operands[0]
-        return self.scope.resolve(node.name, steps[::-1]) if isinstance(node, syntax.Variable) else None
+            steps.insert(0, step)
+            node = node.children[0]
+        if isinstance(node, syntax.Variable):
+            return self.scope.resolve(node.name, steps)
+        return follow(self.typed(node, ARGUMENT), steps, caught=self.scope.caught)
 
-    def _call(self, node: syntax.FunctionCall) -> Translation | None:
-        signature = functions.signatures().get(node.name)
-        if not signature:
-            return None
-        fixed, rest = node.operands[: len(signature.parameters)], node.operands[len(signature.parameters) :]
-        if len(fixed) < len(signature.parameters) or (rest and not signature.variadic):
-            return None
-        arguments = [self.code(n, _ARGUMENT.of(t)) for n, t in zip(fixed, signature.parameters, strict=True)]
-        if node.name == "lookup" and arguments[-1] == py.Constant(None):
-            arguments[-1] = NULL  # None would mean that there is no default.
-        if signature.variadic:
-            arguments.append(py.List([self.code(operand, _ARGUMENT) for operand in rest]))
-        # Python's [] also takes a string, a set or a negative position: errors that these would catch.
-        if node.name in ("try", "can") and any(isinstance(c, py.Subscript) for c in py.walk(arguments[0])):
-            return None
-        function = api("Fn", signature.method)
-        return Translation(py.Call(function, arguments), signature.returns, True)
-
-    def _provider_call(self, node: syntax.FunctionCall) -> Translation | None:
-        *prefix, name = node.name.split("::")
-        provider = self.scope.elements.get(tuple(prefix))
-        if not (provider and provider.defined and provider.binding):
-            return None
-        for python_name, function in provider.binding.declaration.functions.items():
-            types = [parameter.type for parameter in function.parameters]
-            simple = all(type_ in _SCALARS for type_ in [*types, function.returns])
-            if function.name == name and simple and len(types) == len(node.operands):
-                arguments = [self.code(n, _ARGUMENT.of(t)) for n, t in zip(node.operands, types, strict=True)]
-                method = py.Dotted(py.Dotted(py.Name(provider.variable), "functions"), python_name)
-                return Translation(py.Call(method, arguments), function.returns, True)
-        return None
-
-    def _operation(self, node: syntax.OperatorCall) -> Translation | None:
-        operands = [self.value(operand, _ARGUMENT) for operand in node.operands]
-        codes = [operand.code for operand in operands]
-        constants = [isinstance(code, py.Constant) for code in codes]
-        are_numbers = all(
-            operand.type == NUMBER and (operand.reference or is_constant)
-            for operand, is_constant in zip(operands, constants, strict=True)
-        )
-        if node.operator in _SAME_IN_PYTHON and are_numbers and len(codes) == 2 and not all(constants):
-            return Translation(py.Infix(node.operator, codes), NUMBER, True)
-        name, type_ = (functions.OPERATORS if len(codes) == 2 else functions.UNARY_OPERATORS)[node.operator]
-        return Translation(py.Call(api("Op", name), codes), type_, True)
+    def key(self, node: syntax.Node) -> Translation | None:
+        key = self.typed(node, ARGUMENT)
+        if key and isinstance(key.code, py.Constant):
+            return key if type(key.code.value) is int and key.code.value >= 0 else None
+        is_one_value = key and (key.is_token or isinstance(key.code, py.String)) and not key.construct
+        return key if key and is_one_value and key.type in SCALARS else None
 
 
 def _escaped(text: str) -> str:
@@ -226,15 +226,21 @@ def _is_safe_before(text: str, code: str | syntax.Node) -> bool:
     return text.endswith("$") == isinstance(code, syntax.Directive)
 
 
-def _interpolates(value: Translation) -> bool:
-    is_token = not isinstance(value.code, py.Constant | py.String | py.List | py.Dict)
-    return is_token and value.type in _SCALARS and py.fits_in_text(value.code)
+def _as_text(parts: Parts) -> py.Code:
+    """An f-string, or a sum of the parts where Python 3.10 takes no f-string of them."""
+    if all(isinstance(part, str) or py.fits_in_text(part) for part in parts):
+        return py.String(parts)
+    terms: list[py.Code] = [
+        py.text(p) if isinstance(p, str) else py.Call(py.Name("str"), [p]) for p in parts if p != ""
+    ]
+    return reduce(lambda left, right: py.Infix("+", [left, right]), terms)
 
 
-def _is_key(key: Translation) -> bool:
-    if isinstance(key.code, py.Constant):
-        return type(key.code.value) is int and key.code.value >= 0
-    return key.type in (STRING, NUMBER, DYNAMIC) and not isinstance(key.code, py.List | py.Dict)
+def _may_collide(key: syntax.Node, keys: Sequence[syntax.Node]) -> bool:
+    """Whether another key of the object may turn out the same, which Terraform's JSON would refuse."""
+    starts = {k: k.parts[0] if isinstance(k, syntax.Template) and k.parts else "" for k in keys}
+    own, *others = (s if isinstance(s, str) else "" for s in (starts.pop(key), *starts.values()))
+    return any(own.startswith(other) or other.startswith(own) for other in others)
 
 
 def _key_text(key: syntax.Node | None) -> str | None:

@@ -20,6 +20,7 @@ from cloudres_cdktf.adopt.convert.following import (
     possible_of,
     texts_in,
 )
+from cloudres_cdktf.adopt.convert.modules import CALL_ARGUMENTS
 from cloudres_cdktf.adopt.convert.patterns import ANY
 from cloudres_cdktf.adopt.convert.verbatim import AtOrigin, traversal
 from cloudres_cdktf.config.carried_files import is_never_searched, is_reserved
@@ -35,7 +36,6 @@ _CATCH_ERRORS = ("try", "can")
 _AT_THE_TOP = ("main.tf", "main.tf.json", "metadata.json", "terraform.tfstate")
 _READS_IN_TEMPLATE = re.compile(rb"[$%]\{[^}]*\b(file\w*|templatefile)\(")
 _NO_FILES = ("terraform", "variable", "moved", "removed")
-_CALL_ARGUMENTS = ("source", "version", "providers", "count", "for_each", "depends_on")
 
 
 def root_values(blocks: Sequence[syntax.Block], folder: Path) -> ModuleValues:
@@ -88,7 +88,7 @@ class FollowedFiles:
                 self._note_changed_paths(block, calls, is_in_place=module.folder == ABSOLUTE)
 
     def _call(self, call: syntax.Block, follower: Follower, callers: Sequence[str]) -> None:
-        given = {name: a for name, a in call.attributes.items() if name not in _CALL_ARGUMENTS}
+        given = {name: a for name, a in call.attributes.items() if name not in CALL_ARGUMENTS}
         inputs = {name: follower.values(argument.value) for name, argument in given.items()}
         sources = local_sources(call, follower)
         paths = [posixpath.normpath(posixpath.join(callers[-1], s.replace("\\", "/"))) for s in sources]

@@ -25,13 +25,20 @@ _ANNOTATIONS = {
     "Strings": STRINGS,
 }
 # The annotation `AnyList` does not tell a set from a list, so the reference's own type does.
-_COLLECTIONS = {"_LIST": _LIST, "_SET": Type("set", DYNAMIC), "_STRING_SET": Type("set", STRING)}
+_TYPES = {
+    **{type_.kind.upper(): type_ for type_ in (BOOL, DYNAMIC, NUMBER, STRING)},
+    **{f"_{kind.upper()}": Type(kind, DYNAMIC) for kind in ("list", "set", "map")},
+    "_STRINGS": STRINGS,
+    "_STRING_SET": Type("set", STRING),
+}
 
 
 @attrs.frozen
 class Signature:
     method: str
     returns: Type
+    held: Type | None
+    """The type of the reference, where the arguments do not decide it."""
     parameters: tuple[Type, ...]
     variadic: bool
     """The method takes the arguments past `parameters` as one list."""
@@ -47,7 +54,7 @@ def signatures() -> dict[str, Signature]:
                 _ANNOTATIONS[ast.unparse(each.annotation)] for each in method.args.args if each.annotation
             ]
             parameters = tuple(types[: len(call.args) - 1])
-            signature = Signature(method.name, _returns(method), parameters, bool(call.keywords))
+            signature = Signature(method.name, *_returns(method), parameters, bool(call.keywords))
             found[ast.literal_eval(call.args[0])] = signature
     return found
 
@@ -61,13 +68,13 @@ def _plain_call(method: ast.FunctionDef) -> ast.Call | None:
     return None
 
 
-def _returns(method: ast.FunctionDef) -> Type:
+def _returns(method: ast.FunctionDef) -> tuple[Type, Type | None]:
     match method.returns, method.body[-1]:
-        case ast.Name("AnyList"), ast.Return(ast.Call(args=[ast.Name(collection), _])):
-            return _COLLECTIONS[collection]
-        case ast.Name(annotation), _:
-            return _ANNOTATIONS[annotation]
-    return DYNAMIC
+        case ast.Name("AnyList" | "Any" as annotation), ast.Return(ast.Call(args=[ast.Name(held), _])):
+            return DYNAMIC if annotation == "Any" else _TYPES[held], _TYPES[held]
+        case ast.Name(annotation), _ if annotation != "Any":
+            return _ANNOTATIONS[annotation], _ANNOTATIONS[annotation]
+    return DYNAMIC, None
 
 
 OPERATORS = {

@@ -9,11 +9,13 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import GeneratedModule
+from cloudres_cdktf.adopt.convert.elements import Declared
 from cloudres_cdktf.hcl.source.constants import number_text
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 STRINGS = Type("list", STRING)
 LISTS = ("list", "set")
+SCALARS = (STRING, NUMBER, BOOL, DYNAMIC)
 
 _DECIMAL = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,15})?")
 _BOOLEANS = {"true": True, "false": False}
@@ -41,6 +43,44 @@ class Translation:
     """Has the classes of any objects in the type."""
     listed: bool = False
     """A set that Python hands on as a list, which only a provider's field makes no difference between."""
+    held: Type | None = None
+    """The type that the value will have when the app runs, which decides what its operators do, if known."""
+    exact: Translation | None = None
+    """The same value with less of a type, where the getter changes it or gives a class of its own."""
+    construct: Declared | None = None
+    """The code gives this construct, or one of its instances."""
+    repeated: bool = False
+    """It gives all instances of the construct."""
+
+    @property
+    def is_token(self) -> bool:
+        is_text = self.type == STRING and not self.reference
+        return not (is_text or isinstance(self.code, py.Constant | py.List | py.Dict | py.Pairs))
+
+    def untyped(self) -> Translation:
+        """As a reference that any position takes."""
+        value = self.exact or self
+        is_untyped = value is not self and value.type == DYNAMIC
+        return value if is_untyped else reference(py.Call(api("Token", "as_any"), [value.code]))
+
+    def item(self, code: py.Code) -> Translation:
+        """For code that gives one of its items."""
+        element = self.type.element if self.reference else None
+        return Translation(code, element or DYNAMIC, True, self.binding, held=self.held_item)
+
+    def key(self, code: py.Code) -> Translation:
+        """For code that gives an item's key."""
+        type_ = {"list": NUMBER, "map": STRING}.get(self.type.kind) if self.reference else None
+        return Translation(code, type_ or DYNAMIC, True)
+
+    @property
+    def held_item(self) -> Type | None:
+        return self.held and (self.held.element or DYNAMIC)
+
+
+def reference(code: py.Code, type_: Type = DYNAMIC) -> Translation:
+    """One whose type is the same to a type checker and when the app runs."""
+    return Translation(code, type_, True, held=type_)
 
 
 @attrs.frozen
@@ -56,9 +96,22 @@ class Want:
     def of(self, type_: Type) -> Want:
         return Want(type_, self.binding, self.plain)
 
+    def fitted(self, value: Translation) -> Translation | None:
+        """The value in a form that this position takes."""
+        if value.construct and self.plain and self.type == DYNAMIC:
+            return Translation(value.code)
+        for form in (value, value.exact):
+            if form and self.takes(form):
+                return form
+        return value.untyped() if value.is_token else None
+
     def takes(self, value: Translation) -> bool:
         have, want = value.type, self.type
-        if have.innermost_body or (value.listed and not (self.binding and want.kind in LISTS)):
+        if (
+            value.construct
+            or have.innermost_body
+            or (value.listed and not (self.binding and want.kind in LISTS))
+        ):
             return False
         if DYNAMIC in (have, want) or have == want:
             return True
@@ -85,6 +138,10 @@ class Want:
         if self.binding and self.type == BOOL and isinstance(constant, str):
             return _BOOLEANS.get(constant, constant)
         return constant
+
+
+ARGUMENT = Want(plain=True)
+"""Of a function or an operator."""
 
 
 def python_number(number: Decimal) -> int | float | None:

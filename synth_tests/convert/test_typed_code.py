@@ -1,0 +1,110 @@
+"""Configurations in the style of reusable modules become Python with little Terraform code left in it."""
+
+import ast
+import json
+import re
+
+from cloudres_cdktf.hcl.source import NotConstantError, constant, parse_file, syntax
+from synth_tests.convert.conversions import (
+    CONFIGURATIONS,
+    assert_lints_and_types,
+    assert_same_plan,
+    convert,
+    copy_configuration,
+    invoke,
+    write_files,
+)
+from synth_tests.support.apps import cloudres
+from synth_tests.support.standin import StandIn
+from synth_tests.support.tools import MIRROR
+
+NOT_EXPRESSIONS = ("type", "provider", "providers", "depends_on", "ignore_changes", "replace_triggered_by")
+
+
+def is_constant(argument):
+    try:
+        constant(argument.value)
+    except NotConstantError:
+        return False
+    return True
+
+
+def raw_share(folder, source):
+    """The pieces of Terraform code in the Python, and the HCL's arguments that are not constants."""
+    nodes = (node for file in folder.glob("*.tf") for node in parse_file(file).walk())
+    arguments = [n for n in nodes if isinstance(n, syntax.Argument) and n.name not in NOT_EXPRESSIONS]
+    calls = re.findall(r"\bexpression\(", source)
+    strings = [
+        node
+        for node in ast.walk(
+            ast.parse(re.sub(r"\bexpression\(\s*(f?\"(\\.|[^\"])*\"\s*|f?'[^']*'\s*)+", "(0", source))
+        )
+        if isinstance(node, ast.Constant) and re.search(r"(?<![$%])[$%]\{", str(node.value))
+    ]
+    return len(calls) + len(strings), sum(not is_constant(argument) for argument in arguments)
+
+
+def own_bindings(project):
+    """The fixture's folder of bindings is shared, and a module's must not land in it."""
+    shared = (project / "imports").resolve()
+    (project / "imports").unlink()
+    (project / "imports").mkdir()
+    for package in shared.glob("[!.]*"):
+        (project / "imports" / package.name).symlink_to(package)
+
+
+def test_under_a_twentieth_of_the_arguments_stay_terraform_code(project):
+    folder = CONFIGURATIONS / "module_style"
+    source = convert(project, folder)
+
+    raw, arguments = raw_share(folder, source)
+    assert arguments > 60
+    assert raw / arguments < 0.05
+    assert "override_logical_id" not in source
+    assert "Op.and_" not in source
+
+
+def test_modules_get_classes_and_the_plan_stays_the_same(project):
+    own_bindings(project)
+    source = copy_configuration("module_style", project)
+    assert "--add-modules" in invoke(source, "--out", project / "untyped.py").stderr
+
+    added = invoke(source, "--out", project / "main.py", "--add-modules")
+
+    assert "Note" not in added.stderr
+    listed = json.loads((project / "cdktf.json").read_bytes())["terraformModules"]
+    assert listed == [{"name": "rule", "source": "./infra/modules/rule"}]
+    planned = assert_same_plan(project, source)
+    assert planned["outputs"]["own_rule"]["after"][1:3] == ["true", 22]
+    assert "TerraformHclModule" not in (project / "main.py").read_text(encoding="utf-8")
+    assert_lints_and_types(project, "main.py")
+
+
+def test_dynamic_blocks_eight_deep_plan_the_same_and_pass_mypy(project, monkeypatch):
+    schema, hcl, value = {}, "", {}
+    for level in range(8, 0, -1):
+        attributes = {"port": {"type": "number", "optional": True}}
+        block = {"attributes": attributes, "block_types": schema}
+        schema = {f"level{level}": {"nesting_mode": "list", "block": block}}
+        outer = f"level{level - 1}.value" if level > 1 else "var.rules"
+        content = f"port = try(level{level}.value.port, level1.key)\n{hcl}"
+        hcl = f'dynamic "level{level}" {{\nfor_each = try({outer}.more, [])\ncontent {{\n{content}}}\n}}\n'
+        value = {"port": level, "more": [value]}
+    files = {
+        "main.tf": 'terraform {\nrequired_providers {\nacme = { source = "example/acme" }\n}\n}\n'
+        f'variable "rules" {{ default = {json.dumps(value)} }}\nresource "acme_wall" "a" {{\n{hcl}}}'
+    }
+    (project / "imports").unlink()
+    with StandIn() as standin:
+        standin.serve(
+            "example/acme", "1.0.0", {"resource_schemas": {"acme_wall": {"block": {"block_types": schema}}}}
+        )
+        for name, setting in {**standin.env(MIRROR), "CLOUDRES_CACHE_DIR": str(project / ".cache")}.items():
+            monkeypatch.setenv(name, setting)
+        cloudres("provider", "add", "example/acme", cwd=project)
+
+        planned = assert_same_plan(project, write_files(project / "infra", files))
+
+    assert "level8" in json.dumps(planned["resources"])
+    assert (project / "main.py").read_text(encoding="utf-8").count("lambda") == 1
+    assert_lints_and_types(project, "main.py")
