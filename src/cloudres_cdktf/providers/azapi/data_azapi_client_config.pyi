@@ -22,6 +22,7 @@ class DataAzapiClientConfig(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `azapi_client_config` data source.
 

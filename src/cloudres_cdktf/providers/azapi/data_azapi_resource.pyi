@@ -31,6 +31,7 @@ class DataAzapiResource(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `azapi_resource` data source.
 

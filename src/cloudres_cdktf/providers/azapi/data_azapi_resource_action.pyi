@@ -32,6 +32,7 @@ class DataAzapiResourceAction(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `azapi_resource_action` data source.
 

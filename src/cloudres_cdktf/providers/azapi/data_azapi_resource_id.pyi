@@ -26,6 +26,7 @@ class DataAzapiResourceId(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `azapi_resource_id` data source.
 

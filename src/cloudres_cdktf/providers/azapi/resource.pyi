@@ -50,6 +50,7 @@ class Resource(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `azapi_resource` resource.
 

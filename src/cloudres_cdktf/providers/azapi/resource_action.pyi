@@ -35,6 +35,7 @@ class ResourceAction(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `azapi_resource_action` resource.
 

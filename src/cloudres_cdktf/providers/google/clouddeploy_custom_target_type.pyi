@@ -30,6 +30,7 @@ class ClouddeployCustomTargetType(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `google_clouddeploy_custom_target_type` resource.
 

@@ -31,6 +31,7 @@ class ClouddeployDeliveryPipeline(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `google_clouddeploy_delivery_pipeline` resource.
 

@@ -28,6 +28,7 @@ class ClouddeployDeliveryPipelineIamBinding(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `google_clouddeploy_delivery_pipeline_iam_binding` resource.
 

@@ -38,6 +38,7 @@ class ClouddeployTarget(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `google_clouddeploy_target` resource.
 

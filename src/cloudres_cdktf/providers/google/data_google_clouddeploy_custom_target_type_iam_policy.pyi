@@ -25,6 +25,7 @@ class DataGoogleClouddeployCustomTargetTypeIamPolicy(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `google_clouddeploy_custom_target_type_iam_policy` data source.
 

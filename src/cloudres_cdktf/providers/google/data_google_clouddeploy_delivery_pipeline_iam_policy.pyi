@@ -25,6 +25,7 @@ class DataGoogleClouddeployDeliveryPipelineIamPolicy(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `google_clouddeploy_delivery_pipeline_iam_policy` data source.
 

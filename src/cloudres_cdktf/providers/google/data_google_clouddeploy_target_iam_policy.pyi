@@ -25,6 +25,7 @@ class DataGoogleClouddeployTargetIamPolicy(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `google_clouddeploy_target_iam_policy` data source.
 

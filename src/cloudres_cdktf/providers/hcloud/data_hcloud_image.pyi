@@ -29,6 +29,7 @@ class DataHcloudImage(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_image` data source.
 

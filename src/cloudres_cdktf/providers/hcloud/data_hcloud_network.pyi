@@ -27,6 +27,7 @@ class DataHcloudNetwork(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_network` data source.
 

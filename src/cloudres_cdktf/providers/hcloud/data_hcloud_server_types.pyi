@@ -21,6 +21,7 @@ class DataHcloudServerTypes(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_server_types` data source.
 

@@ -24,6 +24,7 @@ class DataHcloudStorageBox(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_storage_box` data source.
 

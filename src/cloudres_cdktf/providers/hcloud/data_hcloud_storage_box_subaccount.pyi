@@ -26,6 +26,7 @@ class DataHcloudStorageBoxSubaccount(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_storage_box_subaccount` data source.
 

@@ -23,6 +23,7 @@ class DataHcloudStorageBoxType(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_storage_box_type` data source.
 

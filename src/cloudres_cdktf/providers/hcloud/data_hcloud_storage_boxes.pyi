@@ -22,6 +22,7 @@ class DataHcloudStorageBoxes(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_storage_boxes` data source.
 

@@ -24,6 +24,7 @@ class DataHcloudZone(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_zone` data source.
 

@@ -26,6 +26,7 @@ class DataHcloudZoneRrset(_t.DataSource):
         provider: _t.TerraformProvider | None = None,
         connection: None = None,
         provisioners: None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_zone_rrset` data source.
 

@@ -24,6 +24,7 @@ class FloatingIpAssignment(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_floating_ip_assignment` resource.
 

@@ -25,6 +25,7 @@ class ManagedCertificate(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_managed_certificate` resource.
 

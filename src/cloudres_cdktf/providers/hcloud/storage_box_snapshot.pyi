@@ -24,6 +24,7 @@ class StorageBoxSnapshot(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_storage_box_snapshot` resource.
 

@@ -26,6 +26,7 @@ class UploadedCertificate(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_uploaded_certificate` resource.
 

@@ -32,6 +32,7 @@ class Volume(_t.Resource):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
+        logical_id: _b.str | None = None,
     ) -> None:
         """The `hcloud_volume` resource.
 
