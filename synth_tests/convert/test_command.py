@@ -76,7 +76,7 @@ def test_a_file_is_replaced_only_with_force(project):
             "Fn.conditional(Op.eq(s.string_value, ''), None, Fn.lower(s.string_value))",
         ),
         ('["$${a}", upper("$${a}")]', "['$${a}', Fn.upper('${a}')]"),
-        ("[for x in var.o : x.id if x.on]", "for_list(o.value, lambda x: x['id'], where=lambda x: x['on'])"),
+        ("[for v in var.o : v.id if v.on]", "for_list(o.value, lambda v: v['id'], where=lambda v: v['on'])"),
         ("{ for k, v in random_shuffle.b : k => v.id }", "for_map(b, lambda k, v: (k, v.id))"),
         ("random_shuffle.b[*].id", "collect(b, lambda one: one.id)"),
         ("var.o[*].id", "splat(o.value, lambda one: one['id'])"),

@@ -130,7 +130,7 @@ def test_what_cannot_be_followed_is_carried_or_noted(project, hcl, included, not
     found, notes = included_and_notes(project, files)
 
     assert found == included
-    assert note in notes if note else "Note" not in notes
+    assert note in notes if note else "main.tf:" not in notes
 
 
 def test_the_selected_workspace_stays_selected(project):

@@ -4,7 +4,12 @@ import ast
 import json
 import re
 
+import pytest
+
+from cloudres_cdktf.codegen import generate_module
 from cloudres_cdktf.hcl.source import NotConstantError, constant, parse_file, syntax
+from cloudres_cdktf.project import Project
+from cloudres_cdktf.schema.model import Body
 from synth_tests.convert.conversions import (
     CONFIGURATIONS,
     assert_lints_and_types,
@@ -12,6 +17,7 @@ from synth_tests.convert.conversions import (
     convert,
     copy_configuration,
     invoke,
+    synthesize,
     write_files,
 )
 from synth_tests.support.apps import cloudres
@@ -33,15 +39,15 @@ def raw_share(folder, source):
     """The pieces of Terraform code in the Python, and the HCL's arguments that are not constants."""
     nodes = (node for file in folder.glob("*.tf") for node in parse_file(file).walk())
     arguments = [n for n in nodes if isinstance(n, syntax.Argument) and n.name not in NOT_EXPRESSIONS]
-    calls = re.findall(r"\bexpression\(", source)
-    strings = [
-        node
-        for node in ast.walk(
-            ast.parse(re.sub(r"\bexpression\(\s*(f?\"(\\.|[^\"])*\"\s*|f?'[^']*'\s*)+", "(0", source))
-        )
-        if isinstance(node, ast.Constant) and re.search(r"(?<![$%])[$%]\{", str(node.value))
-    ]
-    return len(calls) + len(strings), sum(not is_constant(argument) for argument in arguments)
+    return raw_pieces(ast.parse(source)), sum(not is_constant(argument) for argument in arguments)
+
+
+def raw_pieces(node):
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "expression":
+        return 1
+    if isinstance(node, ast.Constant):
+        return bool(re.search(r"(?<![$%])[$%]\{", str(node.value)))
+    return sum(map(raw_pieces, ast.iter_child_nodes(node)))
 
 
 def own_bindings(project):
@@ -62,6 +68,8 @@ def test_under_a_twentieth_of_the_arguments_stay_terraform_code(project):
     assert raw / arguments < 0.05
     assert "override_logical_id" not in source
     assert "Op.and_" not in source
+    lambdas = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Lambda)]
+    assert not [node for node in lambdas if re.search(r"for_(list|map)\(", ast.unparse(node))]
 
 
 def test_modules_get_classes_and_the_plan_stays_the_same(project):
@@ -80,6 +88,37 @@ def test_modules_get_classes_and_the_plan_stays_the_same(project):
     assert_lints_and_types(project, "main.py")
 
 
+@pytest.mark.parametrize(
+    ("call", "installed", "is_typed"),
+    [
+        ('version = "~> 2.0"', None, True),
+        ('version = "~> 2.0"', "2.1.0", True),
+        ('version = "~> 2.0"', "2.0.5", False),
+        ('version = "~> 3.0"', None, False),
+        ("newer_input = 1", None, False),
+    ],
+)
+def test_a_registry_modules_class_is_used_only_where_it_makes_the_same_call(
+    project, call, installed, is_typed
+):
+    own_bindings(project)
+    source = "example/network/aws"
+    write_files(
+        project / "imports/network",
+        dict(generate_module("network", Body({}), {}, source=source, version="2.1.0")),
+    )
+    Project.read(project).update({"terraformModules": [f"{source}@2.1.0"]})
+    record = {"Key": "a", "Source": f"registry.terraform.io/{source}", "Version": installed}
+    files = {
+        "main.tf": f'module "a" {{\nsource = "{source}"\n{call}\n}}',
+        ".terraform/modules/modules.json": json.dumps({"Modules": [record] if installed else []}),
+    }
+
+    assert ("Network(" in convert(project, write_files(project / "infra", files))) == is_typed
+    assert (synthesize(project)["module"]["a"].get("version") == "2.1.0") == is_typed
+
+
+@pytest.mark.compat
 def test_dynamic_blocks_eight_deep_plan_the_same_and_pass_mypy(project, monkeypatch):
     schema, hcl, value = {}, "", {}
     for level in range(8, 0, -1):

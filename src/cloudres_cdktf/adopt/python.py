@@ -79,21 +79,24 @@ class Infix:
 class Lambda:
     parameters: Sequence[str]
     body: Code
+    name: str = ""
+    """With `returns`, what it would have as a `def`."""
+    returns: Code | None = None
 
 
 @attrs.frozen
-class Function:
+class Definition:
     """A `def`, which can stand only as a statement."""
 
     name: str
     parameters: Sequence[str]
     returns: Code
-    inner: Sequence[Function]
+    inner: Sequence[Definition]
     body: Code
 
 
 @attrs.frozen
-class Tuple:
+class TupleDisplay:
     """Of two or more."""
 
     items: Sequence[Code]
@@ -137,8 +140,8 @@ Code: TypeAlias = (
     | Call
     | Infix
     | Lambda
-    | Function
-    | Tuple
+    | Definition
+    | TupleDisplay
     | Pairs
     | List
     | Dict
@@ -184,9 +187,9 @@ def walk(code: Code) -> Iterator[Code]:
                 pending += [code.target, code.key]
             case Call():
                 pending += [code.function, *code.arguments, *code.keywords.values()]
-            case Infix(operands=items) | List(items=items) | Tuple(items=items):
+            case Infix(operands=items) | List(items=items) | TupleDisplay(items=items):
                 pending += items
-            case Function():
+            case Definition():
                 pending += [*code.inner, code.body]
             case Pairs():
                 pending += [*code.keys, *code.values]
@@ -287,12 +290,12 @@ class Printer:
                 return f"[{self._items([('', item) for item in code.items])}]"
             case Dict():
                 return f"{{{self._items([(f'{self._string(k)}: ', v) for k, v in code.items.items()])}}}"
-            case Tuple():
+            case TupleDisplay():
                 return f"({self._items([('', item) for item in code.items])})"
             case Pairs():
                 keys = [f"{self.expression(key)}: " for key in code.keys]
                 return f"{{{self._items(list(zip(keys, code.values, strict=True)))}}}"
-            case Function():
+            case Definition():
                 return code.name
             case Lambda():
                 return f"lambda {', '.join(code.parameters)}: {self.expression(code.body)}"
@@ -324,7 +327,7 @@ class Printer:
         return "\n".join(["", *lines, ""])
 
     def _item(self, prefix: str, code: Code, suffix: str) -> list[str]:
-        if isinstance(code, Function):
+        if isinstance(code, Definition):
             parameters = ", ".join(
                 f"{name}: {self._symbol(Symbol('typing', 'Any'))}" for name in code.parameters
             )

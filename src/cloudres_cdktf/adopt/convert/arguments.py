@@ -91,7 +91,6 @@ class Arguments:
         """All that the provider's schema defines."""
         bodies = Bodies(self.translator, binding)
         self.keywords |= bodies.keywords(self.element.block, binding.declaration.body, meta)
-        self.before += map(py.Statement, bodies.functions)
 
     def call(self, method: str, *arguments: py.Code, **keywords: py.Code) -> py.Code:
         return py.Call(py.Dotted(py.Name(self.element.variable), method), arguments, keywords)

@@ -21,8 +21,6 @@ from cloudres_cdktf.suggestions import closest
 class Bodies:
     translator: Translator
     binding: GeneratedModule
-    functions: list[py.Function] = attrs.Factory(list)
-    """What must be defined before the keywords are given."""
 
     def keywords(self, block: syntax.Block, body: Body, meta: Collection[str] = ()) -> dict[str, py.Code]:
         """The keywords for all of a block's items but those named in `meta`."""
@@ -135,17 +133,10 @@ class Bodies:
         }
         if items.reference and items.type.kind == "set":
             renamed[iterator, "key"] = renamed[iterator, "value"]  # In a set they are the same.
-        inner = Bodies(Translator(attrs.evolve(scope, renamed=renamed)), self.binding)
+        inner = attrs.evolve(self, translator=Translator(attrs.evolve(scope, renamed=renamed)))
         content = inner._struct(block.blocks("content")[0], body)
-        used = [code for part in (*inner.functions, content) for code in py.walk(part)]
-        parameters = [key, value] if py.Name(key) in used else [value]
-        function: py.Code = py.Lambda(parameters, content)
-        if any(isinstance(code, py.Lambda) for code in used):
-            # A type checker's time grows by a large factor with each lambda inside another.
-            function = py.Name(name := names.claim(f"{iterator}_block"))
-            self.functions.append(
-                py.Function(name, parameters, self.binding.struct(body), inner.functions, content)
-            )
+        parameters = [key, value] if py.Name(key) in py.walk(content) else [value]
+        function = py.Lambda(parameters, content, f"{iterator}_block", self.binding.struct(body))
         names.release(key)
         names.release(value)
         return py.Call(api("dynamic_items" if parameters[1:] else "dynamic"), [items.code, function])

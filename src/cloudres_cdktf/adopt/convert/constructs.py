@@ -9,6 +9,7 @@ import attrs
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.arguments import Arguments, bare, flag, only, plain, refuse_others, required
 from cloudres_cdktf.adopt.convert.comments import commented
+from cloudres_cdktf.adopt.convert.definitions import with_definitions
 from cloudres_cdktf.adopt.convert.elements import Declared
 from cloudres_cdktf.adopt.convert.expressions import Translator
 from cloudres_cdktf.adopt.convert.modules import CALL_ARGUMENTS
@@ -47,7 +48,8 @@ class Constructs:
         call = py.Call(constructor, arguments, given.keywords, tall=len(given.keywords) > 2)
         statements = [*given.before, py.Statement(call, element.variable)]
         element.defined = True
-        return _with_comments(element.item, [*statements, *given.after])
+        whole = (with_definitions(each, self.scope.names) for each in (*statements, *given.after))
+        return _with_comments(element.item, [statement for group in whole for statement in group])
 
     def _variable(self, given: Arguments) -> py.Code:
         block = given.element.block

@@ -41,11 +41,17 @@ def for_expression(translator: Translator, node: syntax.For) -> Translation | No
     if py.Name(parameters[0]) not in used:
         parameters = parameters[-1:]
     entry, conditions = parts[: 1 + node.makes_object], parts[1 + node.makes_object :]
-    keywords: dict[str, py.Code] = {"where": py.Lambda(parameters, conditions[0].code)} if conditions else {}
+    keywords: dict[str, py.Code] = (
+        {"where": py.Lambda(parameters, conditions[0].code, f"keeps_{node.variables[-1]}")}
+        if conditions
+        else {}
+    )
     keywords |= {"group": py.Constant(True)} if node.groups else {}
-    body = py.Tuple([part.code for part in entry]) if node.makes_object else entry[0].code
+    body = py.TupleDisplay([part.code for part in entry]) if node.makes_object else entry[0].code
     kind = "map" if node.makes_object else "list"
-    call = py.Call(api(f"for_{kind}"), [items.code, py.Lambda(parameters, body)], keywords)
+    call = py.Call(
+        api(f"for_{kind}"), [items.code, py.Lambda(parameters, body, f"from_{node.variables[-1]}")], keywords
+    )
     return _collection(call, node.makes_object, None if node.groups else entry[-1])
 
 
