@@ -16,7 +16,7 @@ from cloudres_cdktf import TerraformOutput, TerraformStack, Testing
 from cloudres_cdktf.azure.arm.api import SCOPE_IDS
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
 from cloudres_cdktf.tree.synthesis import synthesize_stack
-from synth_tests.clouds.arm_checker import Checker, Filler
+from synth_tests.clouds.arm_checker import UNKNOWN, Checker, Filler
 
 IDENTITY = {"type": "UserAssigned", "user_assigned_identities": ["/id"]}
 
@@ -120,6 +120,7 @@ def try_type(module, definitions, position, counts):
         sent = merged(written["body"], written.get("sensitive_body"))
         sent |= {key: written[key] for key in ("name", "location") if key in written}
         counts["bodies"] += 1
+        counts["strings left to a variable"] += json.dumps(sent).count(UNKNOWN)
         if without_empty_envelopes(sent) != without_empty_envelopes(wire):
             yield "the request is not the one that was given"
         # azapi names even a type whose definition has no name, or a number for one.

@@ -87,6 +87,19 @@ def test_definitions_that_change_a_default_name_give_a_warning(project):
     assert "or the next deploy replaces it" in cloudres("azure", "add", f"{ACCOUNTS}@2025-06-01")
 
 
+def test_an_older_file_gives_the_same_class(project, monkeypatch):
+    folder = project.with_name("d\u00e9fs")
+    items = json.loads((folder / STORAGE_FILE).read_text())
+    for item in items:
+        if item.pop("readableScopes", None):
+            item["scopeType"] = item.pop("writableScopes")
+    (folder / STORAGE_FILE).write_text(json.dumps(items))
+    monkeypatch.setenv("CLOUDRES_AZURE_TYPES", folder.as_uri())
+    cloudres("azure", "add", ACCOUNTS)
+    module = "imports/azure/storage/storage_account.py"
+    assert (project / module).read_text() == (azure_project() / module).read_text()
+
+
 def test_a_name_does_not_depend_on_what_else_was_added(project):
     assert "acme_shapes.widgets_parts.WidgetsParts" in cloudres("azure", "add", "Acme.Shapes/widgets/parts")
 

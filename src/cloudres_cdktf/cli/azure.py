@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import json
+from functools import partial
 
 import attrs
 import click
@@ -19,8 +20,10 @@ _MOST_SHOWN = 10
 @click.group("azure")
 def command() -> None:
     """Add and find typed classes for Azure's resource types."""
-    # The definitions are many small objects, which collecting would only walk again and again.
+    # Modules and definitions are many small objects, which collecting would only walk again and again.
+    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(200_000)
+    gc.freeze()
 
 
 @command.command("add")

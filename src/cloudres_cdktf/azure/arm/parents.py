@@ -69,7 +69,8 @@ def find_parent(
     if parent_id is None and (api.needs_parent or api.may_be_in_group):
         others = " Or give resource_group_name." * api.may_be_in_group
         raise Problem(f"a value is required: {_expected(api)}.{others}", "parent")
-    if location is None and located and construct is not None:
+    # A parent that was given no location has none to lend. A data source has no such input.
+    if location is None and located and getattr(construct, "location_input", "") is not None:
         location = getattr(construct, "location", None)
     return Parent(scope, "/" if parent_id is None and api.scopes == ("tenant",) else parent_id, location)
 

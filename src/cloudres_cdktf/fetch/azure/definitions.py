@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.files import replace_text
@@ -30,7 +31,8 @@ class DefinitionFiles:
         given = os.environ.get(VARIABLE, "")
         self._origin = given.removesuffix("/index.json").rstrip("/") or _PUBLISHED.format(azapi_version)
         self._is_remote = self._origin.lower().startswith(("http://", "https://"))
-        self._folder = Path(self._origin)
+        is_file_url = self._origin.startswith("file://")
+        self._folder = Path(unquote(self._origin.removeprefix("file://")) if is_file_url else self._origin)
         if self._is_remote:
             key = hashlib.sha256(self._origin.encode()).hexdigest()[:12]
             self._folder = cache_folder() / "azure" / f"{azapi_version}-{key}"
@@ -72,7 +74,7 @@ class DefinitionFiles:
 
         self._progress(f"Downloading {name}")
         try:
-            with urlopen(f"{self._origin}/{name}", timeout=_TIMEOUT_SECONDS) as response:
+            with urlopen(f"{self._origin}/{quote(name)}", timeout=_TIMEOUT_SECONDS) as response:
                 content: bytes = response.read(_LARGEST_FILE + 1)
                 if response.length and len(content) <= _LARGEST_FILE:
                     raise self._unavailable(name, "the connection ended early")

@@ -15,7 +15,7 @@ from cloudres_cdktf.fetch.azure.definitions import DefinitionFiles
 from cloudres_cdktf.project import AzureEntry
 from cloudres_cdktf.suggestions import closest
 
-_REFERENCE = re.compile(r"((?:\w[\w.-]*/)*\w[\w.-]*)#/(\d+)", re.ASCII)
+_REFERENCE = re.compile(r"((?:\w[^/\\:#]*/)*\w[^/\\:#]*)#/(\d+)", re.ASCII)
 _STABLE = re.compile(r"[\d.-]+")
 
 
