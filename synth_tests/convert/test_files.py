@@ -21,6 +21,7 @@ READS = {
     "fallback": "fileexists(local.settings) ? yamldecode(file(local.settings)) : { size = 0 }",
     "caught": 'try(file(join("/", ["keys", var.stage])), "none")',
     "outside": '[fileset(local.outside, "*"), [for f in ["f"] : fileexists("${var.outside}/${f}")]]',
+    "absolute": '[abspath(local.site), abspath("${var.outside}/f"), file("${local.outside}/${"f"}")]',
     "top": '[fileset(path.module, "*.json"), fileset(".", "*.tf")]',
     "modules": "[module.site.files, module.each, module.outer.files]",
 }

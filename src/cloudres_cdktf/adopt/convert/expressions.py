@@ -70,7 +70,8 @@ class Translator:
             case syntax.Template():
                 return self._template(node, want)
             case AtOrigin(may_be_absolute=False, operands=[path]):
-                return self._template(syntax.Template(node.span, [origin_at(node), "/", path]), want)
+                parts = path.parts if isinstance(path, syntax.Template) else [path]
+                return self._template(syntax.Template(node.span, [origin_at(node), "/", *parts]), want)
             case syntax.Tuple():
                 return self._tuple(node, want)
             case syntax.Object():

@@ -33,7 +33,7 @@ from cloudres_cdktf.adopt.convert.patterns import (
     listing_pattern,
     outermost,
 )
-from cloudres_cdktf.adopt.convert.verbatim import origin_at, references, traversal
+from cloudres_cdktf.adopt.convert.verbatim import AtOrigin, origin_at, references, traversal
 from cloudres_cdktf.config.module_files import configuration_files, is_local, module_source
 from cloudres_cdktf.hcl.source import SourceError, syntax
 
@@ -139,9 +139,11 @@ class Files:
                 self.included.add(pattern)
         for call in calls:
             if call.name == "abspath":
-                if not base and _depends_on_input(call):
-                    self._note(call, "a relative path here now starts at the stack's folder")
-                _start_at_origin(call.operands[0])
+                path = call.operands[0]
+                if _depends_on_input(path):
+                    call.operands[0] = AtOrigin(path.span, [path], may_be_absolute=True)
+                else:
+                    _start_at_origin(path)
         return contained
 
     def _reaches(self, block: syntax.Block, base: str) -> Iterator[tuple[syntax.Node, str]]:

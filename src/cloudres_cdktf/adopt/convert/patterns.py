@@ -51,5 +51,5 @@ def outermost(patterns: set[str]) -> set[str]:
     """Without those that lie in a folder which another one includes."""
     if ANY in patterns:
         return {ANY}
-    folders = tuple(f"{pattern.removesuffix('/*')}/" for pattern in patterns)
-    return {p for p in patterns if not any(p.startswith(f) and p != f + ANY for f in folders)}
+    folders = {pattern: f"{pattern.removesuffix('/*')}/" for pattern in patterns}
+    return {p for p in patterns if not any(p != other and p.startswith(f) for other, f in folders.items())}
