@@ -9,6 +9,7 @@ from pathlib import Path
 from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 
 from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.adopt.printer import Printer
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.project import Project
@@ -19,7 +20,7 @@ def names_read(groups: Sequence[Sequence[py.Statement]]) -> set[str]:
     return {code.name for code in codes if isinstance(code, py.Name)}
 
 
-def print_groups(printer: py.Printer, groups: Sequence[Sequence[py.Statement]], indent: str) -> str:
+def print_groups(printer: Printer, groups: Sequence[Sequence[py.Statement]], indent: str) -> str:
     """Statements, with a blank line between groups. A variable that nothing reads is left out."""
     read = names_read(groups)
     return "\n\n".join(

@@ -28,6 +28,7 @@ from cloudres_cdktf.adopt.convert.providers import Providers
 from cloudres_cdktf.adopt.convert.scope import Scope
 from cloudres_cdktf.adopt.convert.values import Translation, api, reference
 from cloudres_cdktf.adopt.convert.verbatim import references
+from cloudres_cdktf.adopt.printer import Printer
 from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
 from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
 from cloudres_cdktf.config.module_files import configuration_files
@@ -224,7 +225,7 @@ def _with_remaining_comments(
 def _source(groups: Sequence[Sequence[py.Statement]], stack: str, folder: Path) -> str:
     name = py.class_name(stack).removesuffix("Stack") + "Stack"
     name = "ConvertedStack" if name in ("Stack", "TerraformStack") else name
-    printer = py.Printer([name])
+    printer = Printer([name])
     fixed = {
         "base": api("TerraformStack"),
         "app": api("App"),

@@ -140,7 +140,7 @@ class Files:
         for call in calls:
             if call.name == "abspath":
                 path = call.operands[0]
-                if _depends_on_input(path):
+                if _depends_on_input(path) and not (isinstance(path, syntax.Template) and _is_relative(path)):
                     call.operands[0] = AtOrigin(path.span, [path], may_be_absolute=True)
                 else:
                     _start_at_origin(path)

@@ -17,6 +17,7 @@ from cloudres_cdktf.adopt.importing.azure import ConstructCall
 from cloudres_cdktf.adopt.importing.reading import Found
 from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.settings import Gatherer, PlaceholderVariable
+from cloudres_cdktf.adopt.printer import Printer
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Type
 from cloudres_cdktf.workflow.stacks import Stack
 
@@ -65,7 +66,7 @@ class SourceWriter:
             ids[entry.found] = self._claim_id(wanted.name, longer)
         groups = {entry.found: self._statements(entry, ids[entry.found]) for entry in entries}
 
-        printer = py.Printer()
+        printer = Printer()
         body = writer.print_groups(printer, [groups[found] for found in self._references.order()], "    ")
         parameters = [f"stack: {printer.expression(py.Symbol('cloudres_cdktf', 'Construct'))}"]
         for index, name in enumerate(self._providers.values()):
