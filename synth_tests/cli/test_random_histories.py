@@ -48,9 +48,10 @@ class History:
         }[kind]
         log = f"echo ${{self.id}} >> '{self.project.folder}'"
         hooks = [{"command": f"{log}/made; echo made"}, {"command": f"{log}/gone", "when": "destroy"}]
-        body = {"provisioner": [{"local-exec": hook} for hook in hooks]}
+        # With count, since a resource that leaves the configuration takes its provisioners along.
+        body = {"count": self.size, "provisioner": [{"local-exec": hook} for hook in hooks]}
         self.project.stacks.clear()
-        self.project.stack(self.name, {f"x{n}": body for n in range(self.size)}, backend=backend)
+        self.project.stack(self.name, {"x": body}, backend=backend)
 
     def command(self, method, *stacks, on_event=None, workspace=None, **options):
         more = {} if method == "plan" else {"approve": lambda plan: True}
