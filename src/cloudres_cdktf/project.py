@@ -8,9 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, ClassVar, NoReturn
-
-import attrs
+from typing import Any, Final, NamedTuple, NoReturn
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.files import replace_text
@@ -42,6 +40,7 @@ _CONTEXT_KINDS: Mapping[type, str] = {
     list: "a list",
 }
 _PROVIDER_SOURCE = re.compile(r"([\w.:-]+/)?([\w-]+/)?[\w-]+", re.ASCII)
+AZURE_ENTRY = re.compile(r"([A-Za-z][\w.-]*(?:/[\w.$()-]+)+)@([\w.-]+)", re.ASCII)
 _PROVIDER_NAME = re.compile(r"[\w-]*", re.ASCII)
 # The `@` of `git@host:repo` or `?ref=a@1` starts no version.
 _VERSIONED_MODULE = re.compile(r"([^?]+)@(\s*[~<>=!]*\s*v?\d[^/:@]*)")
@@ -51,14 +50,13 @@ class ProjectError(CloudresError):
     """`cdktf.json` is missing or cannot be used."""
 
 
-@attrs.frozen
-class ProviderEntry:
+class ProviderEntry(NamedTuple):
     name: str
     source: str
     """With its namespace: `random` gives `hashicorp/random`."""
     version: str | None = None
     """A version constraint."""
-    entry: str | Mapping[str, Any] = attrs.field(default="", eq=False)
+    entry: str | Mapping[str, Any] = ""
     """As written in the file."""
 
     @classmethod
@@ -79,13 +77,12 @@ class ProviderEntry:
         return cls(name or source.rpartition("/")[2], full_source, version.strip() or None, entry)
 
 
-@attrs.frozen
-class ModuleEntry:
+class ModuleEntry(NamedTuple):
     source: str
     version: str | None = None
     name: str | None = None
     """Only where the entry gives one."""
-    entry: str | Mapping[str, Any] = attrs.field(default="", eq=False)
+    entry: str | Mapping[str, Any] = ""
     """As written in the file."""
 
     @property
@@ -105,10 +102,7 @@ class ModuleEntry:
         return cls(source.strip(), version.strip() or None, name, entry)
 
 
-@attrs.frozen
-class AzureEntry:
-    FORM: ClassVar[re.Pattern[str]] = re.compile(r"([A-Za-z][\w.-]*(?:/[\w.$()-]+)+)@([\w.-]+)", re.ASCII)
-
+class AzureEntry(NamedTuple):
     type: str
     version: str
     """Of the API."""
@@ -120,28 +114,28 @@ class AzureEntry:
     def parse_all(cls, entries: list[Any]) -> list[AzureEntry]:
         parsed: dict[str, AzureEntry] = {}
         for entry in entries:
-            if not (match := isinstance(entry, str) and cls.FORM.fullmatch(entry)):
+            if not (match := isinstance(entry, str) and AZURE_ENTRY.fullmatch(entry)):
                 _wrong_type('Each entry of "azureTypes"', 'like "Microsoft.Web/sites@2024-04-01"', entry)
             if parsed.setdefault(match[1].lower(), cls(*match.groups())).version != match[2]:
                 raise ProjectError(f'"azureTypes" has {match[1]} at two API versions. Keep one.')
         return list(parsed.values())
 
 
-def _absolute(directory: Path | str) -> Path:
-    return Path(directory).absolute()
-
-
-@attrs.frozen
 class Project:
-    directory: Path = attrs.field(converter=_absolute)
-    settings: Mapping[str, Any] = attrs.Factory(dict)
-    """The file's content. Keys that other tools own are kept."""
-
-    def __attrs_post_init__(self) -> None:
+    def __init__(self, directory: Path | str, settings: Mapping[str, Any] = {}) -> None:
+        self.directory: Final = Path(directory).absolute()
+        self.settings: Final = settings
+        """The file's content. Keys that other tools own are kept."""
         try:
-            _check(self.settings)
+            _check(settings)
         except ProjectError as error:
             raise ProjectError(f"{self.file}: {error}") from None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Project) and vars(self) == vars(other)
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.directory)!r})"
 
     @classmethod
     def find(cls, start: Path | str = ".") -> Project:

@@ -55,6 +55,38 @@ def test_a_name_for_jsii_bindings_can_be_imported_and_says_what_it_needs(tmp_pat
     ]
 
 
+def test_attrs_makes_a_struct_class_whichever_of_its_members_is_used_first(tmp_path):
+    source = """
+        import sys
+        from cloudres_cdktf import App, TerraformStack
+        from cloudres_cdktf.providers.google import clouddeploy_target as module, provider
+
+        gke = module.ClouddeployTargetGke(cluster="c")
+        app = App()
+        stack = TerraformStack(app, "main")
+        provider.GoogleProvider(stack, "google")
+        module.ClouddeployTarget(stack, "t", name="n", location="l", gke=gke)
+        app.synth()
+        print(sorted({"attrs", "inspect", "typeguard", "cloudres_cdktf.hcl.source"} & sys.modules.keys()))
+
+        import attrs
+
+        class Mine(module.ClouddeployTargetAnthosCluster):
+            def __repr__(self):
+                return super().__repr__().lower()
+
+        print(Mine(membership="m"), gke == module.ClouddeployTargetGke(cluster="c"))
+        print(len({module.ClouddeployTargetRun(location="l") for _ in range(2)}))
+        print(*attrs.fields_dict(module.ClouddeployTargetTimeouts))
+        try:
+            module.ClouddeployTargetCustomTarget(custom_target_type="a").custom_target_type = "b"
+        except attrs.exceptions.FrozenInstanceError:
+            print("frozen")
+    """
+    lines = run_app(tmp_path, source, env=PYTHON).stdout.splitlines()
+    assert lines == ["[]", "mine(membership='m') True", "1", "create delete update", "frozen"]
+
+
 BUILD = """
 import gc, json, multiprocessing, sys, weakref
 from concurrent.futures import ThreadPoolExecutor

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
-
-import attrs
 
 from cloudres_cdktf.bindings.checks import check_fields
 from cloudres_cdktf.bindings.copies import is_copy
@@ -65,7 +64,7 @@ class Struct(Structured, host.SendableStruct, metaclass=StructType):
 
         @property
         def __dict__(self) -> dict[str, Any]:
-            return {field.name: getattr(self, field.name) for field in attrs.fields(type(self))}
+            return {field.name: getattr(self, field.name) for field in self.__attrs_attrs__}
 
     def to_terraform(self) -> dict[str, Any]:
         """The values that are set, under Terraform's names."""
@@ -91,20 +90,49 @@ class Struct(Structured, host.SendableStruct, metaclass=StructType):
 
 
 def make_struct(binding: Binding, name: str, body: Body, extra_keywords: tuple[str, ...] = ()) -> type:
-    keywords = [member.name for member in binding.shape(body).members if member.field.settable]
-    secrets = {member.name for member in binding.shape(body).members if member.field.sensitive}
-    attributes = {
-        keyword: attrs.field(
-            default=None, alias=keyword, repr=(lambda _: "<sensitive>") if keyword in secrets else True
-        )
-        for keyword in [*keywords, *extra_keywords]
-    }
-    class_body = {"_binding": binding, "_schema_body": body, "_extra_keywords": extra_keywords}
-    struct: type = attrs.make_class(
-        name, attributes, (Struct,), class_body, init=False, frozen=True, kw_only=True, order=False
-    )
-    struct.__module__ = binding.module
-    return struct
+    members = {"_binding": binding, "_schema_body": body, "_extra_keywords": extra_keywords}
+    return StructType(name, (Struct,), {**members, **_UNTIL_DEFINED, "__module__": binding.module})
+
+
+def _defined(struct: type[Struct]) -> Any:
+    """The generated class that `struct` is or inherits from, once `attrs` has given it its fields."""
+    import attrs
+
+    generated = next(base for base in struct.__mro__ if Struct in base.__bases__ and "_binding" in vars(base))
+    with _defining:
+        if vars(generated).get("__attrs_attrs__") is _UNTIL_DEFINED["__attrs_attrs__"]:
+            members = struct._binding.shape(vars(generated)["_schema_body"]).members
+            secrets = {member.name for member in members if member.field.sensitive}
+            keywords = [member.name for member in members if member.field.settable]
+            fields = {
+                keyword: attrs.field(
+                    default=None,
+                    alias=keyword,
+                    repr=(lambda _: "<sensitive>") if keyword in secrets else True,
+                )
+                for keyword in [*keywords, *struct._extra_keywords]
+            }
+            options = {"init": False, "slots": False, "auto_detect": False, "unsafe_hash": True}
+            attrs.define(generated, these=fields, frozen=True, kw_only=True, **options)  # type: ignore[call-overload]
+    return generated
+
+
+class _DefinedOnUse:
+    """Stands for what `attrs` adds to a struct. Most apps need none of it, nor the time that it takes."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: Struct | None, owner: type[Struct]) -> Any:
+        member = vars(_defined(owner))[self._name]
+        return member.__get__(instance, owner) if callable(member) else member
+
+
+_defining = threading.RLock()
+_UNTIL_DEFINED = {
+    name: _DefinedOnUse(name)
+    for name in ("__attrs_attrs__", "__repr__", "__eq__", "__hash__", "__setattr__", "__delattr__")
+}
 
 
 def present(binding: Binding, value: Any) -> Any:

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 
 from cloudres_cdktf.errors import SynthError
 
+Ids = tuple[str, ...]
+"""A construct's path below its stack."""
+
 _UNUSABLE = re.compile(r"[^A-Za-z0-9_-]")
 _UNUSABLE_BEFORE_0_17 = re.compile(r"[^A-Za-z0-9]")
 _LONGEST = 255

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, overload
@@ -101,6 +100,8 @@ def _evaluated(items: Any, body: Callable[..., Any], where: Any) -> tuple[Loop, 
         item = items._item(loop.value)
 
     def result_of(function: Callable[..., Any]) -> Any:
+        import inspect  # Most apps do without its import time.
+
         parameters = inspect.signature(function).parameters.values()
         wants_key = sum(each.default is each.empty for each in parameters) == 2
         return function(key, item) if wants_key else function(item)

@@ -7,9 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
-
-import attrs
+from typing import Any, NamedTuple
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.model import Body, ElementKind, Field, Function, Parameter, Type
@@ -17,8 +15,7 @@ from cloudres_cdktf.schema.model import Body, ElementKind, Field, Function, Para
 FORMAT = 1
 
 
-@attrs.frozen
-class Member:
+class Member(NamedTuple):
     """The Python names of one field."""
 
     field: Field
@@ -31,8 +28,7 @@ class Member:
     """Further dict keys that mean this field, such as CDKTF's camel case."""
 
 
-@attrs.frozen
-class Helper:
+class Helper(NamedTuple):
     """A generated class that refers to an object, or to lists and maps of them."""
 
     struct: str

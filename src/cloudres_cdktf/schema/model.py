@@ -7,9 +7,7 @@ small graph: walk it with a memo. The bodies of an API's requests may also refer
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
-
-import attrs
+from typing import TYPE_CHECKING, Final, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from cloudres_cdktf.schema.limits import Limits
@@ -18,8 +16,7 @@ TypeKind = Literal["string", "number", "bool", "dynamic", "list", "set", "map", 
 ElementKind = Literal["resource", "data", "ephemeral", "provider", "module"]
 
 
-@attrs.frozen
-class Type:
+class Type(NamedTuple):
     kind: TypeKind
     element: Type | None = None
     """Of a list, set or map."""
@@ -41,8 +38,7 @@ BOOL = Type("bool")
 DYNAMIC = Type("dynamic")
 
 
-@attrs.frozen
-class Field:
+class Field(NamedTuple):
     """An attribute, or a block whose type is an object or a list, set or map of objects."""
 
     name: str
@@ -77,31 +73,39 @@ class Field:
         return self.type.kind == "object" or (self.block and self.max_items == 1 and self.type.kind != "map")
 
 
-@attrs.frozen(eq=False)
 class Body:
-    fields: Mapping[str, Field]
-    padded: bool = False
-    """A plain object type: Terraform wants every key present, so unset ones are written as null."""
-    deprecated: bool = False
-    description: str = ""
-    in_request: bool = False
-    """JSON that a provider passes on to an API, with no conversion and under the keys of the fields."""
-    envelope: str = ""
-    """The key of an object that is sent even when it is empty."""
-    discriminator: str = ""
-    variants: Mapping[str, Body] | None = None
-    """By the value of the field `discriminator`: the body that an input has."""
+    def __init__(
+        self,
+        fields: Mapping[str, Field],
+        padded: bool = False,
+        deprecated: bool = False,
+        description: str = "",
+        in_request: bool = False,
+        envelope: str = "",
+        discriminator: str = "",
+        variants: Mapping[str, Body] | None = None,
+    ) -> None:
+        self.fields: Final = fields
+        self.padded: Final = padded
+        """A plain object type: Terraform wants every key present, so unset ones are written as null."""
+        self.deprecated: Final = deprecated
+        self.description: Final = description
+        self.in_request: Final = in_request
+        """JSON that a provider passes on to an API, with no conversion and under the keys of the fields."""
+        self.envelope: Final = envelope
+        """The key of an object that is sent even when it is empty."""
+        self.discriminator: Final = discriminator
+        self.variants: Final = variants
+        """By the value of the field `discriminator`: the body that an input has."""
 
 
-@attrs.frozen
-class Parameter:
+class Parameter(NamedTuple):
     name: str
     type: Type
     description: str = ""
 
 
-@attrs.frozen
-class Function:
+class Function(NamedTuple):
     name: str
     parameters: tuple[Parameter, ...]
     returns: Type
@@ -109,17 +113,16 @@ class Function:
     description: str = ""
 
 
-@attrs.frozen(eq=False)
-class ProviderModel:
+class ProviderModel(NamedTuple):
     name: str
     """The local name, as in `provider "google"`."""
     source: str
     """As written in `required_providers`, such as `hashicorp/google`."""
     version: str
     config: Body
-    resources: Mapping[str, Body] = attrs.Factory(dict)
-    data_sources: Mapping[str, Body] = attrs.Factory(dict)
-    ephemeral_resources: Mapping[str, Body] = attrs.Factory(dict)
-    identities: Mapping[str, Body] = attrs.Factory(dict)
+    resources: Mapping[str, Body] = {}
+    data_sources: Mapping[str, Body] = {}
+    ephemeral_resources: Mapping[str, Body] = {}
+    identities: Mapping[str, Body] = {}
     """What identifies each resource type for import."""
-    functions: Mapping[str, Function] = attrs.Factory(dict)
+    functions: Mapping[str, Function] = {}

@@ -65,7 +65,7 @@ def _declare(kind: str) -> Any:
         if "use_lockfile" in values:
             self._tree_place.record.require(_LOCKFILE_SINCE)
 
-    init.__signature__ = settings.signature(struct, "self", "scope")  # type: ignore[attr-defined]
+    init.__wrapped__ = settings.LateSignature(struct, "self", "scope")  # type: ignore[attr-defined]
     namespace = {"__init__": init, "__module__": __name__}
     return ConstructType(name, (TerraformBackend, getattr(core, name)), namespace, stands_for=name)
 

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from cloudres_cdktf.config.naming import Ids
 from cloudres_cdktf.errors import SynthError
-
-Ids = tuple[str, ...]
-"""A construct's path below its stack."""
 
 MOST_EARLIER_PATHS = 1000
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Union
 
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions import ListRef, NumberRef, Ref, is_known
@@ -25,7 +25,7 @@ from cloudres_cdktf.tree.repeats import Repeatable
 _META_KEYS = {"source", "version", "providers", "for_each", "depends_on"}
 _SKIP_ASSET = "skip_asset_creation_from_local_modules"
 
-ProviderEntry = core.TerraformProvider | core.TerraformModuleProvider | Mapping[str, Any]
+PassedProvider = Union[core.TerraformProvider, "core.TerraformModuleProvider", Mapping[str, Any]]
 
 
 def _check_provider_entry(entry: Any) -> Any:
@@ -63,7 +63,7 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
         count: Any = None,
         depends_on: Sequence[core.ITerraformDependable | str] | None = None,
         for_each: core.ITerraformIterator | None = None,
-        providers: Sequence[ProviderEntry] | None = None,
+        providers: Sequence[PassedProvider] | None = None,
         skip_asset_creation_from_local_modules: bool | None = None,
     ) -> None:
         given = {"count": count, "depends_on": depends_on, "for_each": for_each, "providers": providers}
@@ -111,7 +111,7 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
     def providers(self) -> list[Any] | None:
         return list(self._module_providers.values()) or None
 
-    def add_provider(self, provider: ProviderEntry) -> None:
+    def add_provider(self, provider: PassedProvider) -> None:
         with blaming(self._place, "providers"):
             entry = _check_provider_entry(provider)
         name = _provider_of(entry).terraform_resource_type
@@ -189,7 +189,7 @@ class TerraformHclModule(TerraformModule, core.TerraformHclModule, stands_for="T
         count: Any = None,
         depends_on: Sequence[core.ITerraformDependable | str] | None = None,
         for_each: core.ITerraformIterator | None = None,
-        providers: Sequence[ProviderEntry] | None = None,
+        providers: Sequence[PassedProvider] | None = None,
         skip_asset_creation_from_local_modules: bool | None = None,
         logical_id: str | None = None,
     ) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Union
 
 from cloudres_cdktf.bindings.checks import is_null
 from cloudres_cdktf.expressions import ListRef, MapRef, NumberRef, Ref, StringRef
@@ -29,7 +29,8 @@ from cloudres_cdktf.tree.standins import redefines
 EPHEMERAL_SINCE = "1.10"
 _SCALARS = {"string": STRING, "number": NUMBER, "bool": BOOL}
 
-Condition = core.TerraformCondition | core.TerraformVariableValidationConfig | Mapping[str, Any]
+# As text, since the Python core makes a struct class when it is first named.
+Condition = Union["core.TerraformCondition", "core.TerraformVariableValidationConfig", Mapping[str, Any]]
 
 
 def checked_options(**options: tuple[Any, type]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from cloudres_cdktf.bindings.copies import is_same_provider
 from cloudres_cdktf.errors import SynthError
+from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.tree.element import is_ours
 from cloudres_cdktf.tree.places import Place, place_of
@@ -67,9 +68,10 @@ def _pin_of_provider(provider: Any) -> VersionPin:
     path, source = place_of(provider).path, provider.terraform_provider_source
     if chosen := getattr(provider, "_version_constraint", None):
         return VersionPin(path, source, chosen, is_chosen=True)
-    made = provider.terraform_generator_metadata
+    made = getattr(provider, "_generator_entries", None)
+    made = made or host.struct_entries(provider.terraform_generator_metadata) or {}
     return VersionPin(
-        path, source, (made and (made.provider_version or made.provider_version_constraint)) or ""
+        path, source, made.get("provider_version") or made.get("provider_version_constraint") or ""
     )
 
 

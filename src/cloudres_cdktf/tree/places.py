@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from cloudres_cdktf.config.naming import Ids
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.expressions import Keeper
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.tree.history import History, Ids
+from cloudres_cdktf.tree.history import History
 
 
 class AppRecord(Keeper):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Mapping
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cloudres_cdktf.bindings.checks import check
 from cloudres_cdktf.bindings.shapes import Binding
@@ -22,6 +21,9 @@ from cloudres_cdktf.tree.imports import GeneratesImports
 from cloudres_cdktf.tree.overrides import merged
 from cloudres_cdktf.tree.places import path_for
 from cloudres_cdktf.tree.settings import with_snake_keys
+
+if TYPE_CHECKING:
+    from inspect import Signature
 
 _FUNCTIONS_SINCE = "1.8"
 
@@ -143,16 +145,10 @@ def functions_of(binding: Binding) -> SimpleNamespace:
 
 def _caller(binding: Binding, function: Function) -> Callable[..., Any]:
     qualified = f"provider::{binding.declaration.provider['name']}::{function.name}"
-    parameters = [
-        inspect.Parameter(p.name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for p in function.parameters
-    ]
-    if function.variadic:
-        parameters.append(inspect.Parameter(function.variadic.name, inspect.Parameter.VAR_POSITIONAL))
-    signature = inspect.Signature(parameters)
 
     def call(*args: Any, **keywords: Any) -> Any:
         arguments = []
-        for position, value in enumerate(signature.bind(*args, **keywords).args):
+        for position, value in enumerate(_signature(function).bind(*args, **keywords).args):
             parameter = (
                 function.parameters[position] if position < len(function.parameters) else function.variadic
             )
@@ -163,3 +159,11 @@ def _caller(binding: Binding, function: Function) -> Callable[..., Any]:
         return typed.reference(function.returns, formula)
 
     return call
+
+
+def _signature(function: Function) -> Signature:
+    from inspect import Parameter, Signature  # Few apps call a provider's function.
+
+    parameters = [Parameter(each.name, Parameter.POSITIONAL_OR_KEYWORD) for each in function.parameters]
+    rest = [Parameter(function.variadic.name, Parameter.VAR_POSITIONAL)] if function.variadic else []
+    return Signature([*parameters, *rest])

@@ -7,14 +7,14 @@ from itertools import pairwise
 from typing import Any
 
 from cloudres_cdktf.config.blocks import bare, blocks
-from cloudres_cdktf.config.naming import logical_id
+from cloudres_cdktf.config.naming import Ids, logical_id
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import is_known
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.tree.assembly import Assembly, elements_of
 from cloudres_cdktf.tree.blocks import TerraformMoved
 from cloudres_cdktf.tree.element import TerraformElement, identities_of, is_ours
-from cloudres_cdktf.tree.history import Ids, is_within
+from cloudres_cdktf.tree.history import is_within
 from cloudres_cdktf.tree.places import Place, checked_construct, place_of, stack_of
 from cloudres_cdktf.tree.stack import TerraformStack
 from cloudres_cdktf.tree.standins import redefines

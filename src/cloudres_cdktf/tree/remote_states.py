@@ -82,7 +82,7 @@ def _declare(kind: str) -> Any:
     def init(self: TerraformRemoteState, scope: Construct, id: str, **given: Any) -> None:
         self._read_state(scope, id, kind.lower(), struct, given)
 
-    init.__signature__ = settings.signature(struct, "self", "scope", "id")  # type: ignore[attr-defined]
+    init.__wrapped__ = settings.LateSignature(struct, "self", "scope", "id")  # type: ignore[attr-defined]
     bases = (TerraformRemoteState, getattr(core, name))
     return ConstructType(name, bases, {"__init__": init, "__module__": __name__}, stands_for=name)
 

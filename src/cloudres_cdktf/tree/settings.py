@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -42,15 +41,24 @@ def checked(struct: str, given: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
-def signature(struct: str, *positional: str) -> inspect.Signature:
-    parameter = inspect.Parameter
-    keywords = [
-        parameter(name, parameter.KEYWORD_ONLY, default=parameter.empty if field.required else None)
-        for name, field in fields_of(struct).items()
-    ]
-    return inspect.Signature(
-        [*(parameter(name, parameter.POSITIONAL_OR_KEYWORD) for name in positional), *keywords]
-    )
+class LateSignature:
+    """As a function's `__wrapped__`, it gives `inspect` the settings as keywords, and only when asked."""
+
+    def __init__(self, struct: str, *positional: str) -> None:
+        self._struct, self._positional = struct, positional
+
+    @property
+    def __signature__(self) -> object:
+        import inspect
+
+        parameter = inspect.Parameter
+        keywords = [
+            parameter(name, parameter.KEYWORD_ONLY, default=parameter.empty if field.required else None)
+            for name, field in fields_of(self._struct).items()
+        ]
+        return inspect.Signature(
+            [*(parameter(name, parameter.POSITIONAL_OR_KEYWORD) for name in self._positional), *keywords]
+        )
 
 
 def with_snake_keys(value: Any) -> Any:

@@ -7,11 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from cloudres_cdktf.config.blocks import bare, blocks
+from cloudres_cdktf.config.naming import Ids as Ids
 from cloudres_cdktf.config.naming import logical_id, readable_part
 from cloudres_cdktf.workflow.stacks import Stack, split_address
-
-Ids = tuple[str, ...]
-"""A construct path below its stack."""
 
 ASSET_FOLDER = re.compile(r"assets/[\w-]+/")
 """The part of an asset's path that comes from its construct's."""

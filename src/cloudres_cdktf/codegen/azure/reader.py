@@ -214,8 +214,7 @@ class TypeReader:
             field = self.field(name, (ENVELOPE, key), entry, inner.get("name", ""))
             if outer != REQUIRED or inner.get("sensitive"):
                 required = field.required and bool(outer & REQUIRED)
-                field = attrs.evolve(
-                    field,
+                field = field._replace(
                     required=required,
                     optional=is_settable and field.settable and not required,
                     needed=is_settable and field.required and not required,
@@ -229,7 +228,7 @@ class TypeReader:
         is_settable, is_readable = _access(flags)
         type_ = self.type(definition)
         if path and (added := self._added_limits.get(f"{owner}.{path[-1]}")):
-            type_ = attrs.evolve(type_, limits=attrs.evolve(type_.limits or Limits(), **added))
+            type_ = type_._replace(limits=attrs.evolve(type_.limits or Limits(), **added))
         return Field(
             name,
             type_,
@@ -264,19 +263,17 @@ def _merge_outputs(union: Body, fields: dict[str, Field]) -> None:
             type_ = Type(field.type.kind) if field.type.kind in ("string", "number") else field.type
             earlier = fields.get(field.name)
             if earlier is None:
-                fields[field.name] = attrs.evolve(
-                    field, type=type_, required=False, optional=False, needed=False
-                )
+                fields[field.name] = field._replace(type=type_, required=False, optional=False, needed=False)
             elif earlier.keys != field.keys:
                 name = claim(field.name, set(fields), "_")
                 if all(other.keys != field.keys for other in fields.values()):
-                    fields[name] = attrs.evolve(
-                        earlier, name=name, type=DYNAMIC, path=field.path, sensitive=field.sensitive
+                    fields[name] = earlier._replace(
+                        name=name, type=DYNAMIC, path=field.path, sensitive=field.sensitive
                     )
             elif earlier.type != type_ or field.sensitive:
                 merged = earlier.type if earlier.type == type_ else DYNAMIC
-                fields[field.name] = attrs.evolve(
-                    earlier, type=merged, sensitive=earlier.sensitive or field.sensitive
+                fields[field.name] = earlier._replace(
+                    type=merged, sensitive=earlier.sensitive or field.sensitive
                 )
 
 

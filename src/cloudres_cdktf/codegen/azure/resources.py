@@ -91,7 +91,7 @@ class ResourceModel:
         self.identity = ""
         if identity and identity.settable and _fits_block(identity):
             self.identity = "required" if identity.required else "optional"
-            identity = attrs.evolve(identity, required=False, optional=False, computed=True)
+            identity = identity._replace(required=False, optional=False, computed=True)
 
         own: dict[str, Field | None] = dict.fromkeys(("id", "type", "apiVersion", "tags"))
         own["name"] = Field(

@@ -12,7 +12,7 @@ import attrs
 from cloudres_cdktf.codegen.azure.names import module_names, package_of
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.azure.definitions import DefinitionFiles
-from cloudres_cdktf.project import AzureEntry
+from cloudres_cdktf.project import AZURE_ENTRY
 from cloudres_cdktf.suggestions import closest
 
 _REFERENCE = re.compile(r"((?:\w[^/\\:#]*/)*\w[^/\\:#]*)#/(\d+)", re.ASCII)
@@ -46,7 +46,7 @@ class TypeIndex:
         self._types: dict[str, IndexedType] = {}
         with files.reading("index.json") as index:
             for key, reference in index["resources"].items():
-                if AzureEntry.FORM.fullmatch(key):
+                if AZURE_ENTRY.fullmatch(key):
                     self._note(key, reference["$ref"])
 
     def _note(self, key: str, reference: str) -> None:

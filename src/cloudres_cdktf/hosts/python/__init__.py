@@ -110,24 +110,7 @@ def start_folder() -> str:
 
 def record_stacks(app: Any, stacks: dict[str, Any], version: str) -> None:
     app.manifest.version = version
-    for name, entry in stacks.items():
-        notes = [
-            core.StackAnnotation(
-                construct_path=note["constructPath"],
-                level=core.AnnotationMetadataEntryType[note["level"].partition("/")[2].upper()],
-                message=note["message"],
-            )
-            for note in entry["annotations"]
-        ]
-        app.manifest.stacks[name] = core.StackManifest(
-            name=name,
-            construct_path=entry["constructPath"],
-            working_directory=entry["workingDirectory"],
-            synthesized_stack_path=entry["synthesizedStackPath"],
-            stack_metadata_path=entry["stackMetadataPath"],
-            dependencies=entry["dependencies"],
-            annotations=notes,
-        )
+    app.manifest._entries.update(stacks)
 
 
 def is_construct(value: object) -> bool:

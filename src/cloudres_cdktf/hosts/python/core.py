@@ -156,7 +156,12 @@ class Manifest:
     def __init__(self, version: str, outdir: str, hcl_output: bool) -> None:
         self.version, self.outdir, self.hcl_output = version, outdir, hcl_output
         self.stack_file_name = "main.tf" if hcl_output else "main.tf.json"
-        self.stacks: dict[str, Any] = {}
+        self._entries: dict[str, Any] = {}
+        """As the file has them."""
+
+    @property
+    def stacks(self) -> dict[str, Any]:
+        return {name: _stack_manifest(entry) for name, entry in self._entries.items()}
 
     def for_stack(self, stack: Any) -> Any:
         folder = posixpath.join(self.STACKS_FOLDER, stack.node.id)
@@ -169,6 +174,26 @@ class Manifest:
             annotations=[],
             dependencies=[other.node.path for other in stack.dependencies],
         )
+
+
+def _stack_manifest(entry: dict[str, Any]) -> Any:
+    notes = [
+        struct_class("StackAnnotation")(
+            construct_path=note["constructPath"],
+            level=AnnotationMetadataEntryType[note["level"].partition("/")[2].upper()],
+            message=note["message"],
+        )
+        for note in entry["annotations"]
+    ]
+    return struct_class("StackManifest")(
+        name=entry["name"],
+        construct_path=entry["constructPath"],
+        working_directory=entry["workingDirectory"],
+        synthesized_stack_path=entry["synthesizedStackPath"],
+        stack_metadata_path=entry["stackMetadataPath"],
+        annotations=notes,
+        dependencies=entry["dependencies"],
+    )
 
 
 class NamedRemoteWorkspace(IRemoteWorkspace):  # type: ignore[name-defined, misc]  # noqa: F821

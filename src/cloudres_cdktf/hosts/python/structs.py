@@ -5,8 +5,6 @@ from __future__ import annotations
 import threading
 from typing import Any
 
-import attrs
-
 from cloudres_cdktf.hosts.struct_table import STRUCT_NAMES, bases_of, fields_of
 
 _classes: dict[str, type] = {}
@@ -20,6 +18,8 @@ class CoreStruct:
 def struct_class(name: str) -> Any:
     with _making:
         if name not in _classes:
+            import attrs  # An app that uses none of these does without its import time.
+
             fields = {
                 field: attrs.field(
                     default=attrs.NOTHING if declared.required else None, converter=_converter(declared.type)
