@@ -8,13 +8,17 @@ from pathlib import Path
 
 
 def replace_text(path: Path, text: str, *, secret: bool = False) -> None:
+    replace_bytes(path, text.encode(), secret=secret)
+
+
+def replace_bytes(path: Path, content: bytes, *, secret: bool = False) -> None:
     """A secret file is readable by its owner alone from its first byte. Any other keeps its mode."""
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if secret else 0o666)
     try:
         with open(descriptor, "wb") as file:
-            file.write(text.encode())
+            file.write(content)
         if path.exists() and not secret:
             shutil.copymode(path, draft)
         draft.replace(path)

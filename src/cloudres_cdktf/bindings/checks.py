@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from typing import Any
 
 from cloudres_cdktf.bindings.block_copies import blocks_from
@@ -48,6 +48,14 @@ _NO_SCALAR = ("", None)
 _EXPECTED = {"set": "a list", "tuple": "a list", "map": "a dict", "object": "a struct or a dict"}
 
 
+def _raise(problem: Problem) -> None:
+    raise problem from None
+
+
+on_refusal: Callable[[Problem], None] = _raise
+"""If it returns, the argument is left out. `tree.leniency` replaces it."""
+
+
 def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fields:
     shape = binding.shape(body)
     fields = Fields(body)
@@ -57,12 +65,13 @@ def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fiel
             try:
                 fields[name] = check_text(value) if type(value) is str else value
             except Problem as problem:
-                raise problem.under(f".{shape.keys[key].name}") from None
+                on_refusal(problem.under(f".{shape.keys[key].name}"))
             continue
         member = shape.keys.get(key)
         if member is None:
             settable = (member.name for member in shape.members if member.field.settable)
-            raise Problem(f"unknown key. {suggestion(key, settable)}", f".{key}")
+            on_refusal(Problem(f"unknown key. {suggestion(key, settable)}", f".{key}"))
+            continue
         if (
             value is None
             and binding.declaration.kind == "module"
@@ -76,10 +85,10 @@ def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fiel
                     raise Problem("the key is given twice, in two spellings.")
                 fields[member.field.name] = check_field(binding, member.field, value)
             except Problem as problem:
-                raise problem.under(f".{member.name}") from None
+                on_refusal(problem.under(f".{member.name}"))
     for member in shape.required:
         if member.field.name not in fields:
-            raise Problem(f"a value is required: {_expected(member.field)}.", f".{member.name}")
+            on_refusal(Problem(f"a value is required: {_expected(member.field)}.", f".{member.name}"))
     return check_request(fields) if body.in_request else fields
 
 

@@ -30,6 +30,7 @@ _MODULES = {
     "export": "export",
     "import": "import_",
     "convert": "convert",
+    "migrate": "migrate",
     "doctor": "doctor",
 }
 _ALIASES = {"plan": "diff", "apply": "deploy", "outputs": "output", "synthesize": "synth"}

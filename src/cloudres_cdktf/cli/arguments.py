@@ -50,17 +50,18 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
     return click.option(*names, is_flag=True, help=help)
 
 
+context = click.option(
+    "-c",
+    "--context",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_pairs,
+    help="Context for the app, in place of that in cdktf.json.",
+)
 app = _together(
     click.option("-a", "--app", metavar="COMMAND", help="Run this in place of the app in cdktf.json."),
     click.option("-o", "--output", metavar="FOLDER", help="The output folder."),
-    click.option(
-        "-c",
-        "--context",
-        metavar="KEY=VALUE",
-        multiple=True,
-        callback=_pairs,
-        help="Context for the app, in place of that in cdktf.json.",
-    ),
+    context,
     click.option("--workspace", metavar="NAME", help="Terraform's workspace. By default, TF_WORKSPACE."),
     click.option(
         "--backend-config",
@@ -131,8 +132,8 @@ def open_workspace(flags: dict[str, Any], display: Display) -> workflow.Workspac
 
 
 def project(flags: dict[str, Any]) -> Project:
-    skip_synth, context = flags.get("skip_synth", False), flags.get("context")
-    return open_project(".", flags["app"], flags["output"], skip_synth, context)
+    skip_synth = flags.get("skip_synth", False)
+    return open_project(".", flags["app"], flags["output"], skip_synth, flags.get("context"))
 
 
 def display(flags: dict[str, Any], *, animated: bool = True) -> Display:

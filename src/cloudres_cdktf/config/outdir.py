@@ -18,6 +18,9 @@ TERRAFORM_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 LOCATIONS = "locations.json"
 HCL_AS_JSON = "configuration.json"
 HCL_COMPANIONS = (HCL_AS_JSON, "metadata.json")
+CDKTF_FILE = "cdk.tf.json"
+KEEP_FILE_NAME = "keepCdktfFileName"
+"""The context flag under which a stack's JSON is `CDKTF_FILE`."""
 RUN_OVERRIDE = "cloudres_override.tf.json"
 """Lies in a stack's folder only while a command runs Terraform there."""
 SAVED_PLANS = "cloudres-plans.tar.gz"
@@ -26,7 +29,7 @@ ASSETS = "assets"
 COPIED_RECORD = ".copied-{}.json"
 """Lists the files that one `SourceFolder` has put in a stack's folder."""
 
-_CONFIGURATIONS = ("main.tf", "main.tf.json", "cdk.tf", "cdk.tf.json")
+_CONFIGURATIONS = ("main.tf", "main.tf.json", "cdk.tf", CDKTF_FILE)
 _STAGING = ".staging-"
 
 

@@ -58,7 +58,7 @@ def is_forwarder(module: Path) -> bool:
 def installed_bindings(project_folder: Path) -> list[InstalledBindings]:
     """Those that the project's app can import. They are read without running them."""
     found: dict[str, InstalledBindings] = {}
-    for distribution in metadata.distributions(path=_search_path(project_folder)):
+    for distribution in metadata.distributions(path=app_import_path(project_folder)):
         for entry in distribution.entry_points.select(group=ENTRY_POINTS):
             folder = Path(str(distribution.locate_file(entry.value)))
             if entry.value.isidentifier() and entry.value not in found and (folder / "provider.py").is_file():
@@ -70,7 +70,7 @@ def installed_bindings(project_folder: Path) -> list[InstalledBindings]:
     return [found[package] for package in sorted(found)]
 
 
-def _search_path(project_folder: Path) -> list[str]:
+def app_import_path(project_folder: Path) -> list[str]:
     """The app may run in another environment than this command, which `pipx` or `uv tool` installed."""
     environment = Path(os.environ.get("VIRTUAL_ENV") or project_folder / ".venv")
     if not environment.is_dir() or environment.samefile(sys.prefix):

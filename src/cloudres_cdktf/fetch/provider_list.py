@@ -7,7 +7,8 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.fetch.installed import installed_bindings
+from cloudres_cdktf.fetch.installed import app_import_path, installed_bindings
+from cloudres_cdktf.fetch.prebuilt import refuse_other_namespace
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget
 from cloudres_cdktf.fetch.update import FetchOptions, Outcome, stale_reasons, update_bindings
@@ -42,6 +43,8 @@ def add_providers(
             for index, entry in enumerate(entries)
             if canonical_source(ProviderEntry.parse(entry).source) == requirement.canonical_source
         ]
+        if not same:
+            refuse_other_namespace(str(new.entry), app_import_path(project.directory))
         constraint = new.version
         if not constraint and not same:
             if installed := ProviderTarget(new).candidates(installed_bindings(project.directory)):

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks
+from cloudres_cdktf.config.outdir import CDKTF_FILE
 from cloudres_cdktf.errors import CloudresError, SynthError
 from cloudres_cdktf.expressions.capture import as_jsii_sends, snake_case
 from cloudres_cdktf.hcl.renderer import render_with
@@ -33,13 +34,12 @@ from cloudres_cdktf.tree.synthesis import (
 from cloudres_cdktf.tree.validation import validate_stack
 from cloudres_cdktf.tree.writing import write_stacks
 
-_CDKTF_FILE = "cdk.tf.json"
 _STUBBED = "stubbed"
 _EMPTY = re.compile(r"^( *)(.*[{\[])([}\]],?)$", re.MULTILINE)
 
 
 class _TestApp(App):
-    _configuration_file = _CDKTF_FILE
+    _configuration_file = CDKTF_FILE
     _reads_project = False
 
 
@@ -122,7 +122,7 @@ class Testing(core.Testing):
     @classmethod
     def full_synth(cls, stack: core.TerraformStack) -> str:
         alone, folder = _alone(stack, True), _new_folder()
-        write_stacks([alone], Path(folder), _CDKTF_FILE, _STUBBED)
+        write_stacks([alone], Path(folder), CDKTF_FILE, _STUBBED)
         return folder
 
     @classmethod

@@ -127,8 +127,11 @@ class App(StandIn, core.App, stands_for="App"):
         configurations = {stack.place.id: stack.configuration for stack in stacks}
         shared = {state.SHARED_STATE: context(self, state.SHARED_STATE)}
         state.refuse_shared_state(configurations, self._output_folder, shared)
+        # `--context` gives text.
+        keeps_name = context(self, outdir.KEEP_FILE_NAME) in (True, "true")
+        file_name = outdir.CDKTF_FILE if keeps_name else self._configuration_file
         with outdir.staging(self._output_folder) as staging:
-            entries = write_stacks(stacks, staging, self._configuration_file, self._manifest_version)
+            entries = write_stacks(stacks, staging, file_name, self._manifest_version)
             if self.hcl_output:
                 from cloudres_cdktf.hcl.stacks import rewrite_as_hcl
 

@@ -16,18 +16,23 @@ from filelock import FileLock, Timeout
 
 from cloudres_cdktf.workflow.stacks import WorkflowError
 
+_FOLDER = ".locks"
 _PATIENCE = "CLOUDRES_LOCK_TIMEOUT"
 _HELD_FOR = "CLOUDRES_HOLDS_OUTPUT"
 
 _held: ContextVar[tuple[str, ...]] = ContextVar("held", default=())
 
 
+def has_been_locked(outdir: Path) -> bool:
+    return (outdir / _FOLDER).is_dir()
+
+
 class OutputLock:
     """A command that a callback or a provisioner runs takes no lock: it would wait for its own caller."""
 
-    def __init__(self, outdir: Path, notify: Callable[[str], None]) -> None:
+    def __init__(self, outdir: Path, notify: Callable[[str], object]) -> None:
         self._outdir = os.path.realpath(outdir)
-        self._folder = Path(self._outdir, ".locks")
+        self._folder = Path(self._outdir, _FOLDER)
         self._notify = notify
         self._gate, self._rest = ExitStack(), ExitStack()
         holder, _, held = os.environ.get(_HELD_FOR, "").partition(":")

@@ -1,0 +1,203 @@
+"""Why a value differs from CDKTF's, and how to keep the old one. docs/migrating.md lists the same causes."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from cloudres_cdktf.adopt.migrating.comparing import ABSENT, Mismatch, folded
+from cloudres_cdktf.adopt.migrating.meaning import meaning, parts_of
+
+
+class Cause(NamedTuple):
+    text: str
+    remedy: str
+
+
+UNSTABLE = Cause(
+    "The old program gives another value each time it runs, so this cannot be compared.",
+    "Fix the value while you migrate. Times, random values and the order of a set are the usual reasons.",
+)
+STACK_ORDER = Cause(
+    "A `depends_on` or `node.add_dependency` across stacks now orders them.", "Remove that dependency."
+)
+MISSING_STACK = Cause("Only one of the programs makes this stack.", "Make the same stacks in both.")
+ARCHIVE_BYTES = Cause(
+    "The archive holds the same files. CDKTF's bytes depended on file times, and ours do not.",
+    "The old bytes cannot be kept, so what hashes the archive is updated once. `asset_hash` stays the same.",
+)
+ASSET_FILES = Cause(
+    "An asset no longer holds state or output, and follows links in another way.",
+    "Move those files out of the asset's folder, and deploy that before you migrate.",
+)
+REWRITTEN_ASSET = Cause(
+    "The asset holds a file whose imports are rewritten, so its hash will change.",
+    "Move that file out of the asset's folder, and deploy that before you migrate.",
+)
+
+_STRING_METHODS = {
+    *("replace()", "split()", "substr()", "trimspace()", "trim()", "trimprefix()", "trimsuffix()"),
+    *("upper()", "lower()", "regexall()", "join()", "format()"),
+}
+_LARGEST_EXACT = 2**53
+
+
+class _Evidence:
+    def __init__(self, mismatch: Mismatch) -> None:
+        self.address, self.keys, self.old, self.new = mismatch[:4]
+        self.is_added = self.old is ABSENT
+        self.old_text, self.new_text = ("" if v is ABSENT else json.dumps(v) for v in (self.old, self.new))
+        self.old_parts, self.new_parts = (list(parts_of(meaning(value))) for value in (self.old, self.new))
+        before, after = (
+            Counter(part[0] for part in parts if isinstance(part, tuple))
+            for parts in (self.old_parts, self.new_parts)
+        )
+        self.gained = set(after - before)
+        """The functions and operators that the new value has more of."""
+
+    def is_under(self, *names: str) -> bool:
+        return any(name in self.keys for name in names)
+
+    def has_more(self, test: Callable[[Any], bool]) -> bool:
+        return sum(map(test, self.new_parts)) > sum(map(test, self.old_parts))
+
+    def is_same_without(self, pattern: str) -> bool:
+        return re.sub(pattern, "", self.old_text) == re.sub(pattern, "", self.new_text)
+
+    def keys_of(self, parts: list[Any]) -> set[str]:
+        entries = (part for part in parts if isinstance(part, tuple) and part[0] == "entry")
+        return {entry[1] for entry in entries if isinstance(entry[1], str)}
+
+    @property
+    def respelt(self) -> list[tuple[str, str]]:
+        before, after = self.keys_of(self.old_parts), self.keys_of(self.new_parts)
+        return [(old, new) for old in before - after for new in after - before if folded(old) == folded(new)]
+
+
+def _is_call(part: Any, name: str, arguments: int) -> bool:
+    return isinstance(part, tuple) and part[0] == name and len(part) == arguments + 1
+
+
+# The first that applies is taken.
+_RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
+    (
+        lambda it: not it.keys and it.is_added and not it.address.startswith("local."),
+        "Only the new program makes this block. Aspects on the app now run, and visit what aspects make.",
+        "Remove the aspect that makes it.",
+    ),
+    (
+        lambda it: not it.keys and it.new is ABSENT,
+        "Only the old program makes this block.",
+        "If it has another address now, give it the old one with `override_logical_id`.",
+    ),
+    (
+        lambda it: (
+            it.is_under("required_providers")
+            or (it.address.startswith("module.") and it.keys == ("version",))
+        ),
+        "Bindings require the source and the exact version that they were generated from.",
+        "Set the old version in cdktf.json, or pass the old constraint to the construct.",
+    ),
+    (
+        lambda it: it.is_under("depends_on"),
+        "`node.add_dependency` now gives `depends_on`, where CDKTF ignored it.",
+        "Remove the call. If it stays, only the order changes, and a data source may be read later.",
+    ),
+    (
+        lambda it: it.is_added and it.is_under("connection"),
+        "CDKTF dropped the snake-case keys of a `connection` that is a dict.",
+        "Remove the key. Only a provisioner uses a connection, so keeping it changes no plan.",
+    ),
+    (
+        lambda it: it.is_added and it.is_under("precondition"),
+        "CDKTF dropped an output's `precondition`.",
+        "Remove it.",
+    ),
+    (
+        lambda it: "assets/" in it.old_text and it.is_same_without(r"[0-9A-F]{32}"),
+        "The asset's hash differs: it leaves out state and output, and follows `canonicalAssetHashes`.",
+        "Take that flag out of the context. A folder that holds state or output changes its hash once more.",
+    ),
+    (
+        lambda it: any("_" in new and old != old.lower() for old, new in it.respelt),
+        "In a function or an untyped value, CDKTF gave a struct camel-case keys. It now has Terraform's.",
+        "Write a dict with the old keys in place of the struct.",
+    ),
+    (
+        lambda it: it.respelt,
+        "CDKTF changed these keys to snake case. Here they stay as written.",
+        "Write the keys as the old value has them.",
+    ),
+    (
+        lambda it: it.gained == {"tostring()"},
+        "An f-string of a number or a boolean is now text. CDKTF kept the type.",
+        "Pass the reference itself, without the f-string or `str()`.",
+    ),
+    (
+        lambda it: not it.is_added and it.gained & _STRING_METHODS,
+        "A string method or a slice on a reference now takes effect. CDKTF applied it to the placeholder.",
+        "Remove it, and pass the reference without `.replace()`, `.split()[-1]`, `[:63]` or the like.",
+    ),
+    (
+        lambda it: not it.is_added and any(kind.startswith("operator") for kind in it.gained),
+        "Arithmetic on a reference now takes effect. CDKTF lost it, and an operand that was 0 or False.",
+        "Remove the arithmetic.",
+    ),
+    (
+        lambda it: it.has_more(lambda part: _is_call(part, "lookup()", 3)) and not it.is_added,
+        'CDKTF dropped a default of `Fn.lookup` that was 0, "" or False.',
+        "Remove the default. If it stays, it is used only where the old lookup failed.",
+    ),
+    (
+        lambda it: it.has_more(lambda part: part is None),
+        "CDKTF dropped `None` from lists and dicts. Here it is null.",
+        "Leave the item out.",
+    ),
+    (
+        lambda it: (
+            it.has_more(lambda part: isinstance(part, Decimal) and abs(part) > _LARGEST_EXACT)
+            or (type(it.old) is int and abs(it.old) >= _LARGEST_EXACT)
+        ),
+        "CDKTF rounded integers past 2^53.",
+        "Write the rounded number.",
+    ),
+    (
+        lambda it: it.is_added,
+        "CDKTF did not write this. It dropped snake-case keys of a dict in a list, writes to a list's item, "
+        "and aspects on the app.",
+        "Remove the key, the assignment or the aspect that sets it.",
+    ),
+    (
+        lambda it: it.is_same_without(r"[()\s]"),
+        "CDKTF put no parentheses around `Fn.conditional` inside an operator.",
+        "Nest the calls as Terraform read the old expression.",
+    ),
+    (
+        lambda it: "$${" in it.old_text and it.is_same_without(r'[$"\\{}]'),
+        "CDKTF turned a `$` before a reference into the text `${`.",
+        "Write the old text, in `literal()`.",
+    ),
+    (
+        lambda it: it.is_same_without(r'[\\"%\s]'),
+        "CDKTF read backslashes, quotes and `%{` in a function's argument as HCL. Here they are text.",
+        'Undo the escaping: write "\\n" for "\\\\n", and "a" for \'"a"\'.',
+    ),
+    (
+        lambda it: it.new is ABSENT or (isinstance(it.old, list) and isinstance(it.new, list)),
+        "A struct copies its lists and dicts when it is made. CDKTF saw what was changed in them later.",
+        "Finish the list or the dict before you make the struct.",
+    ),
+]
+_UNKNOWN = Cause(
+    "It matches no known cause. Look for a value that is changed after it was given to a struct.",
+    "Write the old value in its place, or set it with `add_override`.",
+)
+
+
+def cause_of(mismatch: Mismatch) -> Cause:
+    evidence = _Evidence(mismatch)
+    return next((Cause(text, remedy) for applies, text, remedy in _RULES if applies(evidence)), _UNKNOWN)

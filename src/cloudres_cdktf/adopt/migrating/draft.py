@@ -1,0 +1,88 @@
+"""The migrated project, made outside the project's folder."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.adopt.migrating import imports
+from cloudres_cdktf.adopt.migrating.providers import StagedBindings, stage_bindings
+from cloudres_cdktf.adopt.migrating.results import SourceLine
+from cloudres_cdktf.adopt.migrating.sources import file_name_uses, own_files
+from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun
+from cloudres_cdktf.adopt.migrating.writing import FileEdit, edits_towards
+from cloudres_cdktf.config.outdir import KEEP_FILE_NAME
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.project import FILE_NAME, Project
+
+
+@attrs.frozen
+class ProjectDraft:
+    core: str
+    settings: Mapping[str, Any]
+    """What changes in cdktf.json."""
+    bindings: StagedBindings
+    rewritten: list[FileEdit]
+    other_edits: list[FileEdit]
+    file_name_uses: list[SourceLine]
+    imports_left: Mapping[str, str]
+    """For each library that needs Node, a file that still imports it."""
+    notes: list[str]
+    program: Program
+
+
+def draft_project(old: Program, run: ProgramRun, progress: Callable[[str], object]) -> ProjectDraft:
+    project, scratch, root = old.project, old.scratch, old.project.directory
+    files = own_files(project)
+    sources = {file: file.read_bytes() for file in files if file.suffix in (".py", ".pyi")}
+    mentioned = {package for content in sources.values() for package in imports.prebuilt_mentions(content)}
+    bindings = stage_bindings(project, mentioned, run.search_path, scratch, progress)
+
+    rewritten, left, notes = [], dict[str, str](), list(bindings.notes)
+    for file, content in sources.items():
+        name = file.relative_to(root).as_posix()
+        try:
+            result = imports.rewrite(content, bindings.packages)
+        except CloudresError as error:
+            notes.append(f"{name} stays as it is, because {error}. Change its imports by hand.")
+            continue
+        left = {**dict.fromkeys(result.left, name), **left}
+        if result.content != content:
+            rewritten.append(FileEdit(file, content, result.content))
+
+    core = next((name for name in ("cdktn", "cdktf") if name in run.libraries), "python")
+    uses = list(file_name_uses(root, files))
+    wanted = {**bindings.settings, "core": core}
+    # Context that was given for this run alone stays out of the file.
+    context = Project.read(root).settings.get("context") or {}
+    flags = {KEEP_FILE_NAME: True} if uses and KEEP_FILE_NAME not in context else {}
+    settings = {key: value for key, value in wanted.items() if project.settings.get(key) != value}
+    migrated = project.overridden(settings).with_context(flags)
+    settings |= {"context": context | flags} if flags else {}
+
+    copies = dict(bindings.copies)
+    if settings:
+        copies[project.file] = Path(shutil.copyfile(project.file, scratch / FILE_NAME))
+        Project.read(scratch).update(settings)
+    other_edits = list(edits_towards(copies))
+    folders = {real: copy for real, copy in bindings.copies.items() if copy.is_dir()}
+    shown = _shown_sources(list(sources), rewritten, folders, scratch)
+    program = Program(migrated, scratch, old.env, shown, folders)
+    return ProjectDraft(core, settings, bindings, rewritten, other_edits, uses, left, notes, program)
+
+
+def _shown_sources(
+    files: list[Path], rewritten: list[FileEdit], folders: Mapping[Path, Path], scratch: Path
+) -> dict[Path, Path]:
+    shown = {file: file for file in files}
+    for number, edit in enumerate(rewritten):
+        shown[edit.path] = scratch / f"source-{number}"
+        shown[edit.path].write_bytes(edit.new or b"")
+    # The user's own modules among the bindings are imported from the folder's copy.
+    for real, copy in folders.items():
+        shown |= {copy / file.relative_to(real): shown[file] for file in files if file.is_relative_to(real)}
+    return shown
