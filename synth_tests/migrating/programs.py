@@ -19,7 +19,7 @@ app = App()
 first = TerraformStack(app, "first")
 RandomProvider(first, "random")
 names = Names(first, "names")
-asset = cdktf.TerraformAsset(first, "site", path=os.path.abspath("web site"), type=cdktf.AssetType.ARCHIVE)
+asset = cdktf.TerraformAsset(first, "site", path=os.path.abspath("web site"))
 TerraformOutput(first, "site-hash", value=asset.asset_hash + asset.path)
 
 second = TerraformStack(app, "second")

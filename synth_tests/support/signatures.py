@@ -17,6 +17,7 @@ MODULES = [
     "",
     ".adopt.convert",
     ".adopt.importing",
+    ".adopt.migrating",
     ".azure.cloud_hsm_cluster",
     ".fetch",
     ".hcl",

@@ -30,6 +30,9 @@ ARCHIVE_BYTES = Cause(
     "The archive holds the same files. CDKTF's bytes depended on file times, and ours do not.",
     "The old bytes cannot be kept, so what hashes the archive is updated once. `asset_hash` stays the same.",
 )
+NO_ARCHIVE = Cause(
+    "CDKTF wrote no archive, as when a path has a space in it.", "Nothing can have used it, so accept this."
+)
 ASSET_FILES = Cause(
     "An asset no longer holds state or output, and follows links in another way.",
     "Move those files out of the asset's folder, and deploy that before you migrate.",

@@ -66,7 +66,7 @@ class OutputComparison:
     ) -> tuple[str, Cause] | None:
         before, after = _contents(old), _contents(new)
         if changed := sorted({name for name, _ in before.items() ^ after.items()}):
-            return changed[0], causes.ASSET_FILES
+            return changed[0], causes.ASSET_FILES if old else causes.NO_ARCHIVE
         if rewritten := [name for name, digest in after.items() if digest in self.rewritten]:
             return rewritten[0], causes.REWRITTEN_ASSET
         return (min(new), causes.ARCHIVE_BYTES) if is_hashed and old != new else None
