@@ -94,6 +94,10 @@ def test_each_difference_has_its_place_and_its_cause_and_nothing_is_written(mirr
         ("main/escaped", ""): "backslashes",
         ("main/lookup", ""): "`Fn.lookup`",
         ("main/dollar", ""): "`$`",
+        ("main/zero", ""): "Arithmetic",
+        ("main/false", ""): "what Terraform refuses",
+        ("main/group", ""): "parentheses",
+        ("main/trigger", "lifecycle.replace_triggered_by[0]"): "what Terraform refuses",
         ("main/after", "depends_on"): "add_dependency",
         ("main/unstable", "prefix"): "each time it runs",
         ("main/secret", "value"): "string method",
@@ -115,7 +119,7 @@ def test_one_run_lists_all_that_is_refused_and_force_writes_even_so(old):
     report = migrate(old.path, write=True, force=True)
 
     assert [(each.source.line, each.message[:32]) for each in report.refusals] == [
-        (9, "main/a: unknown key `workdir`."),
+        (9, "main/a: unknown key `dir`."),
         (9, "main/a: unknown key `quite`."),
         (11, "Python cannot test whether this "),
         (12, "Python cannot compare a referenc"),
@@ -194,13 +198,15 @@ def test_the_bindings_that_cdktf_generated_are_replaced_and_kept(old, tmp_path):
 
 @pytest.mark.compat
 def test_programs_for_the_google_bindings_of_an_older_cdktf_mean_the_same(old):
-    programs = sorted((ROOT / "synth_tests/peers/programs").glob("*.py"))
+    # For that one, CDKTF writes invalid references.
+    programs = sorted(file for file in ROOT.glob("synth_tests/peers/programs/*.py") if file.stem != "blocks")
     shared = {
         file.name: file.read_text().replace("app = App()", "from shared import app") for file in programs
     }
     files = {name: text.replace("app.synth()", "") for name, text in shared.items()}
     main = f"import {', '.join(file.stem for file in programs)}, shared\nshared.app.synth()\n"
-    old.write({**files, "shared.py": "from cdktf import App\napp = App()\n", "main.py": main})
+    files |= {"shared.py": "from cdktf import App\napp = App()\n", "main.py": main}
+    old.write(files, terraformProviders=[{"name": "google", "only": ["*clouddeploy_*"]}])
 
     report = migrate(old.path, old_app=f"{program(TOOLS / 'oracle/bin/python')} main.py")
 
@@ -224,7 +230,8 @@ def test_an_app_that_cannot_be_compared_is_an_error(old, app, message):
 
 
 def test_a_bare_name_is_refused_where_the_prebuilt_package_has_another_namespace(old, tmp_path):
-    code = "terraformResourceType: 'github', providerVersion: '5.45.0', terraformProviderSource: 'integrations/github'"
+    code = "terraformResourceType: 'github', providerVersion: '5.45.0',\n"
+    code += "terraformProviderSource: 'integrations/github'"
     old.write({"package/lib/provider/index.js": code})
     archive = Path(tmp_path, "site/cdktf_cdktf_provider_github/_jsii/provider-github@12.0.0.jsii.tgz")
     archive.parent.mkdir(parents=True)

@@ -131,7 +131,7 @@ def test_two_spellings_of_one_value_are_the_same(old, new):
         ("%{ if a }x%{ endif }", "%{ if b }x%{ endif }"),
         ({"a": None}, {}),
         ({"//": 1}, {}),
-        (["a", "b"], ["b", "a"]),
+        (["a", "b"], ["a"]),
         (2**53, 2**53 + 1),
     ],
 )

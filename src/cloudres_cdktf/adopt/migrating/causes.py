@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from cloudres_cdktf.adopt.migrating.comparing import ABSENT, Mismatch, folded
 from cloudres_cdktf.adopt.migrating.meaning import meaning, parts_of
+from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT
 
 
 class Cause(NamedTuple):
@@ -47,6 +48,13 @@ _STRING_METHODS = {
     *("upper()", "lower()", "regexall()", "join()", "format()"),
 }
 _LARGEST_EXACT = 2**53
+# A dropped operand, a path below an item of a set as one key, and a tuple type without its list.
+_INVALID = re.compile(r' undefined\)|\.\d+\[\\"\w+[\[.]|^"tuple\(\w')
+
+
+def _kind(part: tuple[Any, ...]) -> str:
+    """`-a` and `a - b` have one operator."""
+    return f"{part[0]} of {len(part) - 1}" if part[0].startswith("operator") else str(part[0])
 
 
 class _Evidence:
@@ -56,7 +64,7 @@ class _Evidence:
         self.old_text, self.new_text = ("" if v is ABSENT else json.dumps(v) for v in (self.old, self.new))
         self.old_parts, self.new_parts = (list(parts_of(meaning(value))) for value in (self.old, self.new))
         before, after = (
-            Counter(part[0] for part in parts if isinstance(part, tuple))
+            Counter(_kind(part) for part in parts if isinstance(part, tuple))
             for parts in (self.old_parts, self.new_parts)
         )
         self.gained = set(after - before)
@@ -81,12 +89,48 @@ class _Evidence:
         return [(old, new) for old in before - after for new in after - before if folded(old) == folded(new)]
 
 
+def _is_invalid_setting(it: _Evidence) -> bool:
+    is_wrapped = it.is_under("replace_triggered_by") and "${" in it.old_text
+    is_misspelt = it.is_under("storeage_custom_endpoint") or (
+        it.is_added and it.is_under("storage_custom_endpoint")
+    )
+    return is_wrapped or (is_misspelt and it.is_under("gcs", "config"))
+
+
 def _is_call(part: Any, name: str, arguments: int) -> bool:
     return isinstance(part, tuple) and part[0] == name and len(part) == arguments + 1
 
 
 # The first that applies is taken.
 _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
+    (
+        lambda it: _INVALID.search(it.old_text) or _is_invalid_setting(it),
+        "CDKTF wrote what Terraform refuses, and this is what was meant.",
+        "No deploy can have used the old value, so accept the new one.",
+    ),
+    (
+        lambda it: "e+298" in it.old_text,
+        "CDKTF left a number's placeholder in the text. Here it is the number.",
+        "That text is refused here. Accept the number, or write fixed text in its place.",
+    ),
+    (
+        lambda it: it.address.startswith("moved "),
+        "CDKTF lost the index of `move_to(target, 0)`.",
+        "Leave the index out.",
+    ),
+    (
+        lambda it: (
+            CROSS_STACK_OUTPUT in (it.old_text if it.is_under("depends_on") else "")
+            or (it.new is ABSENT and (CROSS_STACK_OUTPUT in it.address or CROSS_STACK_INPUT in it.address))
+        ),
+        "A `depends_on` across stacks now only orders the stacks, and needs no output between them.",
+        "The old form cannot be kept. Only that output goes, and no resource changes.",
+    ),
+    (
+        lambda it: it.is_added and it.keys == ("provider",),
+        "`import_from` with a provider now gives the resource that provider too.",
+        "Leave the provider out of `import_from`.",
+    ),
     (
         lambda it: not it.keys and it.is_added and not it.address.startswith("local."),
         "Only the new program makes this block. Aspects on the app now run, and visit what aspects make.",
@@ -175,6 +219,11 @@ _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
         "Remove the key, the assignment or the aspect that sets it.",
     ),
     (
+        lambda it: it.is_under("dynamic") and "each." in it.new_text and "each." not in it.old_text,
+        "In a dynamic block, CDKTF gave the block's own iterator where the resource's was used.",
+        "Use the block's iterator there.",
+    ),
+    (
         lambda it: it.is_same_without(r"[()\s]"),
         "CDKTF put no parentheses around `Fn.conditional` inside an operator.",
         "Nest the calls as Terraform read the old expression.",
@@ -187,7 +236,7 @@ _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
     (
         lambda it: it.is_same_without(r'[\\"%\s]'),
         "CDKTF read backslashes, quotes and `%{` in a function's argument as HCL. Here they are text.",
-        'Undo the escaping: write "\\n" for "\\\\n", and "a" for \'"a"\'.',
+        'Undo the escaping: write "\\n" for "\\\\n". Put HCL that is meant as HCL into `expression()`.',
     ),
     (
         lambda it: it.new is ABSENT or (isinstance(it.old, list) and isinstance(it.new, list)),

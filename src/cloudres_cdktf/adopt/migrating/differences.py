@@ -31,7 +31,7 @@ class OutputComparison:
     """The digests that the rewritten files have now."""
 
     def differences(self, old: ProgramRun, new: ProgramRun) -> list[ValueDifference]:
-        found = []
+        found: list[ValueDifference] = []
         for name in dict.fromkeys([*old.stacks, *new.stacks]):
             if name in old.stacks and name in new.stacks:
                 found += self._of_stack(old.stacks[name], new.stacks[name])

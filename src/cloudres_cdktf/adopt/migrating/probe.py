@@ -59,18 +59,20 @@ class Overlay:
         exec(self._code(script), vars(module))
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
-        """Leads to the new bindings, whether their folder is a package or on the search path."""
-        for entry in (sys.path if path is None else path) if self._folders else ():
-            if inside := self._folders.get(os.path.realpath(entry)):
-                spec = PathFinder.find_spec(name, [inside])
-            elif package := self._folders.get(os.path.realpath(os.path.join(entry, name.split(".")[-1]))):
-                spec = PathFinder.find_spec(name, [os.path.dirname(package)])
-                if spec:
-                    spec.submodule_search_locations = [package]
-            else:
-                continue
-            if spec:
-                return spec
+        """Finds the new bindings. They believe that they are where they will be, as they look around."""
+        for real, copy in self._folders.items():
+            for entry in map(os.path.realpath, sys.path if path is None else path):
+                place = Path(entry, name.rpartition(".")[2])
+                if not place.is_relative_to(real):
+                    continue
+                spec = PathFinder.find_spec(name, [str(Path(copy, place.relative_to(real)).parent)])
+                if spec is not None:
+                    spec.origin = spec.origin and str(Path(real, os.path.relpath(spec.origin, copy)))
+                    if spec.submodule_search_locations is not None:
+                        spec.submodule_search_locations = [str(place)]
+                    return spec
+                if path is not None:
+                    raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return None
 
     def _shows(self, file: str) -> bool:
