@@ -12,7 +12,7 @@ from synth_tests.migrating.conftest import OldProject
 from synth_tests.migrating.programs import DIFFERENT, REFUSED, SAME
 from synth_tests.support.apps import read_tree, stack_folder
 from synth_tests.support.processes import run
-from synth_tests.support.tools import ROOT, TOOLS, program
+from synth_tests.support.tools import TOOLS, program
 
 SMALL = """\
 from cdktf import App, TerraformOutput, TerraformStack
@@ -197,22 +197,25 @@ def test_the_bindings_that_cdktf_generated_are_replaced_and_kept(old, tmp_path):
 
 
 @pytest.mark.compat
-def test_programs_for_the_google_bindings_of_an_older_cdktf_mean_the_same(old):
-    # For that one, CDKTF writes invalid references.
-    programs = sorted(file for file in ROOT.glob("synth_tests/peers/programs/*.py") if file.stem != "blocks")
-    shared = {
-        file.name: file.read_text().replace("app = App()", "from shared import app") for file in programs
+def test_the_old_program_runs_in_an_environment_with_an_older_cdktf(old):
+    python = program(TOOLS / "oracle/bin/python")
+    files = {
+        "main.py": SMALL,
+        "later.py": "import cdktf_cdktf_provider_google.clouddeploy_target as target\n",
     }
-    files = {name: text.replace("app.synth()", "") for name, text in shared.items()}
-    main = f"import {', '.join(file.stem for file in programs)}, shared\nshared.app.synth()\n"
-    files |= {"shared.py": "from cdktf import App\napp = App()\n", "main.py": main}
-    old.write(files, terraformProviders=[{"name": "google", "only": ["*clouddeploy_*"]}])
+    google = {"name": "google", "version": "6.13.0", "only": ["google_clouddeploy_target"]}
+    old.write(files, terraformProviders=[google])
+    run([python, "main.py"], cwd=old.path)
+    before = read_tree(old.path)
 
-    report = migrate(old.path, old_app=f"{program(TOOLS / 'oracle/bin/python')} main.py")
+    notes = " ".join(migrate(old.path, app="python main.py").notes)
+    assert "written by version 0.20 of the core, but the old program ran on 0.21" in notes
+    assert "cdktf_cdktf_provider_google is not installed" in notes
+    assert read_tree(old.path) == before
 
-    assert report.bindings == ["hashicorp/google 6.13.0"]
-    assert (report.compared, report.refusals) == (True, [])
-    assert report.differences == []
+    report = migrate(old.path, old_app=f"{python} main.py", write=True)
+    assert (report.same, report.bindings) == (True, ["hashicorp/google 6.13.0"])
+    run([sys.executable, "-c", "from later import target; target.ClouddeployTarget"], cwd=old.path)
 
 
 @pytest.mark.parametrize(

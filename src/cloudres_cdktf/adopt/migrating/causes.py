@@ -127,6 +127,11 @@ _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
         "The old form cannot be kept. Only that output goes, and no resource changes.",
     ),
     (
+        lambda it: CROSS_STACK_INPUT in it.address and it.keys[:1] == ("config",) and not it.respelt,
+        "CDKTF read another stack's state from the wrong place if its path was relative or overridden.",
+        "This is where that stack's state is, so accept it.",
+    ),
+    (
         lambda it: it.is_added and it.keys == ("provider",),
         "`import_from` with a provider now gives the resource that provider too.",
         "Leave the provider out of `import_from`.",

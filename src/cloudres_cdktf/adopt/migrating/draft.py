@@ -14,7 +14,7 @@ from cloudres_cdktf.adopt.migrating.providers import StagedBindings, stage_bindi
 from cloudres_cdktf.adopt.migrating.results import SourceLine
 from cloudres_cdktf.adopt.migrating.sources import file_name_uses, own_files
 from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun
-from cloudres_cdktf.adopt.migrating.writing import FileEdit, edits_towards
+from cloudres_cdktf.adopt.migrating.writing import FileEdit, edit_towards
 from cloudres_cdktf.config.outdir import KEEP_FILE_NAME
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.project import FILE_NAME, Project
@@ -64,12 +64,10 @@ def draft_project(old: Program, run: ProgramRun, progress: Callable[[str], objec
     migrated = project.overridden(settings).with_context(flags)
     settings |= {"context": context | flags} if flags else {}
 
-    copies = dict(bindings.copies)
+    other_edits, folders = list(bindings.edits), bindings.folders
     if settings:
-        copies[project.file] = Path(shutil.copyfile(project.file, scratch / FILE_NAME))
-        Project.read(scratch).update(settings)
-    other_edits = list(edits_towards(copies))
-    folders = {real: copy for real, copy in bindings.copies.items() if copy.is_dir()}
+        shutil.copyfile(project.file, scratch / FILE_NAME)
+        other_edits.append(edit_towards(project.file, Project.read(scratch).update(settings).file))
     shown = _shown_sources(list(sources), rewritten, folders, scratch)
     program = Program(migrated, scratch, old.env, shown, folders)
     return ProjectDraft(core, settings, bindings, rewritten, other_edits, uses, left, notes, program)

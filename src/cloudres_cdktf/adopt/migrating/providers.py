@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 import shutil
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.adopt.migrating.writing import FileEdit, FolderCopy, edit_towards
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output
 from cloudres_cdktf.fetch.packages import provider_package
@@ -38,8 +38,9 @@ class StagedBindings:
     packages: Mapping[str, str] = attrs.Factory(dict)
     """For each prebuilt package, the dotted name of its bindings."""
     generated: list[str] = attrs.Factory(list)
-    copies: Mapping[Path, Path] = attrs.Factory(dict)
-    """The project's bindings folder and pin file, each with what is to take its place."""
+    folders: Mapping[Path, Path] = attrs.Factory(dict)
+    """The project's bindings folder, and the one that has the new bindings."""
+    edits: list[FileEdit] = attrs.Factory(list)
     notes: list[str] = attrs.Factory(list)
 
 
@@ -62,8 +63,7 @@ def stage_bindings(
     new = project.overridden(settings)
 
     copy, pins = scratch / "bindings" / new.bindings.name, Pins.of(project)
-    if new.bindings.is_dir():
-        shutil.copytree(new.bindings, copy, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+    changes = FolderCopy(new.bindings, copy)
     staged, pins.file = new.overridden({"codeMakerOutput": str(copy)}), scratch / PIN_FILE
     try:
         _read_installed_providers(staged, versions, pins)
@@ -80,7 +80,8 @@ def stage_bindings(
         settings,
         {old: f"{prefix}{package}" for old, package in packages.items()},
         [f"{source} {record.version}".strip() for source, record in outcome.generated],
-        {new.bindings: copy, **({project.directory / PIN_FILE: pins.file} if outcome.pinned else {})},
+        {new.bindings: copy},
+        changes.edits() + ([edit_towards(project.directory / PIN_FILE, pins.file)] if outcome.pinned else []),
         notes,
     )
 
@@ -145,7 +146,7 @@ def _read_installed_providers(project: Project, versions: Mapping[str, str], pin
         )
         holding = [folder for folder in folders if version and any(folder.glob(f"**/{source}/{version}/*"))]
         if holding:
-            flag = shlex.quote(f"-plugin-dir={os.fspath(holding[0])}")
+            flag = shlex.quote(f"-plugin-dir={holding[0]}")
             terraform = attrs.evolve(Terraform.find(), env={"TF_CLI_ARGS_init": flag})
             # It may be another platform's or another registry's copy. Then Terraform looks as it always does.
             with suppress(FetchError):

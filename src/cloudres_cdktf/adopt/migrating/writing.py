@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -24,13 +24,27 @@ class FileEdit(NamedTuple):
     new: bytes | None
 
 
-def edits_towards(copies: Mapping[Path, Path]) -> Iterator[FileEdit]:
-    """What makes each file or folder equal to its changed copy."""
-    for real, copy in copies.items():
-        for name in sorted({*_files(real), *_files(copy)}):
-            edit = FileEdit(real / name, _content(real / name), _content(copy / name))
-            if edit.old != edit.new:
-                yield edit
+def edit_towards(real: Path, copy: Path) -> FileEdit:
+    return FileEdit(real, _content(real), _content(copy))
+
+
+class FolderCopy:
+    """A copy of a folder, which tells what was changed in it."""
+
+    def __init__(self, real: Path, copy: Path) -> None:
+        self._real, self._copy = real, copy
+        if real.is_dir():
+            shutil.copytree(real, copy, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+        self._as_copied = self._stamps()
+
+    def edits(self) -> list[FileEdit]:
+        touched = sorted({name for name, _ in self._as_copied.items() ^ self._stamps().items()})
+        edits = (edit_towards(self._real / name, self._copy / name) for name in touched)
+        return [edit for edit in edits if edit.old != edit.new]
+
+    def _stamps(self) -> dict[Path, tuple[int, int]]:
+        files = ((path, path.lstat()) for path in self._copy.rglob("*") if path.is_file())
+        return {path.relative_to(self._copy): (status.st_ino, status.st_mtime_ns) for path, status in files}
 
 
 def write_all(root: Path, edits: Sequence[FileEdit]) -> Path:
@@ -104,13 +118,6 @@ def _remove_empty(root: Path, folder: Path) -> None:
         while folder != root:
             folder.rmdir()
             folder = folder.parent
-
-
-def _files(top: Path) -> list[Path]:
-    """Relative to `top`, which may itself be a file."""
-    found = [top] if top.is_file() else [path for path in top.rglob("*") if path.is_file()]
-    names = (path.relative_to(top) for path in found if not path.is_symlink())
-    return [name for name in names if "__pycache__" not in name.parts]
 
 
 def _content(path: Path) -> bytes | None:
