@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from synth_tests.peers.comparisons import without_null_checks
 from synth_tests.peers.run_scenarios import with_imports_from
 from synth_tests.support.apps import read_stacks, run_app, stack_folder
 from synth_tests.support.bindings import once
@@ -40,7 +41,7 @@ def comparable(stacks, project):
         del stack["terraform"]["required_providers"]["google"]["version"]
         source = stack["terraform"]["required_providers"]["google"]["source"]
         stack["terraform"]["required_providers"]["google"]["source"] = source.removeprefix("hashicorp/")
-    return json.dumps(stacks, indent=1, sort_keys=True)
+    return json.dumps(without_null_checks(stacks), indent=1, sort_keys=True)
 
 
 def mended(text):

@@ -7,8 +7,7 @@ import zipfile
 
 import pytest
 
-from cloudres_cdktf.config.links import plain_references
-from synth_tests.peers.comparisons import on_core, on_stock_cdktf, written
+from synth_tests.peers.comparisons import on_core, on_stock_cdktf, without_null_checks, written
 from synth_tests.peers.run_scenarios import scenario_names
 
 FAR = "cross-stack-reference-input-other.outputs.cross-stack-output-terraform_datafarid"
@@ -37,8 +36,6 @@ ADDED = re.compile(
     /locations\.json
     # The state of other workspaces stays out of the output folder.
     | \ (local|config)\ >\ workspace_dir$
-    # A link between stacks carries a null value, and says whether its value is sensitive.
-    | \ cross-stack-output-
     # These backends have workspaces too.
     | \ cross-stack-reference-input-(Oss|Swift)\ >\ workspace$
     """,
@@ -55,22 +52,11 @@ def leaves(value, path=()):
         yield " > ".join(path), json.dumps(value, ensure_ascii=False)
 
 
-def without_null_checks(value):
-    """Where another stack's value may be null, our reference to it allows for that."""
-    if isinstance(value, dict):
-        return {
-            key: item if isinstance(item, dict) else without_null_checks(item) for key, item in value.items()
-        }
-    if isinstance(value, list):
-        return [without_null_checks(item) for item in value]
-    return plain_references(value) if isinstance(value, str) else value
-
-
 def contents(path, content):
     if path.endswith(".json"):
         # The GCS backend has no setting of CDKTF's spelling.
         text = content.decode().replace("cdk.tf.json", "main.tf.json").replace('"storeage_', '"storage_')
-        return json.loads(text, object_hook=without_null_checks)
+        return without_null_checks(json.loads(text))
     if path.endswith(".zip"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return {name: archive.read(name).hex() for name in archive.namelist() if not name.endswith("/")}

@@ -38,7 +38,7 @@ class AddLabel:
 app = App()
 targets = TerraformStack(app, "targets")
 GoogleProvider(targets, "google")
-LocalBackend(targets, path="targets.tfstate")
+LocalBackend(targets, path="../targets.tfstate")
 dev, prod = Environment(targets, "dev"), Environment(targets, "prod-2")
 Aspects.of(targets).add(AddLabel())
 
