@@ -71,7 +71,7 @@ def test_a_file_keeps_its_declared_encoding():
     "code", [b"import cdktf\nprint 1", b"import cdktf # \xff", b"import cdktf\n" + b"(" * 10**5]
 )
 def test_a_file_that_python_cannot_read_is_refused(code):
-    with pytest.raises(CloudresError):
+    with pytest.raises(CloudresError, match=r"not valid Python|nested too deeply"):
         rewrite(code, {})
 
 

@@ -101,11 +101,12 @@ def _verdict(report: MigrationReport, write: bool) -> Iterator[str]:
     elif report.same:
         yield "The configurations mean the same." if report.changed_files else "There is nothing to migrate."
     if report.python_core_obstacle is None and report.core != "python":
-        yield 'Once migrated, the project can use the Python core, without Node.js: set "core": "python".'
+        who = "Once migrated, the project" if report.changed_files and not report.written else "The project"
+        yield f'{who} can use the Python core, without Node.js: set "core": "python" in cdktf.json.'
     elif report.python_core_obstacle and report.compared and not report.refusals:
         yield f"The project cannot use the Python core, because {report.python_core_obstacle}."
     if report.backup:
-        unneeded = f", and remove {', '.join(report.packages)}" if report.packages else ""
+        unneeded = f", and remove {', '.join(report.packages)} if no library needs it" * bool(report.packages)
         yield f"The originals are in {shown(report.backup)}."
         yield f"Add cloudres-cdktf to the project's requirements{unneeded}. Then run `cloudres diff '*'`."
     elif report.changed_files and report.same:

@@ -51,7 +51,8 @@ def rewrite(content: bytes, packages: Mapping[str, str]) -> RewrittenFile:
         changed = module.visit(rewriter).bytes
         unchanged = module.bytes
     except (SyntaxError, ValueError, cst.ParserSyntaxError) as error:
-        raise CloudresError(f"it is not valid Python ({str(error).splitlines()[0]})") from None
+        line = getattr(error, "lineno", None)
+        raise CloudresError(f"{f'line {line}' if line else 'it'} is not valid Python") from None
     except (RecursionError, MemoryError):
         raise CloudresError("it is nested too deeply") from None
     if changed != unchanged != content:
