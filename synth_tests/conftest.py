@@ -59,9 +59,9 @@ def pytest_make_collect_report():
     return fail_if_skipped_in_ci((yield))
 
 
-@pytest.fixture(params=["terraform", "tofu"])
+@pytest.fixture(params=["terraform", pytest.param("tofu", marks=pytest.mark.compat)])
 def binary(request):
-    """Runs the test once on Terraform and once on OpenTofu."""
+    """Runs the test once on Terraform and once on OpenTofu, which `make compat` does."""
     tools.program(request.param)
     return request.param
 

@@ -58,7 +58,7 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, content, message):
     ],
 )
 def test_provider_entries_take_every_form(entry, expected):
-    assert ProviderEntry.parse(entry) == ProviderEntry(*expected)
+    assert ProviderEntry.parse(entry) == ProviderEntry(*expected, entry)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_provider_entries_take_every_form(entry, expected):
     ],
 )
 def test_only_a_constraint_after_an_at_sign_is_a_module_version(entry, expected):
-    assert ModuleEntry.parse(entry) == ModuleEntry(*expected)
+    assert ModuleEntry.parse(entry) == ModuleEntry(*expected, entry=entry)
 
 
 def test_the_project_is_found_from_a_folder_within_it(tmp_path):

@@ -201,6 +201,7 @@ def test_a_provider_under_another_name_is_found_by_its_source(project):
 def test_each_typed_function_is_called_with_the_same_arguments(project):
     counts = {name: len(each.parameters) + 2 * each.variadic for name, each in signatures().items()}
     assert (counts["length"], counts["lookup"], counts["format"], "range" in counts) == (1, 3, 3, False)
+    del counts["abspath"]  # It starts a relative path at the original folder.
     calls = {
         name: f"{name}({', '.join(f'var.v{n}' for n in range(count))})" for name, count in counts.items()
     }

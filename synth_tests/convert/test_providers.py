@@ -23,7 +23,7 @@ from synth_tests.support.apps import cloudres, stack_folder
 from synth_tests.support.bindings import generated
 from synth_tests.support.standin import StandIn
 from synth_tests.support.terraform import Terraform
-from synth_tests.support.tools import MIRROR, ROOT
+from synth_tests.support.tools import MIRROR, ROOT, SHIPPED_PROVIDERS
 
 CONFIGURATIONS = Path(__file__).with_name("cloud_configurations")
 EXAMPLES = sorted(main.parent.name for main in ROOT.glob("examples/*/main.py"))
@@ -98,7 +98,7 @@ def test_every_shape_of_field_plans_the_same_once_the_noted_command_is_run(tmp_p
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_each_examples_rendered_hcl_plans_the_same(example, standin, tmp_path):
-    served = {facts.name: standin.serve_shipped(facts.name) for facts in (ROOT / "providers").glob("*/")}
+    served = {name: standin.serve_shipped(name) for name in SHIPPED_PROVIDERS}
     served["google"].objects["google_clouddeploy_target", EXISTING_TARGET] = {"id": EXISTING_TARGET}
     original = shutil.copytree(ROOT / "examples" / example, tmp_path / "original")
     if not (original / "cdktf.json").exists():

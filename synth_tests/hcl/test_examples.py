@@ -11,7 +11,7 @@ from synth_tests.support.bindings import once
 from synth_tests.support.formats import assert_formatted, outcome, plan_both
 from synth_tests.support.standin import StandIn
 from synth_tests.support.terraform import Terraform
-from synth_tests.support.tools import MIRROR, ROOT
+from synth_tests.support.tools import MIRROR, ROOT, SHIPPED_PROVIDERS
 
 EXAMPLES = sorted(main.parent.name for main in ROOT.glob("examples/*/main.py"))
 EXISTING_TARGET = "projects/example/locations/europe-west1/targets/checkout-prod"
@@ -35,7 +35,7 @@ def synthesized(example):
 @pytest.fixture(scope="module")
 def clouds():
     with StandIn() as standin:
-        served = {facts.name: standin.serve_shipped(facts.name) for facts in (ROOT / "providers").glob("*/")}
+        served = {name: standin.serve_shipped(name) for name in SHIPPED_PROVIDERS}
         served["google"].objects["google_clouddeploy_target", EXISTING_TARGET] = {"id": EXISTING_TARGET}
         yield standin.env(MIRROR)
 

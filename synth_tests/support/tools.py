@@ -11,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / ".tools"
+SHIPPED_PROVIDERS = sorted(facts.parent.name for facts in ROOT.glob("providers/*/facts.json"))
 MIRROR = TOOLS / "mirror"
 
 
