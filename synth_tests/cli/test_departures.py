@@ -53,6 +53,7 @@ def test_each_workspace_of_a_stack_is_dealt_with_by_itself(project):
     project.remove("old").stack("new")
     assert json.loads(project.run("list", "--json").stdout)[1]["workspaces"] == ["prod"]
     assert [diff_status(project), diff_status(project, "--workspace", "prod")] == [0, 2]
+    assert "`cloudres state move old NEW --workspace prod`" in project.run("list").stderr
     assert "--workspace prod" in project.fail("destroy", "old", "--auto-approve")
     [left] = Workspace.open(project.folder).departed()
     assert left.state in project.run("state", "forget", "old").stdout

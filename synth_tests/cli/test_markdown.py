@@ -142,3 +142,8 @@ def test_any_plan_fits_and_says_what_is_left_out(stacks, resources):
 def test_the_summary_alone_keeps_what_loses_data():
     comment = to_markdown(report(planned("a", Change("delete", "t.r"))), summary_only=True)
     assert "- DELETE  t.r" in comment and "<details>" not in comment
+
+
+def test_an_update_that_changes_no_value_says_so():
+    _, note = plan_text.change_lines(Change("update", "terraform_data.a", "web/a"))
+    assert "no value changes" in note

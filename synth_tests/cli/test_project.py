@@ -3,6 +3,7 @@ import json
 import pytest
 
 from cloudres_cdktf.project import ModuleEntry, Project, ProjectError, ProviderEntry
+from synth_tests.support.apps import cloudres
 
 SETTINGS = {"app": "python café.py", "context": {"région": "ouest"}, "terraformProviders": ["random@~> 3.6"]}
 
@@ -33,6 +34,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ({"terraformProviders": [{"name": "my aws", "source": "aws"}]}, "does not name a provider"),
         ([], "must be an object"),
         ({"app": ["python"]}, '"app" must be a string'),
+        ({"app": "python\0"}, "without a NUL character"),
         ({"terraformProviders": "aws"}, "must be a list"),
         ({"terraformProviders": [3]}, "a string or an object"),
         ({"terraformProviders": ["aws ~> 5"]}, "does not name a provider"),
@@ -88,3 +90,9 @@ def test_an_update_keeps_other_keys_their_order_and_line_endings(tmp_path):
     project.update({"app": "b"})
     assert project.file.read_bytes() == '{\r\n  "theirs": "é",\r\n  "app": "b"\r\n}\r\n'.encode()
     assert project.file.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_locale_that_cannot_write_a_setting_is_named(tmp_path):
+    (tmp_path / "cdktf.json").write_text(json.dumps({"app": "python café.py"}))
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "Use a UTF-8 locale" in cloudres("synth", cwd=tmp_path, env=ascii_locale, check=False).stderr

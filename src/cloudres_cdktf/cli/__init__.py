@@ -68,6 +68,11 @@ class _Commands(click.Group):
             raise click.ClickException(
                 f"{error.filename}: {error.strerror}." if error.filename else str(error)
             ) from None
+        except UnicodeEncodeError as error:
+            raise click.ClickException(
+                f"A name or a setting has a character that {error.encoding} cannot write. "
+                "Use a UTF-8 locale, or set PYTHONUTF8=1."
+            ) from None
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(INTERRUPTED)

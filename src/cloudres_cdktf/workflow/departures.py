@@ -68,13 +68,13 @@ def warnings(records: Sequence[Deployment]) -> Iterator[Annotation]:
             each.stack,
             f"This stack has left the app, and what it deployed is still in {each.state}. "
             f"Delete that with `{_command('destroy', each)}`, "
-            f"give it to a renamed stack with `cloudres state move {shlex.quote(each.stack)} NEW`, "
+            f"give it to a renamed stack with `{_command('state move', each, 'NEW')}`, "
             f"or leave it for good with `cloudres state forget {shlex.quote(each.stack)}`.",
         )
 
 
-def _command(name: str, record: Deployment) -> str:
-    words = ["cloudres", name, record.stack]
+def _command(name: str, record: Deployment, *more: str) -> str:
+    words = ["cloudres", *name.split(), record.stack, *more]
     words += ["--workspace", record.workspace] if record.workspace != DEFAULT_WORKSPACE else []
     return shlex.join(words + (["--backend-config", "..."] if record.needs_backend_config else []))
 

@@ -47,6 +47,8 @@ def lines(plan: Plan, style: Style = plain, *, show_unknown: bool = False) -> It
 def change_lines(change: Change, style: Style = plain, *, show_unknown: bool = False) -> Iterator[str]:
     yield headline(change, style) + (style(f"  {change.address}", dim=True) if change.path else "")
     folds = change.action in ("create", "replace") and not show_unknown
+    if change.action == "update" and not change.values:
+        yield style("      no value changes, as when one only becomes sensitive", dim=True)
     folded = []
     for value in change.values:
         if folds and value.after is Hidden.UNKNOWN and not value.forces_replacement:

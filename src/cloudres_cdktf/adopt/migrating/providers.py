@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import attrs
@@ -70,7 +71,8 @@ def stage_bindings(
         outcome = update_bindings(staged, pins, FetchOptions(versions=versions), progress)
     except (FetchError, TerraformNotFoundError) as error:
         kept = "The project keeps CDKTF's bindings and packages, which work here too. To replace them, "
-        return StagedBindings(notes=[*notes, f"{kept}run this again when the following is mended. {error}"])
+        reason = indent(str(error), "    ")
+        return StagedBindings(notes=[*notes, f"{kept}run this again when the following is mended.\n{reason}"])
     if outcome.backup:
         # The migration keeps every original in one place of its own.
         shutil.rmtree(outcome.backup)
