@@ -28,7 +28,7 @@ READS = {
 FOLDERS = ["public/css", "a/b", "default", "given", "dev-root", "fallback", "loops/dev", "one", "two"]
 FILES = {
     **{f"infra/{folder}/f": folder for folder in (*FOLDERS, "www", "x", "y", "nested", "unused")},
-    "shared/f": "",
+    "common/f": "",
     "infra/keys/dev": "key",
     "infra/conf/settings": "size: 3",
     "infra/data.json": "{}",
@@ -50,14 +50,14 @@ FILES = {
         variable "given" {}
         variable "stage" { default = "dev" }
         variable "more" { default = ["two"] }
-        variable "outside" { default = "../shared" }
+        variable "outside" { default = "../common" }
         locals {
           site     = "public"
           first    = "a"
           deep     = local.first
           sites    = { dev = { root = "dev-root" } }
           settings = "conf/settings"
-          outside  = "../shared"
+          outside  = "../common"
         }
         resource "terraform_data" "page" {
           for_each = fileset(local.site, "**")
