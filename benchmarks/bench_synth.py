@@ -67,7 +67,7 @@ def beside_the_peer(
 def comparisons(scratch: Path) -> Iterator[Comparison]:
     yield beside_the_peer(scratch, 1, cdktf=(0.22, 0.21), python=(0.03, None), runs=7)
     yield beside_the_peer(scratch, 1_000, cdktf=(0.30, 0.23), python=(0.05, 0.06), runs=3, warm_up=False)
-    yield beside_the_peer(scratch, 10_000, cdktf=(0.35, 0.33), python=(0.08, None), runs=2, warm_up=False)
+    yield beside_the_peer(scratch, 10_000, cdktf=(0.35, 0.33), python=(0.08, None), runs=3, warm_up=False)
     yield Comparison(
         "Ten times as many resources on the python core",
         [ours(scratch, "python", 100_000), ours(scratch, "python", 10_000)],

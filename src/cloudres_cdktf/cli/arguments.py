@@ -12,7 +12,7 @@ import click
 from cloudres_cdktf import workflow
 from cloudres_cdktf.cli.display import Display, ResultForm
 from cloudres_cdktf.project import Project
-from cloudres_cdktf.workflow import Options, Plan
+from cloudres_cdktf.workflow import Options
 from cloudres_cdktf.workflow.session import open_project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -153,7 +153,7 @@ def options(flags: dict[str, Any]) -> Options:
     return Options(**{name: flags[name] for name in attrs.fields_dict(Options) if name in flags})
 
 
-def approval(flags: dict[str, Any], display: Display) -> Callable[[Plan], bool]:
+def approval(flags: dict[str, Any], display: Display) -> Callable[[workflow.Plan], bool]:
     if flags["auto_approve"]:
         return lambda _plan: True
     if not (sys.stdin and sys.stdin.isatty()):

@@ -1,4 +1,7 @@
-"""Showing an operation as it runs. Results go to standard output, and all else to standard error."""
+"""Showing an operation as it runs. Results go to standard output, and all else to standard error.
+
+What only a plan needs loads late, since `cloudres synth` would spend a fifth of its time on it.
+"""
 
 from __future__ import annotations
 
@@ -10,23 +13,12 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from cloudres_cdktf.workflow import (
-    Annotation,
-    Event,
-    Interrupted,
-    Plan,
-    Problem,
-    Progress,
-    Report,
-    StackResult,
-    plan_text,
-    summary,
-    to_markdown,
-)
-from cloudres_cdktf.workflow.rename_text import hint_lines
+from cloudres_cdktf import workflow
 
 if TYPE_CHECKING:
     from rich.live import Live
+
+    from cloudres_cdktf.workflow import Event, Plan, Problem, Report
 
 ResultForm = Literal["text", "json", "markdown"]
 
@@ -59,25 +51,22 @@ class Display:
 
     def show(self, event: Event) -> None:
         match event:
-            case Annotation():
+            case workflow.Annotation():
                 word, color = _LEVELS.get(event.level, _LEVELS["warn"])
                 self.note(f"{click.style(word, fg=color)}: {event.path}: {event.message}")
-            case Progress(stack=None):
+            case workflow.Progress(stack=None):
                 self.note(click.style(event.text, fg="yellow"))
-            case Progress(stack=str(stack)):
+            case workflow.Progress(stack=str(stack)):
                 self._activities[stack] = event.text
                 if not event.transient:
                     self.note(self._labelled(stack, event.text.splitlines()))
                 self._animate()
-            case Problem():
+            case workflow.Problem():
                 self._show_problem(event)
-            case Plan() if event.has_changes:
+            case workflow.Plan() if event.has_changes:
                 self._activities.pop(event.stack, None)
-                lines = plan_text.lines(event, click.style, show_unknown=self._show_unknown)
-                shown = [*(() if self._summary_only else lines), *hint_lines(event, click.style)]
-                if shown:
-                    self._print(self._labelled(event.stack, shown), err=self._form != "text")
-            case StackResult():
+                self._show_plan(event)
+            case workflow.StackResult():
                 self._activities.pop(event.stack, None)
                 self._animate()
 
@@ -88,6 +77,8 @@ class Display:
         self._print(text, err=False)
 
     def confirm(self, plan: Plan) -> bool:
+        from cloudres_cdktf.workflow import plan_text
+
         where = plan_text.in_workspace(plan.workspace)
         question = f"Apply this plan{where} ({plan_text.tally(plan)})? Only 'yes' goes ahead: "
         return self.ask(self._labelled(plan.stack, [question]))
@@ -108,20 +99,32 @@ class Display:
         """An interrupted operation still ends with its summary."""
         try:
             yield
-        except Interrupted as interrupted:
+        except workflow.Interrupted as interrupted:
             self.finish(interrupted.report)
             raise
         finally:
             self._stop()
 
     def finish(self, report: Report) -> None:
+        from cloudres_cdktf.workflow import summary
+
         self._activities.clear()
         if self._form == "markdown":
             self._stop()
-            comment = to_markdown(report, summary_only=self._summary_only, show_unknown=self._show_unknown)
+            comment = workflow.to_markdown(
+                report, summary_only=self._summary_only, show_unknown=self._show_unknown
+            )
             click.echo(comment.encode(), nl=False)  # GitHub reads UTF-8, whatever the locale is.
         else:
             self.result(report.to_json() if self.as_json else "\n".join(summary.lines(report, click.style)))
+
+    def _show_plan(self, plan: Plan) -> None:
+        from cloudres_cdktf.workflow import plan_text, rename_text
+
+        lines = plan_text.lines(plan, click.style, show_unknown=self._show_unknown)
+        shown = [*(() if self._summary_only else lines), *rename_text.hint_lines(plan, click.style)]
+        if shown:
+            self._print(self._labelled(plan.stack, shown), err=self._form != "text")
 
     def _show_problem(self, problem: Problem) -> None:
         first, *rest = str(problem).split("\n")
@@ -149,7 +152,6 @@ class Display:
         if not (self._animated and self._activities):
             self._stop()
             return
-        # Loaded late, since it would add a fifth to the time of `cloudres synth`.
         from rich.console import Console, Group
         from rich.live import Live
         from rich.spinner import Spinner

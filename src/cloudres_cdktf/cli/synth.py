@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from typing import Any
 
@@ -22,6 +23,7 @@ def command(watch: bool, **flags: Any) -> None:
     display = arguments.display(flags)
     if not watch:
         _synthesize(flags, display)
+        gc.freeze()  # The process ends here, and a last search for garbage would take a tenth of its time.
         return
     from cloudres_cdktf.workflow.watching import saves  # A single synthesis does without its import time.
 

@@ -34,7 +34,12 @@ _normalized = lru_cache(maxsize=256)(os.path.normpath)
 
 
 def is_users(frame: FrameType) -> bool:
-    return frame.f_globals.get("__name__", "").partition(".")[0] not in _OURS
+    return _is_users_module(frame.f_globals.get("__name__", ""))
+
+
+@lru_cache(maxsize=256)
+def _is_users_module(name: str) -> bool:
+    return name.partition(".")[0] not in _OURS
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
@@ -48,6 +53,6 @@ def warn_deprecated(what: str) -> None:
 
 def _users_frame() -> tuple[FrameType, int]:
     frame, level = sys._getframe(1), 1
-    while frame.f_back and not is_users(frame):
+    while frame.f_back and not _is_users_module(frame.f_globals.get("__name__", "")):
         frame, level = frame.f_back, level + 1
     return frame, level

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from cloudres_cdktf.errors import InputError
@@ -36,6 +37,7 @@ _MEANT_AS_EXPRESSION = re.compile(r"\$\{\s*(var|local|module|data|each|count|pat
 _OBJECT_REPR = re.compile(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
 _SEQUENCES = (Sequence, MappingView)
 _NOT_SEQUENCES = (str, bytes, bytearray)
+_LONGEST_ORDINARY = 100
 _NEVER_LIFTED = frozenset([str, int, bool, float, type(None)])
 _CONTAINERS = (list, tuple, dict)
 _WORD_START = re.compile("_+(.)")
@@ -245,7 +247,15 @@ def copy_map(entries: Mapping[Any, Any], copy: Callable[[Any], Any]) -> dict[str
     return result
 
 
+@lru_cache(maxsize=256)
+def _is_ordinary(text: str) -> bool:
+    """Resources repeat their short strings, such as regions and keys, so the answer is kept."""
+    return text.isascii() and " object at 0x" not in text and not tokens.is_mangled(text)
+
+
 def check_text(text: str) -> str:
+    if type(text) is str and len(text) < _LONGEST_ORDINARY and _is_ordinary(text):
+        return text
     plain = str.__str__(text)
     if not plain.isascii():
         try:

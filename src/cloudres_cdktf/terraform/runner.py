@@ -14,10 +14,10 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.interruption import Interruption
 from cloudres_cdktf.terraform.cache_sharing import sharing_cache
 from cloudres_cdktf.terraform.cli_arguments import fitted_to
 from cloudres_cdktf.terraform.diagnostics import Diagnostic
-from cloudres_cdktf.terraform.interruption import Interruption
 from cloudres_cdktf.terraform.messages import Message, parse_message
 
 _QUIET = {"TF_IN_AUTOMATION": "1", "CHECKPOINT_DISABLE": "1"}

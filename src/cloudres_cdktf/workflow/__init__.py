@@ -3,33 +3,32 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from cloudres_cdktf.workflow.markdown import to_markdown
-from cloudres_cdktf.workflow.options import Options
-from cloudres_cdktf.workflow.results import (
-    Change,
-    DepartedStack,
-    Event,
-    ExportedModule,
-    Hidden,
-    Interrupted,
-    MovedElement,
-    Output,
-    Plan,
-    Problem,
-    Progress,
-    Rename,
-    Report,
-    StackResult,
-    StateEntry,
-    StateMove,
-    Step,
-    ValueChange,
-)
-from cloudres_cdktf.workflow.stacks import Annotation, Stack, WorkflowError
-from cloudres_cdktf.workflow.stacks import StackConstruct as Construct
-from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade, SchemaChange
-
 if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.markdown import to_markdown
+    from cloudres_cdktf.workflow.options import Options
+    from cloudres_cdktf.workflow.results import (
+        Change,
+        DepartedStack,
+        Event,
+        ExportedModule,
+        Hidden,
+        Interrupted,
+        MovedElement,
+        Output,
+        Plan,
+        Problem,
+        Progress,
+        Rename,
+        Report,
+        StackResult,
+        StateEntry,
+        StateMove,
+        Step,
+        ValueChange,
+    )
+    from cloudres_cdktf.workflow.stacks import Annotation, Stack, WorkflowError
+    from cloudres_cdktf.workflow.stacks import StackConstruct as Construct
+    from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade, SchemaChange
     from cloudres_cdktf.workflow.workspace import Workspace
 
 __all__ = [
@@ -62,10 +61,21 @@ __all__ = [
     "to_markdown",
 ]
 
+_HOMES = {
+    **dict.fromkeys(__all__, "results"),
+    **dict.fromkeys(("Annotation", "Construct", "Stack", "WorkflowError"), "stacks"),
+    **dict.fromkeys(("ProviderUpgrade", "SchemaChange"), "upgrading.results"),
+    **{"Options": "options", "Workspace": "workspace", "to_markdown": "markdown"},
+}
+
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        """`Workspace` brings in all that runs Terraform, which `cloudres synth` does without."""
-        if name != "Workspace":
+        """Each name loads on first use, since `cloudres synth` needs few of them."""
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return import_module(f"{__name__}.workspace").Workspace
+        home = import_module(f"{__name__}.{_HOMES[name]}")
+        return getattr(home, "StackConstruct" if name == "Construct" else name)
+
+    def __dir__():
+        return __all__

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO
-
-import attrs
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import configuration_files, read_manifest
@@ -16,13 +15,14 @@ from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow.deployments import Deployment, Deployments
 from cloudres_cdktf.workflow.locks import OutputLock
 from cloudres_cdktf.workflow.options import Options
-from cloudres_cdktf.workflow.results import Event, Progress
 from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, read_stacks
 from cloudres_cdktf.workflow.synthesis import synthesize
 
+if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.results import Event
 
-@attrs.frozen
-class Session:
+
+class Session(NamedTuple):
     stacks: list[Stack]
     """In dependency order."""
     departed: list[Deployment]
@@ -66,7 +66,7 @@ def open_session(
     emit, output, deployments = on_event or (lambda _: None), project.output, Deployments(project)
     if skip_synth and not output.exists():
         read_manifest(output)
-    with OutputLock(output, lambda text: emit(Progress(None, text))) as lock:
+    with OutputLock(output, partial(_tell_of_waiting, emit)) as lock:
         if not skip_synth:
             lock.wait_until_unused()
         previous, before = configuration_files(output), _configurations(output)
@@ -92,6 +92,12 @@ def open_session(
         if not skip_synth:
             outdir.remove_stale(output, previous, configuration_files(output))
         yield Session(stacks, departed, deployments, lock, restore is not None)
+
+
+def _tell_of_waiting(emit: Callable[[Event], None], text: str) -> None:
+    from cloudres_cdktf.workflow.results import Progress
+
+    emit(Progress(None, text))
 
 
 def _for_the_app(options: Options) -> dict[str, str]:

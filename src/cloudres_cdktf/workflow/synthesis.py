@@ -17,8 +17,8 @@ from typing import IO
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import MANIFEST
 from cloudres_cdktf.errors import NODE_MISSING, SynthError
+from cloudres_cdktf.interruption import Interruption
 from cloudres_cdktf.project import Project
-from cloudres_cdktf.terraform import Interruption
 from cloudres_cdktf.workflow.stacks import Stack, read_stacks
 
 _COMMAND_NOT_FOUND = 127
