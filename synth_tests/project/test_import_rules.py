@@ -28,7 +28,7 @@ LIBRARY_USERS = {
     **dict.fromkeys(("jsii", "constructs", "cdktf", "cdktn"), ("hosts.jsii",)),
     **dict.fromkeys(("click", "rich"), ("cli",)),
     # For Terraform, the user's app, and the formatter of written Python.
-    "subprocess": ("terraform", "workflow", "adopt"),
+    "subprocess": ("interruption", "terraform", "workflow", "adopt"),
 }
 
 
