@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping
@@ -28,8 +29,6 @@ class InitNote(NamedTuple):
 
 
 def digest(value: object) -> str:
-    import hashlib
-
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 

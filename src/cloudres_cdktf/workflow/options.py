@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 
 import attrs
 
+from cloudres_cdktf.suggestions import closest
 from cloudres_cdktf.workflow.stacks import (
     Stack,
     WorkflowError,
@@ -92,7 +92,8 @@ def check(options: Options, stacks: Sequence[Stack]) -> None:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    return "".join(f" Did you mean {match!r}?" for match in get_close_matches(word, list(known), n=1))
+    match = closest(word, known)
+    return "" if match is None else f" Did you mean {match!r}?"
 
 
 def flag_name(argument: str) -> str:
