@@ -6,12 +6,13 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Final, NamedTuple, NoReturn
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.patterns import lazy_pattern
+from cloudres_cdktf.suggestions import closest
 
 __all__ = ["FILE_NAME", "ModuleEntry", "Project", "ProjectError", "ProviderEntry"]
 
@@ -39,11 +40,11 @@ _CONTEXT_KINDS: Mapping[type, str] = {
     dict: "an object",
     list: "a list",
 }
-_PROVIDER_SOURCE = re.compile(r"([\w.:-]+/)?([\w-]+/)?[\w-]+", re.ASCII)
-AZURE_ENTRY = re.compile(r"([A-Za-z][\w.-]*(?:/[\w.$()-]+)+)@([\w.-]+)", re.ASCII)
-_PROVIDER_NAME = re.compile(r"[\w-]*", re.ASCII)
+_PROVIDER_SOURCE = lazy_pattern(r"([\w.:-]+/)?([\w-]+/)?[\w-]+", re.ASCII)
+AZURE_ENTRY = lazy_pattern(r"([A-Za-z][\w.-]*(?:/[\w.$()-]+)+)@([\w.-]+)", re.ASCII)
+_PROVIDER_NAME = lazy_pattern(r"[\w-]*", re.ASCII)
 # The `@` of `git@host:repo` or `?ref=a@1` starts no version.
-_VERSIONED_MODULE = re.compile(r"([^?]+)@(\s*[~<>=!]*\s*v?\d[^/:@]*)")
+_VERSIONED_MODULE = lazy_pattern(r"([^?]+)@(\s*[~<>=!]*\s*v?\d[^/:@]*)")
 
 
 class ProjectError(CloudresError):
@@ -297,7 +298,7 @@ def _check(settings: object) -> None:
 def _refuse_misspelling(key: str, settings: Mapping[str, Any]) -> None:
     """Other tools keep keys of their own here, so only a near miss of an unset key is refused."""
     unset = {name.lower(): name for name in _SETTING_TYPES if name not in settings}
-    for match in get_close_matches(key.strip().lower(), unset, n=1, cutoff=0.9):
+    if match := closest(key.strip().lower(), unset, 0.9):
         raise ProjectError(f'"{key}" is not a setting. Did you mean "{unset[match]}"?')
 
 

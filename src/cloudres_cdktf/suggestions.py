@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 
 _MOST_LISTED = 12
 
 
 def closest(name: object, known: Iterable[str], likeness: float = 0.6) -> str | None:
-    return next(iter(get_close_matches(str(name), list(known), n=1, cutoff=likeness)), None)
+    return next(iter(_matches(str(name), list(known), 1, likeness)), None)
 
 
 def by_likeness(name: str, known: Collection[str]) -> list[str]:
     """All of `known`, the closest first."""
-    return get_close_matches(name, known, n=len(known) or 1, cutoff=0)
+    return _matches(name, known, len(known) or 1, 0)
+
+
+def _matches(name: str, known: Collection[str], most: int, likeness: float) -> list[str]:
+    from difflib import get_close_matches  # An app without a mistake does without its import time.
+
+    return get_close_matches(name, known, most, likeness)
 
 
 def suggestion(name: object, known: Iterable[str]) -> str:

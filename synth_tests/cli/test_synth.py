@@ -141,11 +141,43 @@ def test_watch_synthesizes_on_save_and_outlives_a_failure(project):
         assert "Traceback" not in process.stdout.read()
 
 
-def test_the_commands_load_neither_node_nor_the_terminal_library(project):
-    imports = project.stack("a").run("synth", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "click" in loaded
-    assert not loaded & {"jsii", "cdktf", "rich", "watchfiles", "cloudres_cdktf.workflow.operation"}
+def imports_of(project, *arguments):
+    imports = project.run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    return {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+
+
+def test_a_command_loads_only_what_it_needs(project):
+    unneeded = {"jsii", "cdktf", "rich", "watchfiles", "cloudres_cdktf.codegen"}
+    with_flags = imports_of(project.stack("a"), "synth", "--no-color")
+    assert "click" in with_flags
+    assert not with_flags & {*unneeded, "cloudres_cdktf.workflow.operation"}
+    assert not imports_of(project, "synth") & {*unneeded, "click"}
+    assert not imports_of(project, "diff") & unneeded
+
+
+def note(level):
+    return {"annotations": [{"constructPath": "a/x", "level": f"@cdktf/{level}", "message": "trop cher é"}]}
+
+
+@pytest.mark.parametrize(
+    ("stack", "env", "status", "words"),
+    [
+        ({}, {}, 0, "Synthesized a into sortie é"),
+        ({}, {"PYTHONIOENCODING": "ascii"}, 0, "Synthesized a into sortie \\xe9"),
+        (note("warn"), {}, 0, "Warning: a/x: trop cher é"),
+        (note("error"), {}, 1, "Error: The app reported errors"),
+        ({}, {"TF_WORKSPACE": "a/b"}, 1, "Error: 'a/b' cannot name a workspace"),
+    ],
+)
+def test_synth_without_flags_says_what_it_says_with_them(project, stack, env, status, words):
+    project.stack("a", **stack)
+    (project.folder / "cdktf.json").write_text(json.dumps({"app": "python main.py", "output": "sortie é"}))
+    plain, flagged = (
+        cloudres("synth", *flags, cwd=project.folder, env=env, check=False) for flags in ([], ["--no-color"])
+    )
+    assert (plain.stdout, plain.stderr) == (flagged.stdout, flagged.stderr)
+    assert plain.returncode == flagged.returncode == status
+    assert words in plain.stdout + plain.stderr
 
 
 def test_a_missing_node_is_one_sentence_whatever_the_app_imports_first(project):

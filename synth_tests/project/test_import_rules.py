@@ -16,8 +16,8 @@ PACKAGE = "cloudres_cdktf"
 # A module belongs to the part with the longest name that it is, or is inside. It may import from its own
 # part and from those before it. Apps and tools both build on the shared parts, and not on each other.
 SHARED = [
-    *("errors", "files", "interruption", "suggestions", "schema", "hcl.scanner", "hcl.source"),
-    *("hcl.templates", "project", "config", "terraform", "hcl"),
+    *("errors", "collector", "files", "interruption", "lazy_names", "locking", "patterns", "suggestions"),
+    *("schema", "hcl.scanner", "hcl.source", "hcl.templates", "project", "config", "terraform", "hcl"),
     # Plain data, which `cloudres import` and `doctor` read.
     *("bindings.rules", "azure.arm.api", "azure.arm.declaration", "hosts.choice"),
 ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Set
 from typing import Any
 
@@ -26,11 +25,12 @@ from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.expressions.loops import Comprehension, Dynamic, Series
 from cloudres_cdktf.expressions.references import type_of
 from cloudres_cdktf.hosts import host, tokens
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 from cloudres_cdktf.suggestions import suggestion
 
 _PYTHON_TYPES = {"string": str, "number": float, "bool": bool}
-_SPELLED = {"number": re.compile(r"-?[0-9]+(\.[0-9]+)?"), "bool": re.compile("true|false")}
+_SPELLED = {"number": lazy_pattern(r"-?[0-9]+(\.[0-9]+)?"), "bool": lazy_pattern("true|false")}
 _LISTS = {"list", "set", "tuple", "dynamic"}
 _MAPS = {"map", "object", "dynamic"}
 # Terraform converts these on assignment, so an id may be a string on one side and a number on the other.

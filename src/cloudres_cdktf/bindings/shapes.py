@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
 from cloudres_cdktf.schema.model import Body, Type
 
-_WORD_START = re.compile(r"(?:[_-]+|(?<=\d))([A-Za-z]|(?<=[_-])\d)")
+_WORD_START = lazy_pattern(r"(?:[_-]+|(?<=\d))([A-Za-z]|(?<=[_-])\d)")
 _SCALAR_CLASSES = {"string": str, "bool": bool}
 _UNTYPED_IN_CDKTF = {
     *("aws_quicksight_analysis", "aws_quicksight_dashboard", "aws_quicksight_template"),

@@ -1,3 +1,3 @@
-from cloudres_cdktf.cli import main
+from cloudres_cdktf.cli.program import run
 
-main(prog_name="cloudres")
+run()

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import gc
-import sys
 from typing import Any
 
 import click
 
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.cli.display import Display
+from cloudres_cdktf.cli.synthesizing import synthesize
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.workflow.session import open_session
 
 
 @click.command("synth")
@@ -23,7 +21,6 @@ def command(watch: bool, **flags: Any) -> None:
     display = arguments.display(flags)
     if not watch:
         _synthesize(flags, display)
-        gc.freeze()  # The process ends here, and a last search for garbage would take a tenth of its time.
         return
     from cloudres_cdktf.workflow.watching import saves  # A single synthesis does without its import time.
 
@@ -39,8 +36,4 @@ def command(watch: bool, **flags: Any) -> None:
 
 def _synthesize(flags: dict[str, Any], display: Display) -> None:
     project, options = arguments.project(flags), arguments.options(flags)
-    with open_session(
-        project, options, on_event=display.show, hcl=flags["hcl"], app_output=sys.stdout
-    ) as session:
-        names = ", ".join(stack.name for stack in session.stacks) or "no stacks"
-    display.result(f"Synthesized {names} into {project.settings.get('output') or 'cdktf.out'}")
+    display.result(synthesize(project, options, display.show, hcl=flags["hcl"]))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
-from cloudres_cdktf.config.blocks import COMMENT, objects
+from cloudres_cdktf.config.blocks import COMMENT, dynamic_blocks
 from cloudres_cdktf.config.evaluation import Unevaluated, decoded, evaluated
 from cloudres_cdktf.config.unknown import PartlyKnownMap, ReadOnlyDict, ReadOnlyList, Unknown
 from cloudres_cdktf.hcl.source.constants import number_text
@@ -61,7 +61,7 @@ def _entries(value: dict[Any, Any], type_: Type | None) -> Iterator[tuple[Any, A
         yield from ((key, item, inner) for key, item in value.items() if is_data or item is not None)
         return
     fields = type_.body.fields if type_ and type_.body else {}
-    repeated = [] if "dynamic" in fields else _dynamic_blocks(value.get("dynamic"))
+    repeated = [] if "dynamic" in fields else [name for name, _ in dynamic_blocks(value)]
     yield from ((name, Unevaluated(""), None) for name in repeated)
     for key, item in value.items():
         if item is None or key == COMMENT or key in repeated or (repeated and key == "dynamic"):
@@ -75,15 +75,6 @@ def _entries(value: dict[Any, Any], type_: Type | None) -> Iterator[tuple[Any, A
             yield key, [item] if is_lone_block and isinstance(item, dict) else item, inner
         elif item:
             yield key, item[0], field.type.element or field.type
-
-
-def _dynamic_blocks(value: Any) -> list[str]:
-    return [
-        name
-        for named in objects(value)
-        for name, bodies in named.items()
-        if any("for_each" in body for body in objects(bodies))
-    ]
 
 
 def _converted(value: Any, kind: str) -> Any:

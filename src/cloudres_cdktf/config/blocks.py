@@ -56,6 +56,12 @@ def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
+def dynamic_blocks(body: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each `dynamic` block in a body, with the name of the blocks that it makes."""
+    found = instances(body.get("dynamic"), 1, strict=False)
+    return ((name, loop) for (name,), loop in found if "for_each" in loop)
+
+
 def instances(
     value: Any, label_count: int, labels: tuple[str, ...] = (), *, strict: bool = True
 ) -> Iterator[tuple[tuple[str, ...], Any]]:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from cloudres_cdktf.hcl.source import SourceError, parse_template, syntax
+from cloudres_cdktf.hcl.templates import escaped
 
 _LONGEST_INTEGER = 200
 
@@ -50,7 +51,7 @@ def as_terraform_json(value: Any) -> Any:
         return [as_terraform_json(item) for item in value]
     if isinstance(value, Unevaluated):
         return value.template
-    return value.replace("${", "$${").replace("%{", "%%{") if isinstance(value, str) else value
+    return escaped(value) if isinstance(value, str) else value
 
 
 def _template(parts: Sequence[str | syntax.Node], written: str) -> Any:

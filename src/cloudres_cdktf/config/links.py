@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks, objects
+from cloudres_cdktf.patterns import lazy_pattern
 
 CROSS_STACK_OUTPUT = "cross-stack-output-"
 CROSS_STACK_INPUT = "cross-stack-reference-input-"
@@ -15,19 +16,19 @@ NULL_FLAG = "--is-null"
 """Ends the name of an output that is in the state only while the output of the name before it is null."""
 
 _STATE = rf"data\.terraform_remote_state\.({CROSS_STACK_INPUT}[\w-]+)\.outputs"
-CROSS_STACK_REFERENCE = re.compile(rf"{_STATE}\.({CROSS_STACK_OUTPUT}[\w-]*)")
+CROSS_STACK_REFERENCE = lazy_pattern(rf"{_STATE}\.({CROSS_STACK_OUTPUT}[\w-]*)")
 """Its groups are the data source and the output."""
 
 # The flag is read by index, so that it is not taken for a reference.
-_NULLABLE_REFERENCE = re.compile(
+_NULLABLE_REFERENCE = lazy_pattern(
     rf'\(can\({_STATE}\["[\w-]+{NULL_FLAG}"\]\) \? null : (?P<plain>{CROSS_STACK_REFERENCE.pattern})\)'
 )
-_NEVER_NULL = re.compile(r"\$\{(?!(?:var|local|module|data)\.)[\w-]+\.[\w-]+(?:(?:\[\d+\])?\.id)?\}")
+_NEVER_NULL = lazy_pattern(r"\$\{(?!(?:var|local|module|data)\.)[\w-]+\.[\w-]+(?:(?:\[\d+\])?\.id)?\}")
 _READING_SECTIONS = (
     *("resource", "data", "ephemeral", "action", "module"),
     *("provider", "output", "locals", "check", "import"),
 )
-_NAME_OR_PARENTHESIS = re.compile(r"(?<![\w.-])[^\W\d][\w-]*\(?|[()]")
+_NAME_OR_PARENTHESIS = lazy_pattern(r"(?<![\w.-])[^\W\d][\w-]*\(?|[()]")
 
 
 def complete_links(configurations: Mapping[str, dict[str, Any]]) -> None:

@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 
 from cloudres_cdktf.errors import SynthError
+from cloudres_cdktf.patterns import lazy_pattern
 
 Ids = tuple[str, ...]
 """A construct's path below its stack."""
 
-_UNUSABLE = re.compile(r"[^A-Za-z0-9_-]")
-_UNUSABLE_BEFORE_0_17 = re.compile(r"[^A-Za-z0-9]")
+_UNUSABLE = lazy_pattern(r"[^A-Za-z0-9_-]")
+_UNUSABLE_BEFORE_0_17 = lazy_pattern(r"[^A-Za-z0-9]")
 _LONGEST = 255
 _LONGEST_BEFORE_HASH = 240
 

@@ -8,18 +8,18 @@ from __future__ import annotations
 import json
 import os
 import posixpath
-import re
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from cloudres_cdktf.config.blocks import objects
+from cloudres_cdktf.patterns import lazy_pattern
 
 DEFAULT_WORKSPACE = "default"
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LOOPBACK = ("127.0.0.1", "::1", "")
-_PG_PAIR = re.compile(r"(\w+)\s*=\s*(?:'((?:\\.|[^'])*)'|(\S*))")
+_PG_PAIR = lazy_pattern(r"(\w+)\s*=\s*(?:'((?:\\.|[^'])*)'|(\S*))")
 
 
 class _PartialSettingsError(Exception):

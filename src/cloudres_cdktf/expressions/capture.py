@@ -31,16 +31,17 @@ from cloudres_cdktf.expressions.expressions import (
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
-_MEANT_AS_EXPRESSION = re.compile(r"\$\{\s*(var|local|module|data|each|count|path|terraform|self)\.")
-_OBJECT_REPR = re.compile(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
+_MEANT_AS_EXPRESSION = lazy_pattern(r"\$\{\s*(var|local|module|data|each|count|path|terraform|self)\.")
+_OBJECT_REPR = lazy_pattern(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
 _SEQUENCES = (Sequence, MappingView)
 _NOT_SEQUENCES = (str, bytes, bytearray)
 _LONGEST_ORDINARY = 100
 _NEVER_LIFTED = frozenset([str, int, bool, float, type(None)])
 _CONTAINERS = (list, tuple, dict)
-_WORD_START = re.compile("_+(.)")
+_WORD_START = lazy_pattern("_+(.)")
 _KEEP_NUMBER = "In a pydantic model, declare the field `NumberRef | float`. Elsewhere use Token.as_number."
 _TEXTS = {start: Text(start) for start in ("${", "%{")}
 

@@ -13,6 +13,7 @@ from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hcl.expressions import inline_expression, quote
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.reports import OMITTED
+from cloudres_cdktf.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from cloudres_cdktf.expressions.render import Renderer
@@ -26,10 +27,10 @@ _REPEATABLE_SIZE = 100
 by_token: weakref.WeakValueDictionary[str | float, Expression] = weakref.WeakValueDictionary()
 """Our expressions, by the strings and numbers that stand for them."""
 
-_BRACKETED = re.compile(r"\([^()\[\]{}]*\)|\[[^()\[\]{}]*\]|\{[^()\[\]{}]*\}")
-_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
-_PLACEHOLDER = re.compile(r"\{\{|\{(\d+)")
-_TRAVERSAL = re.compile(r'\w[\w.*-]*(\[(\d+|\*|"[\w .-]*")\][\w.*-]*)*')
+_BRACKETED = lazy_pattern(r"\([^()\[\]{}]*\)|\[[^()\[\]{}]*\]|\{[^()\[\]{}]*\}")
+_IDENTIFIER = lazy_pattern(r"[A-Za-z_][A-Za-z0-9_-]*")
+_PLACEHOLDER = lazy_pattern(r"\{\{|\{(\d+)")
+_TRAVERSAL = lazy_pattern(r'\w[\w.*-]*(\[(\d+|\*|"[\w .-]*")\][\w.*-]*)*')
 
 
 class Code(str):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, overload
 
@@ -14,6 +13,7 @@ from cloudres_cdktf.expressions.collections import ListRef, MapRef
 from cloudres_cdktf.expressions.expressions import Code, Expression, Formula, Symbolic, uses_of
 from cloudres_cdktf.expressions.loops import Comprehension, Loop, loop_over
 from cloudres_cdktf.expressions.references import Reference, type_of
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import DYNAMIC, Type
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ Plain = TypeVar("Plain")
 Item = TypeVar("Item")
 Element = TypeVar("Element", covariant=True)
 
-_ONE_STEP = re.compile(r"\{0\}|\{0:p\}[.\[](?!.*\{0).*")
+_ONE_STEP = lazy_pattern(r"\{0\}|\{0:p\}[.\[](?!.*\{0).*")
 
 
 class Looped(Protocol[Element]):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -10,9 +9,10 @@ from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import capture_argument
 from cloudres_cdktf.expressions.expressions import Expression, Formula, Interpolation
 from cloudres_cdktf.expressions.references import Reference, refuse, type_of
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import NUMBER, STRING
 
-_FORMAT = re.compile(r"(?P<align>[<>]?)(?P<rest>\+?0?\d*(?:[dxXob]|(?:\.\d+)?f))")
+_FORMAT = lazy_pattern(r"(?P<align>[<>]?)(?P<rest>\+?0?\d*(?:[dxXob]|(?:\.\d+)?f))")
 
 # Terraform's % follows the dividend's sign, and Python's the divisor's.
 _MODULO = "({0:p} - {1:p} * floor({0:p} / {1:p}))"

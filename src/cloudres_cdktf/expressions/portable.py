@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from cloudres_cdktf.expressions.expressions import (
@@ -16,9 +15,10 @@ from cloudres_cdktf.expressions.expressions import (
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.hcl.templates import protect
 from cloudres_cdktf.hosts import tokens
+from cloudres_cdktf.patterns import lazy_pattern
 
 # The core joins tokens to text without knowing Terraform's template syntax.
-_NEEDS_CARE = re.compile(tokens.TEMPLATE_START.pattern + r"|\$\$\{TfToken|\r(?!\n)|\A\ufeff")
+_NEEDS_CARE = lazy_pattern(tokens.TEMPLATE_START.pattern + r"|\$\$\{TfToken|\r(?!\n)|\A\ufeff")
 _PLAIN = frozenset([str, int, float, bool, type(None), list, dict, Fields])
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from typing import Any, NoReturn, TypeVar
 
@@ -22,13 +21,14 @@ from cloudres_cdktf.expressions.expressions import (
 )
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 SomeReference = TypeVar("SomeReference", bound="Reference")
 
 # These walk a list or a dict to check or send it, and must see the token that it holds.
 _CARRIERS = {"jsii", "typeguard"}
-_SIMPLE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_SIMPLE_KEY = lazy_pattern(r"[A-Za-z0-9_-]+")
 
 
 def refuse(what: str, instead: str) -> NoReturn:

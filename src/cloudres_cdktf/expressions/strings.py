@@ -17,13 +17,14 @@ from cloudres_cdktf.expressions.references import (
     slice_bounds,
     type_of,
 )
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import STRING, Type
 
 if TYPE_CHECKING:
     from cloudres_cdktf.expressions.collections import ListRef
 
 _STRINGS = Type("list", STRING)
-_PADDING = re.compile(r"(?P<align>[<>]?)(?P<width>[1-9]\d*)s?")
+_PADDING = lazy_pattern(r"(?P<align>[<>]?)(?P<width>[1-9]\d*)s?")
 _INSTEAD = {
     "encode": "Use Fn.base64encode, Fn.sha256 or the like.",
     "format": "Use an f-string or Fn.format.",

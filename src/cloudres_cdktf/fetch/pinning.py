@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from cloudres_cdktf.fetch.installed import installed_bindings
 from cloudres_cdktf.fetch.records import Record, read_records
 from cloudres_cdktf.project import PIN_FILE, Project
 from cloudres_cdktf.terraform.pins import Pins
@@ -42,9 +41,15 @@ def off_their_pins(project: Project, pins: Pins) -> list[str]:
             stale.append(
                 f"The bindings of {package} are at {record.version}, and {PIN_FILE} has {pin['version']}."
             )
-        elif wanted and all(each.identity != wanted for each in installed_bindings(project.directory)):
+        elif wanted and not _is_installed(wanted, project):
             stale.append(f"The bindings of {package} lead to {wanted}, which is no longer installed.")
     return stale
+
+
+def _is_installed(identity: str, project: Project) -> bool:
+    from cloudres_cdktf.fetch.installed import installed_bindings  # Most plans do without its import time.
+
+    return any(each.identity == identity for each in installed_bindings(project.directory))
 
 
 def _source(inputs: Mapping[str, Any]) -> str:

@@ -1,19 +1,13 @@
 """Renders Terraform JSON as HCL. Needs neither Node nor Terraform."""
 
-from __future__ import annotations
+from typing import TYPE_CHECKING
 
-from typing import TYPE_CHECKING, Any
+from cloudres_cdktf.lazy_names import lazy_names
+
+__all__ = ["render"]
 
 if TYPE_CHECKING:
     from cloudres_cdktf.hcl.renderer import render
 else:
     # Every synthesis imports this package for its expressions, and few need the renderer.
-    def __getattr__(name: str) -> Any:
-        if name != "render":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from cloudres_cdktf.hcl.renderer import render
-
-        return render
-
-
-__all__ = ["render"]
+    __getattr__, __dir__ = lazy_names(__name__, {"render": "renderer"})

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
+from cloudres_cdktf.patterns import lazy_pattern
+
 Region = Literal["code", "text", "open", "close", "quote", "unquote"]
 """`open` and `close` are around a `${ }` or `%{ }`, and `quote` and `unquote` around a string or heredoc."""
 
@@ -17,9 +19,9 @@ LINE_COMMENT = r"(?:#|//)[^\n]*"
 SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
 _OPENER = r"\$\$\{|%%\{|(?P<open>[$%]\{~?)"
-_IN_TEXT = re.compile(_OPENER)
-_IN_QUOTES = re.compile(rf'{_OPENER}|\\.|(?P<unquote>")')
-_IN_CODE = re.compile(rf'[{{"]|~?\}}|<<-?(?P<marker>{NAME})\r?\n|{LINE_COMMENT}|/\*(?s:.*?)(?:\*/|\Z)')
+_IN_TEXT = lazy_pattern(_OPENER)
+_IN_QUOTES = lazy_pattern(rf'{_OPENER}|\\.|(?P<unquote>")')
+_IN_CODE = lazy_pattern(rf'[{{"]|~?\}}|<<-?(?P<marker>{NAME})\r?\n|{LINE_COMMENT}|/\*(?s:.*?)(?:\*/|\Z)')
 
 
 def regions(text: str, *, is_template: bool) -> Iterator[tuple[Region, int, int]]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 import re
-from decimal import Decimal
 
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.patterns import lazy_pattern
 
 # Most strings are simple text and plain references, which need neither escapes nor the parser.
 _TEXT = r"[ !#&-\[\]-~]*"
 _REFERENCE = r"\$\{([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[\d+\])*)\}"
-SIMPLE_STRING = re.compile(rf"{_REFERENCE}|{_TEXT}(?:{_REFERENCE}{_TEXT})*", re.ASCII)
+SIMPLE_STRING = lazy_pattern(rf"{_REFERENCE}|{_TEXT}(?:{_REFERENCE}{_TEXT})*", re.ASCII)
 
 
 def simple_expression(value: object) -> str | None:
@@ -31,6 +31,8 @@ def scalar(value: object) -> str:
         return int.__repr__(value)
     if isinstance(value, float) and math.isfinite(value):
         return float.__repr__(value)
+    from decimal import Decimal  # Only the tools have these, and every app would pay for the import.
+
     if isinstance(value, Decimal) and value.is_finite():
         return str(value).lower()
     if isinstance(value, (float, Decimal)):

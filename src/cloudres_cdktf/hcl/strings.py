@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hcl.templates import escaped
+from cloudres_cdktf.patterns import lazy_pattern
 
 Template = Sequence[str]
 """Plain text at the even positions, the first and last included; `${ }` and `%{ }` sequences between."""
@@ -13,11 +15,10 @@ Template = Sequence[str]
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 # Characters known to be a grapheme cluster each, which is the unit HCL counts columns and indentation in.
 _ONE_COLUMN = r"\x00-\u02ff\u0370-\u0482\u2010-\u2027\u2500-\u257f\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff"
-# These two take milliseconds to compile, which every app would pay.
-_UNCERTAIN_WIDTH = f"[^{_ONE_COLUMN}]"
-_UNCERTAIN_INDENT = f"(?m)^[^{_ONE_COLUMN}]"
-_UNINDENTED = re.compile(r"^\S", re.M)
-_NOT_BLANK = re.compile(r"^(?=[ \t]*\S)", re.M)
+_UNCERTAIN_WIDTH = lazy_pattern(f"[^{_ONE_COLUMN}]")
+_UNCERTAIN_INDENT = lazy_pattern(f"^[^{_ONE_COLUMN}]", re.M)
+_UNINDENTED = lazy_pattern(r"^\S", re.M)
+_NOT_BLANK = lazy_pattern(r"^(?=[ \t]*\S)", re.M)
 
 
 def quote(text: str) -> str:
@@ -43,8 +44,8 @@ def heredoc(template: Template, indent: str) -> str | None:
         return None
     if any(text.endswith(sequence[0]) for text, sequence in zip(texts, template[1::2], strict=False)):
         return None
-    body = "".join(piece if index % 2 else _escape_sequences(piece) for index, piece in enumerate(template))
-    if re.search(_UNCERTAIN_INDENT, body):
+    body = "".join(piece if index % 2 else escaped(piece) for index, piece in enumerate(template))
+    if _UNCERTAIN_INDENT.search(body):
         return None
     marker, count = "EOT", 1
     while marker in body:
@@ -57,18 +58,14 @@ def heredoc(template: Template, indent: str) -> str | None:
 
 
 def has_known_width(text: str) -> bool:
-    return text.isascii() or not re.search(_UNCERTAIN_WIDTH, text)
+    return text.isascii() or not _UNCERTAIN_WIDTH.search(text)
 
 
 def _escape(text: str) -> str:
     text = text.replace("\\", "\\\\").replace('"', '\\"')
     if "{" in text:
-        text = _escape_sequences(text)
+        text = escaped(text)
     return text if text.isprintable() else "".join(map(_escape_character, text))
-
-
-def _escape_sequences(text: str) -> str:
-    return text.replace("${", "$${").replace("%{", "%%{")
 
 
 def _escape_character(character: str) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from cloudres_cdktf.hcl.scanner import regions
+from cloudres_cdktf.patterns import lazy_pattern
 
-_LONE_RETURN = re.compile(r"(?<!\$)\$*\r(?!\n)")
+_LONE_RETURN = lazy_pattern(r"(?<!\$)\$*\r(?!\n)")
 
 
 def code_spans(template: str) -> list[tuple[int, int]]:
@@ -18,6 +19,11 @@ def code_spans(template: str) -> list[tuple[int, int]]:
     if "{" not in template:
         return []
     return [(start, end) for region, start, end in regions(template, is_template=True) if region == "code"]
+
+
+def escaped(text: str) -> str:
+    """Plain text as a template."""
+    return text.replace("${", "$${").replace("%{", "%%{")
 
 
 def protect(template: str) -> str:

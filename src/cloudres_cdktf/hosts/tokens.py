@@ -7,12 +7,13 @@ import struct
 from bisect import bisect_right
 
 from cloudres_cdktf.hcl.templates import code_spans
+from cloudres_cdktf.patterns import lazy_pattern
 
 KEY = r"\{TfToken\[([A-Za-z0-9_:.-]+\.\d+)\]\}"
-STRING = re.compile(r"\$" + KEY)
-LIST = re.compile("#" + KEY)
-MAP = re.compile("&" + KEY)
-NUMBER_IN_TEXT = re.compile(r"-8\.\d{1,17}e\+298")
+STRING = lazy_pattern(r"\$" + KEY)
+LIST = lazy_pattern("#" + KEY)
+MAP = lazy_pattern("&" + KEY)
+NUMBER_IN_TEXT = lazy_pattern(r"-8\.\d{1,17}e\+298")
 
 FILLER = "TfToken" * 36 + "TOKEN"
 """It makes our string tokens longer than the usual limits on names, so a cut to such a limit breaks them.
@@ -24,10 +25,10 @@ STRING_MAP_VALUE = "String Map Token Value"
 ANY_MAP_VALUE = "Any Map Token Value"
 NUMBER_MAP_VALUE = -123456789
 
-TEMPLATE_START = re.compile(r"\$\{(?!TfToken\[)|%\{")
+TEMPLATE_START = lazy_pattern(r"\$\{(?!TfToken\[)|%\{")
 """Where a string starts an interpolation or a directive of its own."""
 
-MANGLED = re.compile(
+MANGLED = lazy_pattern(
     r"(?i:tftoken(?:\[|tftoken|.{0,3}token.{0,3}\d))"
     r"|\$\{Tf(?:T(?:o(?:k(?:en?)?)?)?)?(?![\w}:$])"  # its start, after a cut
     r"|JHtUZlRva2Vu|R7VGZUb2tlbl|ke1RmVG9rZW5b"  # base64, at each of its three alignments
@@ -42,8 +43,8 @@ MANGLED_ADVICE = (
     "Fn.upper, Fn.replace or Fn.base64encode."
 )
 
-_TOKEN_END = re.compile(r"N\.\d+\]\}")
-_HUGE_NUMBER = re.compile(r"-8(?:\.1|\d{298})")
+_TOKEN_END = lazy_pattern(r"N\.\d+\]\}")
+_HUGE_NUMBER = lazy_pattern(r"-8(?:\.1|\d{298})")
 _NUMBER_MARK = 0xFDFF
 _NUMBER_LIST_MARK = 0xFBFF
 

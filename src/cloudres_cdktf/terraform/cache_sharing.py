@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from cloudres_cdktf.interruption import Interruption
+from cloudres_cdktf.locking import take_lock
 from cloudres_cdktf.terraform.cli_config import configured_cache, default_cache
 
 KEEP_CACHED = {"TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "true"}
@@ -27,9 +28,6 @@ def sharing_cache(
     command: str, env: Mapping[str, str], interruption: Interruption
 ) -> Iterator[dict[str, str]]:
     """Around one command. Gives the environment variables to add."""
-    # It is slow to import, and many commands run no Terraform.
-    from filelock import FileLock
-
     with ExitStack() as held:
         added = {}
         # A cache that we cannot write in is not written by our `init` either.
@@ -45,34 +43,26 @@ def sharing_cache(
                     with _turn(folder, interruption):
                         file = folder / f"{os.urandom(8).hex()}.run"
                         held.callback(_remove, file)
-                        held.enter_context(FileLock(file))
+                        take_lock(file, held)
         yield added
 
 
 @contextmanager
 def _turn(folder: Path, interruption: Interruption) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(folder / "turn")
-    while not lock.is_locked:
-        with suppress(Timeout):
-            lock.acquire(timeout=0.2)
-        if interruption.requested and not lock.is_locked:
-            raise KeyboardInterrupt
-    try:
+    with ExitStack() as held:
+        while not take_lock(folder / "turn", held, 0.2):
+            if interruption.requested:
+                raise KeyboardInterrupt
         yield
-    finally:
-        lock.release()
 
 
 def _in_use(folder: Path) -> bool:
-    from filelock import FileLock, Timeout
-
     for file in folder.glob("*.run"):
         try:
-            with FileLock(file, timeout=0):
-                pass
-        except (Timeout, PermissionError):
+            with ExitStack() as briefly:
+                if not take_lock(file, briefly):
+                    return True
+        except PermissionError:
             return True
         _remove(file)  # Its process was killed.
     return False

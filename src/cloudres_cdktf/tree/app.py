@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from cloudres_cdktf.collector import without_collections
 from cloudres_cdktf.config import outdir, state
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.lazy import keep_producers_in
@@ -117,7 +116,7 @@ class App(StandIn, core.App, stands_for="App"):
 
     def synth(self) -> None:
         """Writes every stack, or on any error leaves the previous output as it was."""
-        with _without_collections():
+        with without_collections():
             self._synthesize_and_publish()
 
     def _synthesize_and_publish(self) -> None:
@@ -138,18 +137,6 @@ class App(StandIn, core.App, stands_for="App"):
                 rewrite_as_hcl(staging, carried_schemas(stacks), outdir=self._output_folder)
             outdir.publish(staging, self._output_folder, stale_files(stacks))
         host.record_stacks(self, entries, self._manifest_version)
-
-
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Synthesis makes many objects and no garbage, and the collector would search them again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def carried_schemas(stacks: Sequence[SynthesizedStack]) -> dict[tuple[ElementKind, str], Body]:

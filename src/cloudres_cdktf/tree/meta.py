@@ -15,9 +15,10 @@ from cloudres_cdktf.expressions.iterators import check_count, check_instance_key
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.hosts.struct_table import fields_of
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.tree.dependencies import Dependency
 
-_INTERPOLATION = re.compile(r"\$\{(?!TfToken\[)(.*)\}", re.DOTALL)
+_INTERPOLATION = lazy_pattern(r"\$\{(?!TfToken\[)(.*)\}", re.DOTALL)
 
 
 def _keys_of(*structs: str) -> list[tuple[str, str, str]]:

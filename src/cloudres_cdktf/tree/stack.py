@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +13,7 @@ from cloudres_cdktf.expressions.portable import encode
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import node_id
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.tree.assembly import Assembly, elements_of
 from cloudres_cdktf.tree.backends import BACKENDS
 from cloudres_cdktf.tree.element import identities_of
@@ -25,7 +25,7 @@ from cloudres_cdktf.tree.remote_states import reader_of
 from cloudres_cdktf.tree.standins import StandIn
 from cloudres_cdktf.tree.validation import validate_stack
 
-_NOT_IN_A_NAME = re.compile(r"[*?\[\]{}!\s]")
+_NOT_IN_A_NAME = lazy_pattern(r"[*?\[\]{}!\s]")
 
 
 class _StackState:

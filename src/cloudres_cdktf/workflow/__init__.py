@@ -1,9 +1,11 @@
 """Synthesize, plan and deploy from Python. The `cloudres` command is a thin layer over this."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from cloudres_cdktf.lazy_names import lazy_names
+
 if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.errors import WorkflowError
     from cloudres_cdktf.workflow.markdown import to_markdown
     from cloudres_cdktf.workflow.options import Options
     from cloudres_cdktf.workflow.results import (
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
         Step,
         ValueChange,
     )
-    from cloudres_cdktf.workflow.stacks import Annotation, Stack, WorkflowError
+    from cloudres_cdktf.workflow.stacks import Annotation, Stack
     from cloudres_cdktf.workflow.stacks import StackConstruct as Construct
     from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade, SchemaChange
     from cloudres_cdktf.workflow.workspace import Workspace
@@ -63,19 +65,11 @@ __all__ = [
 
 _HOMES = {
     **dict.fromkeys(__all__, "results"),
-    **dict.fromkeys(("Annotation", "Construct", "Stack", "WorkflowError"), "stacks"),
+    **dict.fromkeys(("Annotation", "Stack"), "stacks"),
+    "Construct": "stacks:StackConstruct",
     **dict.fromkeys(("ProviderUpgrade", "SchemaChange"), "upgrading.results"),
-    **{"Options": "options", "Workspace": "workspace", "to_markdown": "markdown"},
+    **{"Options": "options", "Workspace": "workspace", "WorkflowError": "errors", "to_markdown": "markdown"},
 }
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name):
-        """Each name loads on first use, since `cloudres synth` needs few of them."""
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = import_module(f"{__name__}.{_HOMES[name]}")
-        return getattr(home, "StackConstruct" if name == "Construct" else name)
-
-    def __dir__():
-        return __all__
+    __getattr__, __dir__ = lazy_names(__name__, _HOMES)

@@ -12,9 +12,10 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.hcl.source import NotConstantError, constant, parse_expression, parse_file, syntax
+from cloudres_cdktf.hcl.templates import escaped
 from cloudres_cdktf.terraform.cli_arguments import flags_for
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.options import Options
-from cloudres_cdktf.workflow.stacks import WorkflowError
 
 _ABOUT_THE_BACKEND = ("-backend-config", "-reconfigure", "-migrate-state", "-force-copy")
 
@@ -92,5 +93,5 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, list):
         return [_as_json(item) for item in value]
     if isinstance(value, str):
-        return value.replace("${", "$${").replace("%{", "%%{")
+        return escaped(value)
     return f"{value:f}" if isinstance(value, Decimal) else value

@@ -15,10 +15,11 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow import local_states
 from cloudres_cdktf.workflow.backend_config import InitRequest
 from cloudres_cdktf.workflow.deployments import Deployment, Deployments
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.options import Options
 from cloudres_cdktf.workflow.selection import matches
 from cloudres_cdktf.workflow.stack_backend import StackBackend
-from cloudres_cdktf.workflow.stacks import Annotation, Stack, WorkflowError, in_dependency_order
+from cloudres_cdktf.workflow.stacks import Annotation, Stack, in_dependency_order
 
 
 def makes_objects(stack: Stack) -> bool:

@@ -22,8 +22,9 @@ from cloudres_cdktf.config.state import StateLocation
 from cloudres_cdktf.files import private_folder, replace_text
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow.data_folder import digest
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.local_states import holds_objects, read_state
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError
+from cloudres_cdktf.workflow.stacks import Stack
 
 if TYPE_CHECKING:
     from cloudres_cdktf.workflow.stack_backend import StackBackend

@@ -10,14 +10,9 @@ import attrs
 
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, CROSS_STACK_REFERENCE
 from cloudres_cdktf.hcl.templates import code_spans
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.secrets import strings
-from cloudres_cdktf.workflow.stacks import (
-    Stack,
-    WorkflowError,
-    elements,
-    inputs,
-    objects,
-)
+from cloudres_cdktf.workflow.stacks import Stack, elements, inputs, objects
 
 Format = Literal["mermaid", "dot"]
 

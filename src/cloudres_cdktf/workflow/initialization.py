@@ -21,9 +21,10 @@ from cloudres_cdktf.workflow import local_states
 from cloudres_cdktf.workflow.backend_changes import BackendChange, backend_change
 from cloudres_cdktf.workflow.data_folder import digest
 from cloudres_cdktf.workflow.deployments import Deployments
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.pinning import SavedLocks, StackPins
 from cloudres_cdktf.workflow.stack_backend import StackBackend
-from cloudres_cdktf.workflow.stacks import WorkflowError, other_configuration_files
+from cloudres_cdktf.workflow.stacks import other_configuration_files
 
 _MIGRATION = re.compile(r"Backend configuration changed|state migration|-migrate-state")
 _ONE_PLATFORM = "Incomplete lock file information"

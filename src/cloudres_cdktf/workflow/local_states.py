@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, STATE_FILE, StateLocation
-from cloudres_cdktf.workflow.stacks import WorkflowError
+from cloudres_cdktf.workflow.errors import WorkflowError
 
 TERRAFORMS_WORKSPACES = f"{STATE_FILE}.d"
 """Where Terraform puts workspaces unless it is told otherwise: in the stack's folder."""

@@ -10,11 +10,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from math import inf
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from cloudres_cdktf.workflow.stacks import WorkflowError
+from cloudres_cdktf.locking import take_lock
+from cloudres_cdktf.workflow.errors import WorkflowError
 
 _FOLDER = ".locks"
 _PATIENCE = "CLOUDRES_LOCK_TIMEOUT"
@@ -77,21 +77,15 @@ class OutputLock:
         self._gate.close()
 
     def _take(self, file: Path, holder: ExitStack) -> None:
-        if not self._active:
+        if not self._active or take_lock(file, holder):
             return
-        lock = FileLock(file)
-        try:
-            holder.enter_context(lock.acquire(timeout=0))
-        except Timeout:
-            seconds = _patience()
-            self._notify(f"Waiting for another cloudres command that is using {self._outdir}")
-            try:
-                holder.enter_context(lock.acquire(timeout=seconds))
-            except Timeout:
-                raise WorkflowError(
-                    f"Another cloudres command is still using {self._outdir} after {seconds:g} s. Try again "
-                    f"when it has finished, use another --output, or set {_PATIENCE} to more seconds."
-                ) from None
+        seconds = _patience()
+        self._notify(f"Waiting for another cloudres command that is using {self._outdir}")
+        if not take_lock(file, holder, seconds if seconds >= 0 else inf):
+            raise WorkflowError(
+                f"Another cloudres command is still using {self._outdir} after {seconds:g} s. Try again "
+                f"when it has finished, use another --output, or set {_PATIENCE} to more seconds."
+            )
 
 
 def _patience() -> float:

@@ -10,15 +10,11 @@ from pathlib import Path
 import attrs
 
 from cloudres_cdktf.suggestions import closest
-from cloudres_cdktf.workflow.stacks import (
-    Stack,
-    WorkflowError,
-    other_configuration_files,
-    variables,
-)
+from cloudres_cdktf.workflow.errors import WorkflowError
+from cloudres_cdktf.workflow.stacks import Stack, other_configuration_files, variables
+from cloudres_cdktf.workflow.workspace_name import selected_workspace
 
 _ALSO_FOR_APPLY = ("-lock", "-lock-timeout", "-parallelism", "-state", "-state-out", "-backup")
-_WORKSPACE = re.compile(r"(?!\.+$)[\w.~$&+=:@-]+", re.ASCII)
 _OURS = {
     "-out": "`cloudres diff` saves each plan as `plan` in its stack's folder",
     "-detailed-exitcode": "use `cloudres diff --detailed-exitcode`",
@@ -65,10 +61,7 @@ class Options:
 
     @property
     def selected_workspace(self) -> str | None:
-        name = self.workspace if self.workspace is not None else os.environ.get("TF_WORKSPACE") or None
-        if name is not None and not _WORKSPACE.fullmatch(name):
-            raise WorkflowError(f"{name!r} cannot name a workspace. Use letters, digits, '-', '_' and '.'.")
-        return name
+        return selected_workspace(self.workspace)
 
 
 def check(options: Options, stacks: Sequence[Stack]) -> None:

@@ -11,8 +11,8 @@ from contextlib import ExitStack
 
 from cloudres_cdktf.terraform.cache_sharing import sharing_cache
 from cloudres_cdktf.workflow.deployments import Deployments
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import WorkflowError
 from cloudres_cdktf.workflow.state_moves.journal import refuse_unfinished
 
 _READING_VARIABLES = ("plan", "apply", "destroy", "import", "refresh", "console", "test", "query")

@@ -29,7 +29,8 @@ from cloudres_cdktf.terraform.lock_file import (
 )
 from cloudres_cdktf.terraform.pins import MISMATCH_ADVICE, Pins
 from cloudres_cdktf.terraform.requirements import Requirement, is_exact
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, members
+from cloudres_cdktf.workflow.errors import WorkflowError
+from cloudres_cdktf.workflow.stacks import Stack, members
 
 _EDITING = threading.Lock()
 

@@ -24,8 +24,8 @@ from cloudres_cdktf.config.outdir import SAVED_PLANS
 from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
 from cloudres_cdktf.workflow.data_folder import DataFolder
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.results import Status
-from cloudres_cdktf.workflow.stacks import WorkflowError
 from cloudres_cdktf.workflow.state_stamps import StatePlace, StateStamp
 
 PLAN_FILE = "plan"

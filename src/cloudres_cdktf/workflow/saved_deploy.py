@@ -12,6 +12,7 @@ from cloudres_cdktf.config.manifest import MANIFEST
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Diagnostic, Terraform
 from cloudres_cdktf.workflow import plan_folder, planning, selection
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options, apply_arguments, check
 from cloudres_cdktf.workflow.results import Event, Plan, Report, StackResult
@@ -19,7 +20,7 @@ from cloudres_cdktf.workflow.saving import is_within, refuse_other_states
 from cloudres_cdktf.workflow.secrets import strings
 from cloudres_cdktf.workflow.session import open_session
 from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, read_stacks, variables
+from cloudres_cdktf.workflow.stacks import Stack, read_stacks, variables
 from cloudres_cdktf.workflow.state_stamps import StatePlace, StateStamps, why_stale
 
 _SETTLED = {

@@ -15,12 +15,12 @@ from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
 from cloudres_cdktf.workflow import plan_folder
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options
 from cloudres_cdktf.workflow.plan_folder import PLAN_FILE, PlanRecord, SavedStack, files_below
 from cloudres_cdktf.workflow.results import StackResult
 from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import WorkflowError
 from cloudres_cdktf.workflow.state_stamps import StatePlace, StateStamps
 
 # A plan has its variables already, but for the ephemeral ones, which must not be stored.

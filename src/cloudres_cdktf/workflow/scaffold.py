@@ -13,7 +13,7 @@ from typing import Literal
 import attrs
 
 from cloudres_cdktf.project import FILE_NAME, Project
-from cloudres_cdktf.workflow.stacks import WorkflowError
+from cloudres_cdktf.workflow.errors import WorkflowError
 
 Tool = Literal["venv", "uv", "poetry"]
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.options import suggestion
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, split_address
+from cloudres_cdktf.workflow.stacks import Stack, split_address
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _INDEXED = re.compile(r'(.*?)(\[(?:\d+|".*")\])?', re.DOTALL)

@@ -1,4 +1,7 @@
-"""One command's hold on the output folder, and the stacks that it finds there."""
+"""One command's hold on the output folder, and the stacks that it finds there.
+
+What is built on attrs loads after the app has started, which `cloudres synth` would otherwise wait for.
+"""
 
 from __future__ import annotations
 
@@ -12,14 +15,16 @@ from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import configuration_files, read_manifest
 from cloudres_cdktf.config.state import COMPLETED_LATER
 from cloudres_cdktf.project import Project
-from cloudres_cdktf.workflow.deployments import Deployment, Deployments
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.locks import OutputLock
-from cloudres_cdktf.workflow.options import Options
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, read_stacks
 from cloudres_cdktf.workflow.synthesis import synthesize
+from cloudres_cdktf.workflow.workspace_name import selected_workspace
 
 if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.deployments import Deployment, Deployments
+    from cloudres_cdktf.workflow.options import Options
     from cloudres_cdktf.workflow.results import Event
+    from cloudres_cdktf.workflow.stacks import Stack
 
 
 class Session(NamedTuple):
@@ -54,7 +59,7 @@ def open_project(
 @contextmanager
 def open_session(
     project: Project,
-    options: Options,
+    options: Options | None,
     *,
     on_event: Callable[[Event], None] | None,
     skip_synth: bool = False,
@@ -63,7 +68,7 @@ def open_session(
     restore: Callable[[], list[Stack]] | None = None,
 ) -> Iterator[Session]:
     """`restore` fills the output folder in place of the app."""
-    emit, output, deployments = on_event or (lambda _: None), project.output, Deployments(project)
+    emit, output = on_event or (lambda _: None), project.output
     if skip_synth and not output.exists():
         read_manifest(output)
     with OutputLock(output, partial(_tell_of_waiting, emit)) as lock:
@@ -73,9 +78,14 @@ def open_session(
         if restore:
             stacks = restore()
         elif skip_synth:
+            from cloudres_cdktf.workflow.stacks import read_stacks
+
             stacks = read_stacks(output)
         else:
             stacks = synthesize(project, hcl=hcl, app_output=app_output, env=lock.env | _for_the_app(options))
+        from cloudres_cdktf.workflow.deployments import Deployments
+
+        deployments = Deployments(project)
         for annotation in (note for stack in stacks for note in stack.annotations):
             emit(annotation)
         live = {stack.directory.name for stack in stacks}
@@ -83,8 +93,9 @@ def open_session(
         strays = [file for file, _ in before & _configurations(output) if file.parent.name not in live]
         departed = []
         if strays or not live.issuperset(deployments.stacks()):
-            from cloudres_cdktf.workflow import departures  # Most syntheses do without its import time.
+            from cloudres_cdktf.workflow import Options, departures  # Most syntheses do without them.
 
+            options = options or Options()
             departures.record_strays(strays, deployments, options)
             departed = departures.departed(stacks, deployments, options)
             for annotation in departures.warnings(departed):
@@ -100,10 +111,10 @@ def _tell_of_waiting(emit: Callable[[Event], None], text: str) -> None:
     emit(Progress(None, text))
 
 
-def _for_the_app(options: Options) -> dict[str, str]:
+def _for_the_app(options: Options | None) -> dict[str, str]:
     env = {
-        "TF_WORKSPACE": options.selected_workspace,
-        COMPLETED_LATER: "1" if options.backend_config else None,
+        "TF_WORKSPACE": selected_workspace(options.workspace if options else None),
+        COMPLETED_LATER: "1" if options and options.backend_config else None,
     }
     return {name: value for name, value in env.items() if value}
 

@@ -16,6 +16,7 @@ from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
 from cloudres_cdktf.workflow.deployments import Deployments
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.forecast import Forecast
 from cloudres_cdktf.workflow.initialization import Initializer, failed, says
 from cloudres_cdktf.workflow.locating import locate
@@ -24,7 +25,7 @@ from cloudres_cdktf.workflow.results import Event, Problem, Progress
 from cloudres_cdktf.workflow.secret_variables import secret_values
 from cloudres_cdktf.workflow.secrets import Secrets
 from cloudres_cdktf.workflow.stack_backend import StackBackend
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError
+from cloudres_cdktf.workflow.stacks import Stack
 
 _ASKS_FOR_INIT = re.compile(r"\b(terraform|tofu)\s+init\b|Required plugins are not installed")
 _LOCK_ID = re.compile(r"^\s*ID:\s+(\S+)$|\bID=(\S+)", re.MULTILINE)

@@ -17,13 +17,10 @@ from cloudres_cdktf.config.blocks import objects as objects
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_REFERENCE
 from cloudres_cdktf.config.manifest import ManifestEntry, read_manifest, read_object
 from cloudres_cdktf.config.outdir import HCL_AS_JSON, LOCATIONS, RUN_OVERRIDE, TERRAFORM_SUFFIXES
-from cloudres_cdktf.errors import CloudresError, SynthError
+from cloudres_cdktf.errors import SynthError
+from cloudres_cdktf.workflow.errors import WorkflowError
 
 _ELEMENT = re.compile(r"((?:data\.|ephemeral\.)?[\w-]+\.[\w-]+)(.*)", re.DOTALL)
-
-
-class WorkflowError(CloudresError):
-    """What was asked for cannot be done with these stacks."""
 
 
 @attrs.frozen

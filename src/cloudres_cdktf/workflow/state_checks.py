@@ -11,8 +11,9 @@ from cloudres_cdktf.config.blocks import blocks, objects
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.deployments import Deployments
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import WorkflowError, inputs, split_address
+from cloudres_cdktf.workflow.stacks import inputs, split_address
 
 
 def refuse_unsupported_workspace(runner: StackRunner) -> None:

@@ -9,20 +9,23 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import MANIFEST
 from cloudres_cdktf.errors import NODE_MISSING, SynthError
 from cloudres_cdktf.interruption import Interruption
+from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.project import Project
-from cloudres_cdktf.workflow.stacks import Stack, read_stacks
+
+if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.stacks import Stack
 
 _COMMAND_NOT_FOUND = 127
-_NEEDS_NODE = re.compile(rf"jsii.*FileNotFoundError|{re.escape(NODE_MISSING)}", re.DOTALL)
+_NEEDS_NODE = lazy_pattern(rf"jsii.*FileNotFoundError|{re.escape(NODE_MISSING)}", re.DOTALL)
 
 
 def synthesize(
@@ -36,7 +39,8 @@ def synthesize(
         raise SynthError(f'{project.file} names no app. Add "app": "python main.py", or pass --app.')
     stamp = _manifest_stamp(project)
     with outdir.preserved(project.output):
-        _run_app(project.app, project, hcl, app_output, env)
+        with _running_app(project.app, project, hcl, app_output, env):
+            from cloudres_cdktf.workflow.stacks import read_stacks  # It loads while the app is at work.
         if _manifest_stamp(project) in (None, stamp):
             raise SynthError(
                 f"`{project.app}` wrote no {MANIFEST} into {project.output}. "
@@ -45,9 +49,7 @@ def synthesize(
             )
         stacks = read_stacks(project.output)
         if hcl:
-            from cloudres_cdktf.hcl.stacks import (
-                rewrite_as_hcl,
-            )  # Other syntheses do without its import time.
+            from cloudres_cdktf.hcl.stacks import rewrite_as_hcl  # Other syntheses do without it.
 
             rewrite_as_hcl(project.output, {}, cwd=project.directory)
             stacks = read_stacks(project.output)
@@ -61,9 +63,11 @@ def _manifest_stamp(project: Project) -> tuple[int, int] | None:
     return None
 
 
-def _run_app(
+@contextmanager
+def _running_app(
     command: str, project: Project, hcl: bool, app_output: IO[str] | None, added: Mapping[str, str]
-) -> None:
+) -> Iterator[None]:
+    """Starts the app before the block, and waits for it after."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("TF_VAR_")} | {
         **added,
         "PATH": app_search_path(project),
@@ -99,7 +103,10 @@ def _run_app(
                 os.killpg(process.pid, signal.SIGKILL)
 
     with interruption.catching_signals(stop_shell_and_children):
-        printed = (process.communicate()[0] or b"").decode(errors="replace")
+        try:
+            yield
+        finally:
+            printed = (process.communicate()[0] or b"").decode(errors="replace")
     if interruption.requested:
         raise KeyboardInterrupt
     if lacks_node and process.returncode and _NEEDS_NODE.search(printed):

@@ -1,4 +1,7 @@
-"""The operations on a project, as the CLI and scripts call them."""
+"""The operations on a project, as the CLI and scripts call them.
+
+The rarer ones import their code when they are called, so that a plan starts sooner.
+"""
 
 from __future__ import annotations
 
@@ -14,9 +17,9 @@ import attrs
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
-from cloudres_cdktf.workflow import departures, graph, plan_folder, selection
+from cloudres_cdktf.workflow import departures, graph, selection
 from cloudres_cdktf.workflow.deployments import Deployment, Deployments
-from cloudres_cdktf.workflow.exporting.writing import export
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.options import Options, check, flag_name
 from cloudres_cdktf.workflow.passthrough import run_terraform
@@ -29,13 +32,9 @@ from cloudres_cdktf.workflow.results import (
     Report,
     StateMove,
 )
-from cloudres_cdktf.workflow.saved_deploy import SavedDeploy
-from cloudres_cdktf.workflow.saving import PlanSaver, refuse_other_states
 from cloudres_cdktf.workflow.session import Session, open_project, open_session
 from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, imports_without_resource
-from cloudres_cdktf.workflow.state_moves.request import move_state
-from cloudres_cdktf.workflow.upgrading.operation import Upgrader
+from cloudres_cdktf.workflow.stacks import Stack, imports_without_resource
 from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade
 
 _DEFAULTS = Options()
@@ -118,6 +117,8 @@ class Workspace:
         self, stack: str, folder: Path | str, *, force: bool = False, options: Options = _DEFAULTS
     ) -> ExportedModule:
         """Write a stack as a Terraform module. Without `force`, no file is overwritten."""
+        from cloudres_cdktf.workflow.exporting.writing import export
+
         with self._session(options) as session:
             chosen, by_name = selection.select(session.stacks, [stack]), {s.name: s for s in session.stacks}
             return export(_only(chosen), by_name, self.project, Path(folder).absolute(), force=force)
@@ -149,6 +150,8 @@ class Workspace:
         """
         if plans is None:
             return self._apply(stacks, approve, options, destroy=False)
+        from cloudres_cdktf.workflow.saved_deploy import SavedDeploy
+
         _refuse_other_plans(options, destroy=False)
         return SavedDeploy(Path(plans).absolute(), self.project, stacks, options).run(approve, self.on_event)
 
@@ -169,6 +172,8 @@ class Workspace:
         self, *providers: str, dry_run: bool = False, options: Options = _DEFAULTS
     ) -> list[ProviderUpgrade]:
         """Move these providers, each `NAME[@CONSTRAINT]`, or else all, to the newest allowed versions."""
+        from cloudres_cdktf.workflow.upgrading.operation import Upgrader
+
         emit = self.on_event or (lambda _: None)
         with self._session(options) as session:
             upgrader = Upgrader(self.project, session.stacks, lambda text: emit(Progress(None, text, True)))
@@ -186,6 +191,8 @@ class Workspace:
 
         If it fails or is killed, plans of both stacks are refused until the same call has finished it.
         """
+        from cloudres_cdktf.workflow.state_moves.request import move_state
+
         two_stacks = partial(self._operation, options=options, departed="even if empty")
         return move_state(self.project, two_stacks, source, destination, approve, self.on_event)
 
@@ -203,6 +210,9 @@ class Workspace:
             return operation.run(partial(operation.apply, approve=approve, destroy=destroy), before)
 
     def _save_plans(self, patterns: Sequence[str], folder: Path, options: Options) -> Report:
+        from cloudres_cdktf.workflow import plan_folder
+        from cloudres_cdktf.workflow.saving import PlanSaver, refuse_other_states
+
         plan_folder.clear(folder)
         _refuse_other_plans(options, destroy=False)
         refuse_other_states(options)

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from cloudres_cdktf.errors import NODE_MISSING, CloudresError
-from cloudres_cdktf.hosts.choice import has_node
+from cloudres_cdktf.hosts.choice import JSII_CORES, has_node
 from cloudres_cdktf.hosts.chosen import CHOICE
 
 __all__ = ["core"]
@@ -18,6 +18,8 @@ __all__ = ["core"]
 
 def _start(name: str) -> ModuleType:
     """Node gets a small nursery: a fifth less memory for little time."""
+    if name not in JSII_CORES:
+        raise CloudresError(f"The jsii host cannot start: the core is {name}, because {CHOICE.reason}.")
     if name in sys.modules:
         return sys.modules[name]
     if importlib.util.find_spec(name) is None:

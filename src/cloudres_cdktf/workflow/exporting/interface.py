@@ -10,7 +10,8 @@ from typing import Any
 from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, blocks, objects
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, with_references_replaced
 from cloudres_cdktf.hcl.renderer import requirement
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, inputs, split_address, variables
+from cloudres_cdktf.workflow.errors import WorkflowError
+from cloudres_cdktf.workflow.stacks import Stack, inputs, split_address, variables
 
 Configuration = dict[str, Any]
 

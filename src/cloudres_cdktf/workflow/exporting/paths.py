@@ -12,7 +12,7 @@ from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, ConfigBlock, blo
 from cloudres_cdktf.config.module_files import is_local
 from cloudres_cdktf.config.outdir import ASSETS
 from cloudres_cdktf.hcl.scanner import regions
-from cloudres_cdktf.workflow.stacks import WorkflowError
+from cloudres_cdktf.workflow.errors import WorkflowError
 
 _HERE = "${path.module}/"
 _READS_A_FILE = re.compile(r'\b(?:file(?:exists|set|base64|md5|(?:base64)?sha\d+)?|templatefile)\(\s*"\Z')

@@ -12,10 +12,11 @@ from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.hcl.renderer import render_with
 from cloudres_cdktf.hcl.stacks import read_exactly, schemas_from_terraform
 from cloudres_cdktf.project import Project
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.exporting.interface import as_module
 from cloudres_cdktf.workflow.exporting.paths import ModulePaths
 from cloudres_cdktf.workflow.results import ExportedModule
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError, other_configuration_files
+from cloudres_cdktf.workflow.stacks import Stack, other_configuration_files
 
 _MAIN = "main.tf"
 _OWN_FILES = {"variable": "variables.tf", "output": "outputs.tf", "terraform": "versions.tf"}

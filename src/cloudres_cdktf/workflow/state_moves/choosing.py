@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import bare, blocks
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.options import suggestion
 from cloudres_cdktf.workflow.paths import ASSET_FOLDER, Ids, address_at, declared_moves, object_paths
 from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import WorkflowError, split_address
+from cloudres_cdktf.workflow.stacks import split_address
 from cloudres_cdktf.workflow.state_moves.journal import MARKER
 from cloudres_cdktf.workflow.state_moves.snapshots import StateSnapshot
 

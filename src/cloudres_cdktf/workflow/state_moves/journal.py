@@ -19,8 +19,8 @@ import attrs
 from cloudres_cdktf.files import private_folder, replace_text
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform.plans import ShownState
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import WorkflowError
 
 MARKER = "terraform_data.cloudres_unfinished_move"
 _UNFINISHED, _FINISHED = "unfinished.json", "finished.json"

@@ -17,11 +17,12 @@ from pathlib import Path
 import attrs
 
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.options import suggestion
 from cloudres_cdktf.workflow.paths import recover_path
 from cloudres_cdktf.workflow.results import MovedElement, StateMove
 from cloudres_cdktf.workflow.stack_runner import StackError
-from cloudres_cdktf.workflow.stacks import WorkflowError, instance_path
+from cloudres_cdktf.workflow.stacks import instance_path
 from cloudres_cdktf.workflow.state_moves import choosing
 from cloudres_cdktf.workflow.state_moves.choosing import MoveEnd
 from cloudres_cdktf.workflow.state_moves.journal import (

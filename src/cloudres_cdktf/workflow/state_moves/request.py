@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 
 from cloudres_cdktf.project import Project
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.operation import StackOperation
 from cloudres_cdktf.workflow.results import Event, Problem, StateMove
 from cloudres_cdktf.workflow.selection import UnknownStackError
-from cloudres_cdktf.workflow.stacks import WorkflowError
 from cloudres_cdktf.workflow.state_moves.choosing import MoveEnd, StackPath
 from cloudres_cdktf.workflow.state_moves.journal import MoveJournal, state_of
 from cloudres_cdktf.workflow.state_moves.moving import Mover

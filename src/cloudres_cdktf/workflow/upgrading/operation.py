@@ -18,8 +18,9 @@ from cloudres_cdktf.terraform.lock_file import read_locks
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source
 from cloudres_cdktf.terraform.schemas import ProviderSchema, load_schema
+from cloudres_cdktf.workflow.errors import WorkflowError
 from cloudres_cdktf.workflow.pinning import requirements
-from cloudres_cdktf.workflow.stacks import Stack, WorkflowError
+from cloudres_cdktf.workflow.stacks import Stack
 from cloudres_cdktf.workflow.upgrading.differences import SchemaComparison, SchemaDifference
 from cloudres_cdktf.workflow.upgrading.lines import CallFinder
 from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade, SchemaChange

@@ -12,6 +12,7 @@ from cloudres_cdktf.config.blocks import (
     ConfigBlock,
     bare,
     blocks,
+    dynamic_blocks,
     objects,
     required_provider,
 )
@@ -107,7 +108,7 @@ class UseFinder:
         if isinstance(value, list):
             return _NOTHING.union(*(self._value(stack, item, names) for item in value))
         if isinstance(value, dict):
-            for label, loop in _dynamic_blocks(value):
+            for label, loop in dynamic_blocks(value):
                 iterator = str(bare(loop.get("iterator", label)))
                 each = self._value(stack, loop.get("for_each"), names)
                 self._value(stack, loop.get("content"), {**names, iterator: each})
@@ -181,13 +182,9 @@ def _dotted(node: syntax.Node) -> str:
     return node.name if isinstance(node, syntax.Variable) else "?"
 
 
-def _dynamic_blocks(body: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    return ((label, loop) for label, loops in members(body.get("dynamic")) for loop in objects(loops))
-
-
 def _settings(use: AttributeUse, body: Mapping[str, Any]) -> Iterator[AttributeUse]:
     given = [(name, value) for name, value in body.items() if value is not None]
-    generated = [(label, loop.get("content") or {}) for label, loop in _dynamic_blocks(body)]
+    generated = [(label, loop.get("content") or {}) for label, loop in dynamic_blocks(body)]
     yield use._replace(given=frozenset(name for name, value in given + generated if value != []))
     fields = use.place.body.fields if use.place.body else {}
     for name, value in given + generated:
