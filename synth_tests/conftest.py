@@ -20,6 +20,9 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("seeded")
 
+# Making keys for the local socket to a provider takes half of a small plan's time. The workers fill the cores
+# already, and a Terraform that lives for a tenth of a second gains nothing by collecting garbage.
+QUICK_TERRAFORM = {"TF_DISABLE_PLUGIN_TLS": "1", "GOMAXPROCS": "1", "GOGC": "400"}
 
 # It imports a prebuilt provider, which would start the cdktf core for the whole process.
 collect_ignore = ["testing/test_assertions.py"] if os.environ.get("CLOUDRES_CORE") == "python" else []
@@ -31,6 +34,7 @@ def pytest_configure(config):
         scratch = os.environ["CLOUDRES_TEST_SCRATCH"] = tempfile.mkdtemp(prefix="cloudres-tests-")
         config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
     tools.isolate(Path(os.environ["CLOUDRES_TEST_SCRATCH"]))
+    os.environ.update(QUICK_TERRAFORM)
 
 
 @pytest.hookimpl(tryfirst=True)

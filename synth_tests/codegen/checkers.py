@@ -1,8 +1,10 @@
-"""Runs mypy and pyright as a user's project would."""
+"""Runs mypy, pyright and ruff as a user's project would."""
 
 import json
+import os
 import re
 import sys
+from pathlib import Path
 
 from synth_tests.support.processes import run
 from synth_tests.support.tools import TOOLS
@@ -27,6 +29,17 @@ def pyright(folder, files, python=sys.executable):
     assert report["summary"]["filesAnalyzed"] >= len(files)
     found = report["generalDiagnostics"]
     return [(each["file"], each["range"]["start"]["line"] + 1, each["message"]) for each in found]
+
+
+def assert_lints_and_types(folder, *files, rules="E,F,W,I,B,UP,SIM,C4"):
+    """For code that we write into a user's project."""
+    cache = Path(os.environ["CLOUDRES_TEST_SCRATCH"], f"mypy-{os.getpid()}")
+    for command in (
+        ["ruff", "check", "--no-cache", f"--select={rules}", "--ignore=E501"],
+        ["ruff", "format", "--no-cache", "--check"],
+        ["mypy", "--strict", "--python-version=3.10", "--follow-imports=silent", f"--cache-dir={cache}"],
+    ):
+        run([*command, *files], cwd=folder)
 
 
 def marked_lines(source):

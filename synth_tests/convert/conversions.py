@@ -71,11 +71,3 @@ def assert_same_plan(project, source, **options):
     assert expected["resources"] or expected["outputs"]
     assert outcome(stack.plan()) == expected
     return expected
-
-
-def assert_lints_and_types(project, *files):
-    tools = Path(sys.executable).parent
-    rules = "E,F,W,I,B,UP,SIM,C4"
-    run([tools / "ruff", "check", "--no-cache", f"--select={rules}", "--ignore=E501", *files], cwd=project)
-    run([tools / "ruff", "format", "--no-cache", "--check", *files], cwd=project)
-    run([tools / "mypy", "--strict", "--python-version=3.10", "--follow-imports=silent", *files], cwd=project)

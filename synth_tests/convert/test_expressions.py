@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from synth_tests.convert.conversions import assert_lints_and_types, assert_same_plan, write_files
+from synth_tests.codegen.checkers import assert_lints_and_types
+from synth_tests.convert.conversions import assert_same_plan, write_files
 
 VARIABLES = """
 variable "s" {

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from synth_tests.codegen.checkers import assert_lints_and_types
 from synth_tests.convert.conversions import (
     CONFIGURATIONS,
-    assert_lints_and_types,
     assert_same_plan,
     convert,
     converted,

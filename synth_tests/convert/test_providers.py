@@ -9,15 +9,8 @@ from pathlib import Path
 import pytest
 
 from cloudres_cdktf.terraform.schemas import Requirement, load_schema
-from synth_tests.convert.conversions import (
-    assert_lints_and_types,
-    assert_same_plan,
-    convert,
-    converted,
-    invoke,
-    outcome,
-    synthesize,
-)
+from synth_tests.codegen.checkers import assert_lints_and_types
+from synth_tests.convert.conversions import assert_same_plan, convert, converted, invoke, outcome, synthesize
 from synth_tests.support.all_fields import AllFields
 from synth_tests.support.apps import cloudres, stack_folder
 from synth_tests.support.bindings import generated

@@ -10,9 +10,9 @@ from cloudres_cdktf.codegen import generate_module
 from cloudres_cdktf.hcl.source import NotConstantError, constant, parse_file, syntax
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.schema.model import Body
+from synth_tests.codegen.checkers import assert_lints_and_types
 from synth_tests.convert.conversions import (
     CONFIGURATIONS,
-    assert_lints_and_types,
     assert_same_plan,
     convert,
     copy_configuration,

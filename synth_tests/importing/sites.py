@@ -2,11 +2,10 @@
 
 import csv
 import json
-import os
 import sys
 import textwrap
-from pathlib import Path
 
+from synth_tests.codegen import checkers
 from synth_tests.support.apps import cloudres, stack_folder
 from synth_tests.support.processes import run
 from synth_tests.support.terraform import Terraform
@@ -71,14 +70,7 @@ class Site:
         return Terraform(stack_folder(self.folder, "main"), binary=self.binary, env=self.env)
 
     def assert_lints_and_types(self):
-        cache = Path(os.environ["CLOUDRES_TEST_SCRATCH"], f"import-mypy-{os.getpid()}")
-        rules = "--select=E,F,W,I,B,UP,SIM,C4,RUF"
-        for command in (
-            ["ruff", "check", "--no-cache", rules, "--ignore=E501"],
-            ["ruff", "format", "--no-cache", "--check"],
-            ["mypy", "--strict", "--follow-imports=silent", f"--cache-dir={cache}"],
-        ):
-            run([*command, self.file.name], cwd=self.folder)
+        checkers.assert_lints_and_types(self.folder, self.file.name, rules="E,F,W,I,B,UP,SIM,C4,RUF")
 
 
 def imports(plan):

@@ -48,7 +48,7 @@ def install_and_run_example(folder, python, requirement):
     run([environment / "bin" / "cloudres", "synth", "--hcl"], cwd=project, env=activated)
     assert "google_clouddeploy_target" in (stack_folder(project, "delivery") / "main.tf").read_text()
     # Every module imports on this Python with only the declared dependencies.
-    run(["python", "-c", IMPORT_EVERYTHING], cwd=folder, env=activated)
+    run(["python", "-c", IMPORT_EVERYTHING], cwd=folder, env={**activated, "CLOUDRES_CORE": "cdktf"})
 
 
 IMPORT_EVERYTHING = """
@@ -97,7 +97,8 @@ def without_node(folder, *first):
     for file in (file for place in places for file in place.glob("*")):
         if file.name not in ("node", "nodejs", "micromamba") and not (programs / file.name).is_symlink():
             (programs / file.name).symlink_to(file.absolute())
-    return {"PATH": os.pathsep.join(map(str, [*first, programs])), "CLOUDRES_CORE": None, "VIRTUAL_ENV": None}
+    unset = dict.fromkeys(["CLOUDRES_CORE", "VIRTUAL_ENV", "TF_DISABLE_PLUGIN_TLS"])
+    return {"PATH": os.pathsep.join(map(str, [*first, programs])), **unset}
 
 
 def test_make_synth_needs_no_node_in_a_fresh_clone(tmp_path):
