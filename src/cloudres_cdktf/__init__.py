@@ -5,7 +5,7 @@ Names load on first use, since that fixes the core, and may start Node.
 
 from importlib import import_module as _import_module
 
-from cloudres_cdktf.collector import without_collections as _without_collections
+from cloudres_cdktf.collector import loading_code as _loading_code
 
 _KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
 _MODULES = {
@@ -57,7 +57,7 @@ def __getattr__(name: str) -> object:
     if name == "__all__":
         return _public_names()
     if name in _OWN:
-        with _without_collections():
+        with _loading_code():
             home = _import_module(f"{__name__}.{_OWN[name]}")
     elif (name[:1].isupper() or name == "testing_matchers") and name in _public_names():
         home = _import_module(f"{__name__}.hosts.core").core

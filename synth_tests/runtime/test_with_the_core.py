@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -14,6 +15,7 @@ from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.google.clouddeploy_target import ClouddeployTargetGke
 from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
 from synth_tests.support.apps import run_app
+from synth_tests.support.tools import ROOT
 
 pytestmark = pytest.mark.jsii
 
@@ -115,6 +117,28 @@ def test_a_stock_asset_is_written_and_so_is_ours_under_a_stock_app(tmp_path):
         asset = of_asset.TerraformAsset(of_app.TerraformStack(app, "s"), "a", path=str(tmp_path / "a.txt"))
         app.synth()
         assert (tmp_path / name / "stacks/s" / asset.path).read_text() == "a"
+
+
+def test_a_stock_archive_still_gets_its_zip_library_wherever_we_are_installed(tmp_path):
+    site = tmp_path / 'my "libs" é'
+    site.mkdir()
+    (site / "cloudres_cdktf").symlink_to(ROOT / "src" / "cloudres_cdktf")
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code" / "handler.py").write_text("pass")
+    source = f"""
+        from cloudres_cdktf import App, TerraformStack
+        import {core.__name__} as core
+
+        app = App()
+        core.TerraformAsset(
+            TerraformStack(app, "main"), "zip", path={str(tmp_path / "code")!r}, type=core.AssetType.ARCHIVE
+        )
+        app.synth()
+    """
+    run_app(tmp_path / "project", source, path=[site])
+    (archive,) = (tmp_path / "project" / "cdktf.out").rglob("archive.zip")
+    with zipfile.ZipFile(archive) as files:
+        assert files.read("handler.py") == b"pass"
 
 
 def test_our_iterators_feed_stock_elements_and_the_reverse(stack):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import json
 import os
 import sys
 from types import ModuleType
@@ -15,9 +16,12 @@ from cloudres_cdktf.hosts.chosen import CHOICE
 
 __all__ = ["core"]
 
+_PRELOAD = os.path.join(os.path.dirname(__file__), "js", "preload.js")
+# A small nursery saves a fifth of Node's memory for little time.
+_NODE_OPTIONS = f"--max-semi-space-size=4 --require {json.dumps(_PRELOAD, ensure_ascii=False)}"
+
 
 def _start(name: str) -> ModuleType:
-    """Node gets a small nursery: a fifth less memory for little time."""
     if name not in JSII_CORES:
         raise CloudresError(f"The jsii host cannot start: the core is {name}, because {CHOICE.reason}.")
     if name in sys.modules:
@@ -27,7 +31,7 @@ def _start(name: str) -> ModuleType:
     if not has_node():
         raise CloudresError(f"The core is {name}, because {CHOICE.reason}. {NODE_MISSING}")
     given = os.environ.get("NODE_OPTIONS")
-    os.environ["NODE_OPTIONS"] = f"--max-semi-space-size=4 {given or ''}"
+    os.environ["NODE_OPTIONS"] = f"{_NODE_OPTIONS} {given or ''}"
     try:
         return importlib.import_module(name)
     finally:
