@@ -6,13 +6,11 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-import attrs
 import click
 
 from cloudres_cdktf import workflow
 from cloudres_cdktf.cli.display import Display, ResultForm
 from cloudres_cdktf.project import Project
-from cloudres_cdktf.workflow import Options
 from cloudres_cdktf.workflow.session import open_project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -149,8 +147,11 @@ def display(flags: dict[str, Any], *, animated: bool = True) -> Display:
     )
 
 
-def options(flags: dict[str, Any]) -> Options:
-    return Options(**{name: flags[name] for name in attrs.fields_dict(Options) if name in flags})
+def options(flags: dict[str, Any]) -> workflow.Options:
+    import attrs  # `cloudres synth` starts its app without it.
+
+    names = attrs.fields_dict(workflow.Options).keys() & flags
+    return workflow.Options(**{name: flags[name] for name in names})
 
 
 def approval(flags: dict[str, Any], display: Display) -> Callable[[workflow.Plan], bool]:

@@ -35,5 +35,6 @@ def command(watch: bool, **flags: Any) -> None:
 
 
 def _synthesize(flags: dict[str, Any], display: Display) -> None:
-    project, options = arguments.project(flags), arguments.options(flags)
+    has_options = flags["workspace"] is not None or flags["backend_config"]
+    project, options = arguments.project(flags), arguments.options(flags) if has_options else None
     display.result(synthesize(project, options, display.show, hcl=flags["hcl"]))

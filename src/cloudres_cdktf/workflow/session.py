@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -82,7 +83,9 @@ def open_session(
 
             stacks = read_stacks(output)
         else:
-            stacks = synthesize(project, hcl=hcl, app_output=app_output, env=lock.env | _for_the_app(options))
+            env = lock.env | _for_the_app(options)
+            preload = partial(import_module, f"{__package__}.deployments")
+            stacks = synthesize(project, hcl=hcl, app_output=app_output, env=env, meanwhile=preload)
         from cloudres_cdktf.workflow.deployments import Deployments
 
         deployments = Deployments(project)

@@ -9,7 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -29,7 +29,12 @@ _NEEDS_NODE = lazy_pattern(rf"jsii.*FileNotFoundError|{re.escape(NODE_MISSING)}"
 
 
 def synthesize(
-    project: Project, *, hcl: bool, app_output: IO[str] | None, env: Mapping[str, str]
+    project: Project,
+    *,
+    hcl: bool,
+    app_output: IO[str] | None,
+    env: Mapping[str, str],
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> list[Stack]:
     """Run the app. If anything fails, the output folder is left as it was.
 
@@ -41,6 +46,8 @@ def synthesize(
     with outdir.preserved(project.output):
         with _running_app(project.app, project, hcl, app_output, env):
             from cloudres_cdktf.workflow.stacks import read_stacks  # It loads while the app is at work.
+
+            meanwhile()
         if _manifest_stamp(project) in (None, stamp):
             raise SynthError(
                 f"`{project.app}` wrote no {MANIFEST} into {project.output}. "
