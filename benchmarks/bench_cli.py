@@ -27,7 +27,7 @@ def comparisons(scratch: Path) -> Iterator[harness.Comparison]:
     (scratch / "cdktf.json").write_text(json.dumps({"app": f"{shlex.quote(str(harness.PYTHON))} main.py"}))
     configuration = scratch / "cdktf.out" / "stacks" / "bench" / "main.tf.json"
 
-    def contender(name: str, core: str, *command: str | Path) -> harness.Contender:
+    def contender(name: str, core: str, repeats: int, *command: str | Path) -> harness.Contender:
         return harness.Contender(
             name,
             command,
@@ -35,15 +35,17 @@ def comparisons(scratch: Path) -> Iterator[harness.Comparison]:
             env={"CLOUDRES_CORE": core},
             before=lambda: configuration.exists() and configuration.write_text("{}"),
             check=lambda: json.loads(configuration.read_bytes())["resource"],
+            repeats=repeats,
         )
 
-    for core, runs, target in (("cdktf", 7, 1.3), ("python", 15, 2)):
+    for core, repeats, target in (("cdktf", 2, 1.3), ("python", 5, 2)):
+        plain = contender("cloudres synth", core, repeats, harness.CLOUDRES, "synth")
+        flagged = contender("with a flag", core, repeats, harness.CLOUDRES, "synth", "--no-color")
+        bare = contender("python main.py", core, repeats, harness.PYTHON, "main.py")
         yield harness.Comparison(
             f"`cloudres synth` beside the bare app, 1 resource on the {core} core",
-            [
-                contender("cloudres synth", core, harness.CLOUDRES, "synth"),
-                contender("python main.py", core, harness.PYTHON, "main.py"),
-            ],
-            runs=runs,
+            [plain, bare, flagged],
+            runs=7,
             time_target=target,
+            targets=[harness.Target(flagged, bare)],
         )

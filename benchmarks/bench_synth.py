@@ -21,41 +21,43 @@ def project(scratch: Path, name: str, count: int) -> Path:
     return folder
 
 
-def ours(scratch: Path, core: str, count: int) -> Contender:
+def ours(scratch: Path, core: str, count: int, repeats: int = 1) -> Contender:
     folder = project(scratch, core, count)
 
     def wrote_all() -> None:
         assert len(targets(folder)) == count
 
     command = [PYTHON, APPS / "chain.py", "cloudres_cdktf", "cloudres_cdktf.providers.google", str(count)]
-    return Contender(f"{core} core, {count:,}", command, folder, env={"CLOUDRES_CORE": core}, check=wrote_all)
+    name, env = f"{core} core, {count:,}", {"CLOUDRES_CORE": core}
+    return Contender(name, command, folder, env=env, check=wrote_all, repeats=repeats)
 
 
 def beside_the_peer(
     scratch: Path, count: int, *, cdktf: Ceilings, python: Ceilings, **settings: Any
 ) -> Comparison:
-    on_cdktf, on_python = ours(scratch, "cdktf", count), ours(scratch, "python", count)
+    on_cdktf, on_python = ours(scratch, "cdktf", count, 3), ours(scratch, "python", count, 10)
 
-    def writing_the_same(name: str, command: list[str | Path]) -> Contender:
+    def writing_the_same(name: str, command: list[str | Path], repeats: int = 1) -> Contender:
         folder = project(scratch, name.split()[0], count)
 
         def check() -> None:
             same = targets(folder) == targets(on_cdktf.cwd) == targets(on_python.cwd)
             assert same, f"{name} and our cores wrote different resources"
 
-        return Contender(name, [*command, str(count)], folder, env={"CDKTF_OUTDIR": "cdktf.out"}, check=check)
+        env = {"CDKTF_OUTDIR": "cdktf.out"}
+        return Contender(name, [*command, str(count)], folder, env=env, check=check, repeats=repeats)
 
     peer = writing_the_same(
         "cdktn 0.24, prebuilt google", [PEER_PYTHON, APPS / "chain.py", "cdktn", "cdktn_provider_google"]
     )
-    floor = writing_the_same("dicts and json.dumps", [PYTHON, APPS / "plain_dicts.py"])
+    floor = writing_the_same("dicts and json.dumps", [PYTHON, APPS / "plain_dicts.py"], 10)
     bare_folder = project(scratch, "bare", count)
 
     def bare_wrote_all() -> None:
         assert len(targets(bare_folder)) == count
 
     bare_command = [PYTHON, APPS / "core_alone.py", str(count)]
-    bare = Contender("cdktf alone, no attributes", bare_command, bare_folder, check=bare_wrote_all, runs=1)
+    bare = Contender("cdktf alone, no attributes", bare_command, bare_folder, check=bare_wrote_all)
     return Comparison(
         f"Synthesize {count:,} resource{'s' * (count > 1)}",
         [on_cdktf, on_python, peer, bare, floor],
@@ -70,8 +72,8 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
     yield beside_the_peer(scratch, 10_000, cdktf=(0.35, 0.33), python=(0.08, None), runs=3, warm_up=False)
     yield Comparison(
         "Ten times as many resources on the python core",
-        [ours(scratch, "python", 100_000), ours(scratch, "python", 10_000)],
-        runs=2,
+        [ours(scratch, "python", 100_000), ours(scratch, "python", 10_000, 10)],
+        runs=3,
         warm_up=False,
         time_target=11,
         memory_target=10,

@@ -42,6 +42,8 @@ class Contender:
     """Runs untimed after each run, and raises if the work was not done."""
     runs: int | None = None
     """Fewer runs and no warm-up, for a peer that takes minutes."""
+    repeats: int = 1
+    """Runs in each turn, for one so short that a single run would catch only a moment of the machine."""
 
 
 @attrs.frozen
@@ -129,6 +131,13 @@ def run_once(contender: Contender) -> Sample:
     return Sample(seconds, max(totals))
 
 
+def take_turn(contender: Contender) -> Sample:
+    """The mean time, since a long run also takes in the machine's slow moments."""
+    samples = [run_once(contender) for _ in range(contender.repeats)]
+    seconds = statistics.fmean(sample.seconds for sample in samples)
+    return Sample(seconds, max(sample.peak_bytes for sample in samples))
+
+
 def measure(comparison: Comparison, runs: int | None = None) -> list[list[Sample]]:
     """Each contender's samples. They take turns, so that a slow spell of the machine falls on all of them."""
     if comparison.warm_up:
@@ -139,7 +148,7 @@ def measure(comparison: Comparison, runs: int | None = None) -> list[list[Sample
     for turn in range(runs or comparison.runs):
         for contender, own in zip(comparison.contenders, samples, strict=True):
             if contender.runs is None or turn < contender.runs:
-                own.append(run_once(contender))
+                own.append(take_turn(contender))
     return samples
 
 
@@ -168,8 +177,8 @@ def report(comparison: Comparison, samples: Sequence[Sequence[Sample]]) -> bool:
         times = [sample.seconds for sample in own]
         shares = " | " if middle is ours else f"{ratio[0]:.3f}x | {ratio[1]:.3f}x"
         print(
-            f"| {contender.name} | {len(own)} | {middle.seconds:.2f} s | {min(times):.2f}-{max(times):.2f} s "
-            f"| {middle.peak_bytes / 1e6:.0f} MB | {shares} |"
+            f"| {contender.name} | {len(own) * contender.repeats} | {middle.seconds:.3f} s "
+            f"| {min(times):.2f}-{max(times):.2f} s | {middle.peak_bytes / 1e6:.0f} MB | {shares} |"
         )
     by_name = {
         contender.name: middle for contender, middle in zip(comparison.contenders, medians, strict=True)
