@@ -279,8 +279,9 @@ def _check(settings: object) -> None:
             _wrong_type(f'"{key}"', _TYPE_NAMES[expected], value)
     if settings.get("core") not in (None, *CORES):
         _wrong_type('"core"', "python, cdktf or cdktn", settings["core"])
-    if "\0" in (settings.get("app") or ""):
-        _wrong_type('"app"', "a command without a NUL character", settings["app"])
+    for key in ("app", "output", "codeMakerOutput"):
+        if "\0" in (settings.get(key) or ""):
+            _wrong_type(f'"{key}"', "text without a NUL character", settings[key])
     AzureEntry.parse_all(settings.get("azureTypes") or [])
     for pattern in settings.get("watchPattern") or ():
         if not isinstance(pattern, str):

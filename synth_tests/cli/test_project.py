@@ -35,6 +35,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ([], "must be an object"),
         ({"app": ["python"]}, '"app" must be a string'),
         ({"app": "python\0"}, "without a NUL character"),
+        ({"output": "out\0"}, "without a NUL character"),
         ({"terraformProviders": "aws"}, "must be a list"),
         ({"terraformProviders": [3]}, "a string or an object"),
         ({"terraformProviders": ["aws ~> 5"]}, "does not name a provider"),
