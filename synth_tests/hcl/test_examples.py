@@ -56,6 +56,21 @@ def test_each_example_plans_the_same(example, binary, clouds, tmp_path):
         assert_formatted(configuration.read_text(encoding="utf-8"), binary)
 
 
+@pytest.mark.parametrize("example", ["hcloud_web_tier", "azure_cloud_hsm"])
+def test_an_exported_example_plans_the_same_from_a_caller(example, clouds, tmp_path):
+    project = shutil.copytree(synthesized(example) / "json", tmp_path / "project")
+    ((name, stack),) = read_stacks(project).items()
+    cloudres("export", name, tmp_path / "module", cwd=project, env=clouds)
+    given = {name: "example" for name, body in stack.get("variable", {}).items() if "default" not in body}
+    arguments = [f"-var={variable}={value}" for variable, value in given.items()]
+    direct = Terraform(stack_folder(project, name), env=clouds).plan(*arguments)
+    call = {"module": {"exported": {"source": "../module", **given}}}
+    called = Terraform(tmp_path / "caller", call, env=clouds).plan()
+    expected = {f"module.exported.{each['address']}": each["change"] for each in direct["resource_changes"]}
+    assert expected
+    assert {each["address"]: each["change"] for each in called["resource_changes"]} == expected
+
+
 @pytest.mark.compat
 @pytest.mark.parametrize("provider", LARGE_PROVIDERS)
 def test_every_field_of_a_large_provider_plans_the_same(provider, tmp_path):
