@@ -27,6 +27,15 @@ def project(tmp_path):
     return PlainProject(tmp_path / "mon projet é")
 
 
+def copy_installation(prefix, target):
+    if (prefix / "conda-meta").is_dir():
+        # conda-forge's programs have their prefix written into them, and a clone rewrites it.
+        command = [program("micromamba"), "create", "--yes", "--quiet", "--prefix", target, "--clone", prefix]
+        subprocess.run(command, check=True, env={**os.environ, "MAMBA_REGISTER_ENVS": "false"})
+    else:
+        shutil.copytree(prefix, target, symlinks=True)
+
+
 @pytest.fixture(scope="session")
 def postgres():
     """The address of a PostgreSQL on loopback, which lives as long as the test run."""
@@ -42,7 +51,7 @@ def postgres():
         pg_ctl = Path(program("pg_ctl")).resolve()
         if owner and not all(parent.stat().st_mode & stat.S_IXOTH for parent in pg_ctl.parents):
             # Nor can it reach a checkout in root's home.
-            shutil.copytree(pg_ctl.parents[1], Path(folder, "server"), symlinks=True)
+            copy_installation(pg_ctl.parents[1], Path(folder, "server"))
             pg_ctl = Path(folder, "server", "bin", "pg_ctl")
 
         def control(*arguments):
