@@ -188,24 +188,24 @@ from cloudres_cdktf.expressions.iterators import TerraformCount as TerraformCoun
 from cloudres_cdktf.expressions.iterators import TerraformIterator as TerraformIterator
 from cloudres_cdktf.runtime.builtin import DataConfig as DataConfig
 from cloudres_cdktf.runtime.builtin import DataResource as DataResource
-from cloudres_cdktf.tree.app import App as App
-from cloudres_cdktf.tree.aspects import Aspects as Aspects
-from cloudres_cdktf.tree.assets.constructs import TerraformAsset as TerraformAsset
-from cloudres_cdktf.tree.assets.source_folder import SourceFolder as SourceFolder
-from cloudres_cdktf.tree.blocks import TerraformCheck as TerraformCheck
-from cloudres_cdktf.tree.blocks import TerraformImport as TerraformImport
-from cloudres_cdktf.tree.blocks import TerraformMoved as TerraformMoved
-from cloudres_cdktf.tree.blocks import TerraformRemoved as TerraformRemoved
-from cloudres_cdktf.tree.module import TerraformHclModule as TerraformHclModule
-from cloudres_cdktf.tree.named_values import TerraformLocal as TerraformLocal
-from cloudres_cdktf.tree.named_values import TerraformVariable as TerraformVariable
-from cloudres_cdktf.tree.outputs import TerraformOutput as TerraformOutput
-from cloudres_cdktf.tree.policies import Policies as Policies
-from cloudres_cdktf.tree.policies import PolicyElement as PolicyElement
-from cloudres_cdktf.tree.refactoring import moved_from as moved_from
-from cloudres_cdktf.tree.repeats import collect as collect
-from cloudres_cdktf.tree.repeats import collect_by_key as collect_by_key
-from cloudres_cdktf.tree.tags import Tags as Tags
+from cloudres_cdktf.tree.elements.assets.constructs import TerraformAsset as TerraformAsset
+from cloudres_cdktf.tree.elements.assets.source_folder import SourceFolder as SourceFolder
+from cloudres_cdktf.tree.elements.blocks import TerraformCheck as TerraformCheck
+from cloudres_cdktf.tree.elements.blocks import TerraformImport as TerraformImport
+from cloudres_cdktf.tree.elements.blocks import TerraformMoved as TerraformMoved
+from cloudres_cdktf.tree.elements.blocks import TerraformRemoved as TerraformRemoved
+from cloudres_cdktf.tree.elements.module import TerraformHclModule as TerraformHclModule
+from cloudres_cdktf.tree.elements.moved_from import moved_from as moved_from
+from cloudres_cdktf.tree.elements.named_values import TerraformLocal as TerraformLocal
+from cloudres_cdktf.tree.elements.named_values import TerraformVariable as TerraformVariable
+from cloudres_cdktf.tree.elements.outputs import TerraformOutput as TerraformOutput
+from cloudres_cdktf.tree.elements.repeats import collect as collect
+from cloudres_cdktf.tree.elements.repeats import collect_by_key as collect_by_key
+from cloudres_cdktf.tree.policy.aspects import Aspects as Aspects
+from cloudres_cdktf.tree.policy.policies import Policies as Policies
+from cloudres_cdktf.tree.policy.policies import PolicyElement as PolicyElement
+from cloudres_cdktf.tree.policy.tags import Tags as Tags
+from cloudres_cdktf.tree.synth.app import App as App
 
 # These are made from a table, so their types are the core's, with what we add.
 class S3Backend(cdktf.S3Backend):

@@ -9,10 +9,10 @@ import zipfile
 import pytest
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.tree.assets.archives import write_archive
-from cloudres_cdktf.tree.assets.contents import AssetContents, AssetSettings
-from cloudres_cdktf.tree.assets.exclusions import matcher
-from cloudres_cdktf.tree.assets.listing import entries_of
+from cloudres_cdktf.tree.elements.assets.archives import write_archive
+from cloudres_cdktf.tree.elements.assets.contents import AssetContents, AssetSettings
+from cloudres_cdktf.tree.elements.assets.exclusions import matcher
+from cloudres_cdktf.tree.elements.assets.listing import entries_of
 from synth_tests.convert.conversions import write_files
 
 STATE = {"version": 4, "terraform_version": "1.15.0", "serial": 1, "lineage": "x", "resources": []}

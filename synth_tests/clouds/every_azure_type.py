@@ -15,7 +15,7 @@ from pathlib import Path
 from cloudres_cdktf import TerraformOutput, TerraformStack, Testing
 from cloudres_cdktf.azure.arm.api import SCOPE_IDS
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
-from cloudres_cdktf.tree.synthesis import synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.clouds.arm_checker import UNKNOWN, Checker, Filler
 
 IDENTITY = {"type": "UserAssigned", "user_assigned_identities": ["/id"]}

@@ -29,7 +29,7 @@ from cloudres_cdktf.azure.cloud_hsm_cluster import CloudHsmCluster
 from cloudres_cdktf.codegen.azure import names
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
-from cloudres_cdktf.tree.synthesis import synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.clouds.arm import CLUSTER_ID, GROUP_ID, SUBSCRIPTION
 from synth_tests.clouds.arm_checker import Checker
 from synth_tests.clouds.every_azure_type import try_all

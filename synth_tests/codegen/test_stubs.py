@@ -5,7 +5,8 @@ import pytest
 
 from cloudres_cdktf.bindings import blocks, structs
 from cloudres_cdktf.codegen.members import RESERVED
-from cloudres_cdktf.tree import elements, module, provider
+from cloudres_cdktf.tree.elements import generated as elements
+from cloudres_cdktf.tree.elements import module, provider
 from synth_tests.codegen import agreement, shapes
 from synth_tests.support.apps import read_stacks, run_app
 from synth_tests.support.bindings import generated

@@ -16,7 +16,7 @@ from cloudres_cdktf import (
     splat,
     try_,
 )
-from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import resolve, synthesize_stack
 
 ROWS = [{"id": "a", "on": True, "ports": [{"n": 1}, {"n": 2}]}, {"id": "b", "on": False, "ports": []}]
 

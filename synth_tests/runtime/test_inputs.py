@@ -10,7 +10,7 @@ from cloudres_cdktf.providers.google import clouddeploy_target as module
 from cloudres_cdktf.providers.google.clouddeploy_automation import ClouddeployAutomation
 from cloudres_cdktf.providers.google.clouddeploy_delivery_pipeline import ClouddeployDeliveryPipeline
 from cloudres_cdktf.providers.google.provider import GoogleProvider
-from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import resolve, synthesize_stack
 
 
 def written(stack, name="t"):

@@ -21,7 +21,7 @@ from cloudres_cdktf import (
     TerraformStack,
     TerraformVariable,
 )
-from cloudres_cdktf.tree.synthesis import synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.runtime.services import Bucket, Cluster, serving
 from synth_tests.support.apps import read_stacks, run_app, stack_folder
 from synth_tests.support.bindings import generated

@@ -21,7 +21,7 @@ from cloudres_cdktf.providers.google.clouddeploy_target import (
     ClouddeployTargetAssociatedEntitiesGkeClusters,
     ClouddeployTargetExecutionConfigs,
 )
-from cloudres_cdktf.tree.synthesis import synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.support.standin import StandIn
 from synth_tests.support.tools import MIRROR
 

@@ -19,7 +19,7 @@ from cloudres_cdktf import (
     moved_from,
 )
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.tree.synthesis import synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.support.terraform import Terraform
 
 

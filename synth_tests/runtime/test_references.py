@@ -33,7 +33,7 @@ from cloudres_cdktf import (
     literal,
 )
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import resolve, synthesize_stack
 
 VALUES = {
     "n": -7,

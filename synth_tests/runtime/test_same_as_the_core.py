@@ -6,7 +6,7 @@ import pytest
 
 import cloudres_cdktf as ours
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.tree.synthesis import resolve
+from cloudres_cdktf.tree.synth.synthesis import resolve
 
 pytestmark = pytest.mark.jsii
 

@@ -18,7 +18,7 @@ from cloudres_cdktf import (
     TerraformVariable,
 )
 from cloudres_cdktf.hosts.core import CORE_NAME, core
-from cloudres_cdktf.tree.synthesis import synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.support.apps import read_tree, run_app
 
 

@@ -21,7 +21,7 @@ from cloudres_cdktf import (
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.runtime.bindings import bind
 from cloudres_cdktf.testing import synthesize, violations
-from cloudres_cdktf.tree import tags as tags_module
+from cloudres_cdktf.tree.policy import tags as tags_module
 
 MAP = (("map", "string"), "optional")
 

@@ -28,7 +28,7 @@ from cloudres_cdktf import (
     literal,
     testing,
 )
-from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import resolve, synthesize_stack
 from synth_tests.support.apps import read_tree, run_app
 
 

@@ -13,7 +13,7 @@ from cloudres_cdktf import App, Aspects, DataResource, SynthError, TerraformStac
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.google.clouddeploy_target import ClouddeployTargetGke
-from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
+from cloudres_cdktf.tree.synth.synthesis import resolve, synthesize_stack
 from synth_tests.support.apps import run_app
 from synth_tests.support.tools import ROOT
 

@@ -24,11 +24,11 @@ if TYPE_CHECKING:
     from cloudres_cdktf.expressions import Ref as Ref
     from cloudres_cdktf.expressions import StringRef as StringRef
     from cloudres_cdktf.hosts.core import core
-    from cloudres_cdktf.tree.elements import DataSource as DataSource
-    from cloudres_cdktf.tree.elements import EphemeralResource as EphemeralResource
-    from cloudres_cdktf.tree.elements import GeneratedResource
-    from cloudres_cdktf.tree.module import Module as Module
-    from cloudres_cdktf.tree.provider import Provider as Provider
+    from cloudres_cdktf.tree.elements.generated import DataSource as DataSource
+    from cloudres_cdktf.tree.elements.generated import EphemeralResource as EphemeralResource
+    from cloudres_cdktf.tree.elements.generated import GeneratedResource
+    from cloudres_cdktf.tree.elements.module import Module as Module
+    from cloudres_cdktf.tree.elements.provider import Provider as Provider
 
     Resource: TypeAlias = GeneratedResource
 

@@ -10,7 +10,7 @@ from cloudres_cdktf.bindings.shapes import Binding
 
 def _build(binding: Binding, name: str) -> type:
     # Loading this fixes the core, which merely importing a generated module must not do.
-    from cloudres_cdktf.tree.classes import build
+    from cloudres_cdktf.tree.elements.classes import build
 
     return build(binding, name)
 

@@ -3,7 +3,7 @@
 from cloudres_cdktf.testing.configuration import Configuration, synthesize
 from cloudres_cdktf.testing.matching import ABSENT, PRESENT, containing, exactly
 from cloudres_cdktf.testing.policies import assert_violates, violations
-from cloudres_cdktf.tree.violations import Violation
+from cloudres_cdktf.tree.policy.violations import Violation
 
 __all__ = [
     "ABSENT",

@@ -18,21 +18,21 @@ from cloudres_cdktf.hcl.renderer import render_with
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import CORE_NAME, core
 from cloudres_cdktf.terraform import Terraform
-from cloudres_cdktf.tree.app import App, carried_schemas
-from cloudres_cdktf.tree.aspects import run_aspects
-from cloudres_cdktf.tree.element import identities_of
-from cloudres_cdktf.tree.finishing import as_json
-from cloudres_cdktf.tree.places import place_of
-from cloudres_cdktf.tree.stack import TerraformStack
-from cloudres_cdktf.tree.synthesis import (
+from cloudres_cdktf.tree.base.element import identities_of
+from cloudres_cdktf.tree.base.places import place_of
+from cloudres_cdktf.tree.base.validation import validate_stack
+from cloudres_cdktf.tree.elements.stack import TerraformStack
+from cloudres_cdktf.tree.policy.aspects import run_aspects
+from cloudres_cdktf.tree.synth.app import App, carried_schemas
+from cloudres_cdktf.tree.synth.finishing import as_json
+from cloudres_cdktf.tree.synth.synthesis import (
     SynthesizedStack,
     add_tags,
     configuration_of,
     contents_by_stack,
     enforce_policies,
 )
-from cloudres_cdktf.tree.validation import validate_stack
-from cloudres_cdktf.tree.writing import write_stacks
+from cloudres_cdktf.tree.synth.writing import write_stacks
 
 _STUBBED = "stubbed"
 _EMPTY = re.compile(r"^( *)(.*[{\[])([}\]],?)$", re.MULTILINE)

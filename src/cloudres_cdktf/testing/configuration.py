@@ -14,8 +14,8 @@ from cloudres_cdktf.suggestions import by_likeness
 from cloudres_cdktf.testing.expectations import Expectations
 from cloudres_cdktf.testing.matching import Difference, differences
 from cloudres_cdktf.testing.snapshots import compare_with_file, snapshot_of
-from cloudres_cdktf.tree.places import stack_of
-from cloudres_cdktf.tree.synthesis import resolve, synthesize_stack
+from cloudres_cdktf.tree.base.places import stack_of
+from cloudres_cdktf.tree.synth.synthesis import resolve, synthesize_stack
 
 Target: TypeAlias = "str | type[core.TerraformElement] | core.TerraformElement"
 Elements: TypeAlias = dict[str, dict[str, Any]]

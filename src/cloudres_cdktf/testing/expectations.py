@@ -15,7 +15,7 @@ from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import Type
 from cloudres_cdktf.suggestions import suggestion
 from cloudres_cdktf.testing.matching import Containing, Exactly, Presence, TemplateText, child_path
-from cloudres_cdktf.tree.synthesis import resolve
+from cloudres_cdktf.tree.synth.synthesis import resolve
 
 ADDRESS_ARGUMENTS = ("depends_on", "lifecycle.replace_triggered_by")
 META_ARGUMENTS = (

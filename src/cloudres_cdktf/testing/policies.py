@@ -7,10 +7,10 @@ import re
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hosts.core import Construct
 from cloudres_cdktf.suggestions import suggestion
-from cloudres_cdktf.tree.places import checked_construct, place_of
-from cloudres_cdktf.tree.policies import Check
-from cloudres_cdktf.tree.synthesis import before_policies
-from cloudres_cdktf.tree.violations import PROVIDER_RULES, Violation, violations_in
+from cloudres_cdktf.tree.base.places import checked_construct, place_of
+from cloudres_cdktf.tree.policy.policies import Check
+from cloudres_cdktf.tree.policy.violations import PROVIDER_RULES, Violation, violations_in
+from cloudres_cdktf.tree.synth.synthesis import before_policies
 
 
 def violations(

@@ -22,7 +22,7 @@ PLAN = "plan.json"
 REPORT_PREFIX = "report-"
 
 _NAME = "cloudres_migration_probe"
-_LENIENCY = "cloudres_cdktf.tree.leniency"
+_LENIENCY = "cloudres_cdktf.tree.base.leniency"
 
 
 class Overlay:

@@ -14,7 +14,7 @@ from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.providers.azapi.data_azapi_resource_action import DataAzapiResourceAction
 from cloudres_cdktf.providers.azapi.resource_action import ResourceAction
 from cloudres_cdktf.schema.model import DYNAMIC
-from cloudres_cdktf.tree.places import path_for
+from cloudres_cdktf.tree.base.places import path_for
 
 
 class ArmRead(Exporting, DataAzapiResourceAction):

@@ -15,7 +15,7 @@ from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions.expressions import Code, Expression, Formula, member_of, step
 from cloudres_cdktf.expressions.render import Renderer
 from cloudres_cdktf.schema.model import Field
-from cloudres_cdktf.tree.repeats import Repeatable
+from cloudres_cdktf.tree.elements.repeats import Repeatable
 
 _PLAIN_KEY = re.compile("[A-Za-z_][A-Za-z0-9_]*")
 _EMPTY = {"list": "[]", "map": "{}", "object": "{}"}

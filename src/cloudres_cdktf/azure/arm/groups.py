@@ -20,9 +20,9 @@ from cloudres_cdktf.hosts import tokens
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.data_azapi_client_config import DataAzapiClientConfig
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
-from cloudres_cdktf.tree.named_values import TerraformLocal
-from cloudres_cdktf.tree.places import stack_of
-from cloudres_cdktf.tree.synthesis import resolve
+from cloudres_cdktf.tree.base.places import stack_of
+from cloudres_cdktf.tree.elements.named_values import TerraformLocal
+from cloudres_cdktf.tree.synth.synthesis import resolve
 
 _GROUP_API_VERSION = "2021-04-01"
 _GROUP_NAME = re.compile(r"[-\w.()]{0,89}[-\w()]")

@@ -15,7 +15,7 @@ from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.expressions.expressions import Formula, step
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
 from cloudres_cdktf.schema.model import Field
-from cloudres_cdktf.tree.places import path_for
+from cloudres_cdktf.tree.base.places import path_for
 
 
 class ArmOutputs(Exporting):

@@ -14,7 +14,7 @@ from cloudres_cdktf.expressions import is_known
 from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import STRING
-from cloudres_cdktf.tree.places import stack_of
+from cloudres_cdktf.tree.base.places import stack_of
 
 _GROUP_KEYWORDS = ("resource_group_name", "resource_group_id")
 

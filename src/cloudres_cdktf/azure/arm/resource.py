@@ -21,9 +21,9 @@ from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.resource import Resource
 from cloudres_cdktf.schema.model import STRING
-from cloudres_cdktf.tree.configured import WRITE_ONLY_SINCE
-from cloudres_cdktf.tree.places import path_for, place_of
-from cloudres_cdktf.tree.resources import RESOURCE_ONLY
+from cloudres_cdktf.tree.base.places import path_for, place_of
+from cloudres_cdktf.tree.elements.configured import WRITE_ONLY_SINCE
+from cloudres_cdktf.tree.elements.resources import RESOURCE_ONLY
 
 _PASSED_ON = (*inputs.META_KEYWORDS, *RESOURCE_ONLY, "locks")
 

@@ -1,0 +1,1 @@
+"""The constructs that write Terraform: stacks, resources, modules, backends and assets."""

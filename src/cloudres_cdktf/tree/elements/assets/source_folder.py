@@ -1,0 +1,122 @@
+"""Files that a stack reaches by relative paths, such as templates, local modules and variable files."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE, is_never_searched, is_reserved
+from cloudres_cdktf.config.outdir import COPIED_RECORD
+from cloudres_cdktf.errors import InputError, SynthError
+from cloudres_cdktf.expressions import StringRef, derive, literal
+from cloudres_cdktf.hosts import host
+from cloudres_cdktf.schema.model import STRING
+from cloudres_cdktf.tree.base.places import path_for, place_of
+from cloudres_cdktf.tree.elements.assets.exclusions import is_output
+from cloudres_cdktf.tree.elements.assets.listing import Entry, entries_of
+from cloudres_cdktf.tree.elements.assets.writers import FileWriter, stack_folder_in
+
+
+class SourceFolder(FileWriter):
+    """Copies files from `path` into the stack's folder at each synthesis, under the same relative paths.
+
+    `include` has paths of files and folders, in which `*` matches any text, `/` too. `written` has those of
+    files that Terraform writes, which are copied only while the stack's folder lacks them.
+    """
+
+    def __init__(
+        self,
+        scope: host.Construct,
+        id: str,
+        *,
+        path: str | os.PathLike[str],
+        include: Sequence[str] = (),
+        written: Sequence[str] = (),
+    ) -> None:
+        where = path_for(self, scope, id)
+        self._path = Path(path).resolve()
+        if not self._path.is_dir():
+            raise InputError(f"{where}: path: {self._path} is not a folder.")
+        self._include = _checked(include, f"{where}: include")
+        self._written = _checked(written, f"{where}: written")
+        self._outdir = Path(place_of(scope).app.outdir).resolve()
+        self._published = stack_folder_in(self._outdir, scope)
+        self._stale: set[str] = set()
+        super().__init__(scope, id)
+
+    @property
+    def origin(self) -> StringRef:
+        """The absolute path of the folder, for what is used where it is."""
+        origin: StringRef = derive(STRING, "{0}", literal(self._path.as_posix()))
+        return origin
+
+    def path_to(self, path: str) -> str:
+        """A path in the folder as Terraform reaches it from the stack's, which suits a module's source."""
+        relative = Path(os.path.relpath(self._path / path, self._published)).as_posix()
+        return relative if relative.startswith("../") else f"./{relative}"
+
+    def _write_files(self, stack_folder: Path) -> None:
+        try:
+            self._copy(stack_folder)
+        except OSError as error:
+            raise SynthError(f"{place_of(self).path}: {error.filename}: {error.strerror}.") from None
+
+    def _copy(self, stack_folder: Path) -> None:
+        written = set(self._matches(self._written))
+        copied = set(self._matches(self._include)) - written
+        for name in copied | {name for name in written if not (self._published / name).exists()}:
+            (stack_folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (stack_folder / name).unlink(missing_ok=True)
+            shutil.copy2(self._path / name, stack_folder / name)
+        record = self._published / COPIED_RECORD.format(self.node.addr[-8:])
+        earlier = json.loads(record.read_bytes()) if record.exists() else []
+        self._stale = set(earlier) - copied - written
+        stack_folder.mkdir(parents=True, exist_ok=True)
+        (stack_folder / record.name).write_text(json.dumps(sorted(copied)), encoding="utf-8")
+
+    def _write_into_output(self, outdir: str) -> None:
+        super()._write_into_output(outdir)
+        for file in self._stale_files():
+            Path(outdir, file).unlink(missing_ok=True)
+
+    def _stale_files(self) -> list[Path]:
+        """What the synthesis removes once it can no longer fail, relative to the output folder.
+
+        A copy that outlived its original would go on being read, as a module's file or a variable's value.
+        """
+        return [self._published.relative_to(self._outdir) / name for name in self._stale]
+
+    def _matches(self, patterns: Iterable[str]) -> Iterator[str]:
+        for pattern in patterns:
+            fixed = re.split(r"[*?\[]", pattern)[0]
+            start = self._path / (pattern if fixed == pattern else fixed.rpartition("/")[0])
+            for file in self._files(start):
+                name = file.relative_to(self._path).as_posix()
+                is_match = fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}/*")
+                if is_match and (not is_reserved(name) or pattern == SELECTED_WORKSPACE):
+                    yield name
+
+    def _files(self, start: Path) -> list[Path]:
+        entries = entries_of(start, follow_links=True, is_left_out=self._is_skipped) if start.exists() else []
+        return [entry.source for entry in entries if entry.kind == "file"]
+
+    def _is_skipped(self, entry: Entry) -> bool:
+        if entry.kind != "folder":
+            return False
+        if not os.access(entry.source, os.R_OK | os.X_OK):
+            return True
+        return is_never_searched(entry.source) or is_output(entry, [self._outdir])
+
+
+def _checked(patterns: Sequence[str], where: str) -> list[str]:
+    if isinstance(patterns, str) or not all(isinstance(pattern, str) for pattern in patterns):
+        raise InputError(f"{where}: expected a list of strings.")
+    for pattern in patterns:
+        if Path(pattern).is_absolute() or ".." in Path(pattern).parts:
+            raise InputError(f"{where}: {pattern} is outside the folder. Use path_to or origin.")
+    return [Path(pattern).as_posix() for pattern in patterns]

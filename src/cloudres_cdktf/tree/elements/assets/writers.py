@@ -1,0 +1,28 @@
+"""The base of constructs that write files into their stack's folder, and stand for no class of the core."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from cloudres_cdktf.hosts import host
+from cloudres_cdktf.tree.base.element import is_ours
+from cloudres_cdktf.tree.base.places import place_of, stack_of
+
+
+class FileWriter(host.Construct):
+    def __init__(self, scope: host.Construct, id: str) -> None:
+        super().__init__(scope, id)
+        if not is_ours(place_of(scope).app):
+            host.write_under_stock_app(self)
+
+    def _write_files(self, stack_folder: Path) -> None:
+        """Our App calls this with a new folder, which it publishes if all goes well."""
+        raise NotImplementedError
+
+    def _write_into_output(self, outdir: str) -> None:
+        """A stock App calls this, and the stack's folder still holds what was written before."""
+        self._write_files(stack_folder_in(Path(outdir), self))
+
+
+def stack_folder_in(outdir: Path, construct: host.Construct) -> Path:
+    return outdir / "stacks" / place_of(stack_of(construct)).id

@@ -1,0 +1,106 @@
+"""The data sources that read another configuration's outputs from its state."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cloudres_cdktf.config import state
+from cloudres_cdktf.expressions import ListRef, NumberRef, Ref
+from cloudres_cdktf.expressions.capture import blaming
+from cloudres_cdktf.expressions.expressions import Expression, step
+from cloudres_cdktf.expressions.flexible import TextRef
+from cloudres_cdktf.hosts.core import Construct, core
+from cloudres_cdktf.schema.model import BOOL, DYNAMIC, Type
+from cloudres_cdktf.tree.base import meta
+from cloudres_cdktf.tree.base.assembly import backend_configuration
+from cloudres_cdktf.tree.base.element import TerraformElement
+from cloudres_cdktf.tree.base.places import path_for, place_of
+from cloudres_cdktf.tree.base.standins import ConstructType
+from cloudres_cdktf.tree.elements import settings
+
+KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "Remote", "S3", "Swift")
+
+
+class TerraformRemoteState(TerraformElement, core.TerraformRemoteState, stands_for="TerraformRemoteState"):
+    TF_RESOURCE_TYPE = "terraform_remote_state"
+    _overrides_listed_as = "terraform_remote_state"
+    _followed_backend: Any = None
+
+    def __init__(
+        self, scope: Construct, id: str, backend: str, *, defaults: Any = None, workspace: str | None = None
+    ) -> None:
+        given = {"defaults": defaults, "workspace": workspace}
+        self._read_state(scope, id, backend, "DataTerraformRemoteStateConfig", given)
+
+    def _read_state(
+        self, scope: Construct, id: str, backend: str, struct: str, given: dict[str, Any]
+    ) -> None:
+        with blaming(lambda: path_for(self, scope, id)):
+            config = settings.checked(struct, given)
+        beside: dict[str, Any] = {
+            name: config.pop(name) for name in ("defaults", "workspace") if name in config
+        }
+        self._state_body: dict[str, Any] = {"backend": backend, "config": config, **beside}
+        self._join_stack(scope, id, "data.terraform_remote_state")
+
+    def get(self, output: str) -> Ref:
+        return Ref(DYNAMIC, self._state_output(output))
+
+    def get_string(self, output: str) -> str:
+        return TextRef(DYNAMIC, self._state_output(output))
+
+    def get_number(self, output: str) -> float:
+        return NumberRef(self._state_output(output))
+
+    def get_boolean(self, output: str) -> Ref:
+        return Ref(BOOL, self._state_output(output))
+
+    def get_list(self, output: str) -> list[str]:
+        return ListRef(Type("list", DYNAMIC), self._state_output(output))
+
+    def _state_output(self, name: str) -> Expression:
+        with blaming(self._place):
+            meta.expect(name, str, "an output's name")
+        self._fix_name()
+        return step(self._expression, f".outputs.{name}")
+
+    def _own_attributes(self) -> Any:
+        if self._followed_backend is None:
+            return self._state_body
+        producer = place_of(place_of(self._followed_backend).stack)
+        configuration = backend_configuration(self._followed_backend)
+        producer.record.backend_as_read = state.declared_backend(configuration)
+        return state.remote_state(configuration, producer.id)
+
+    def _terraform_fragment(self) -> dict[str, Any]:
+        body = self._overridden(self._written_attributes())
+        return {"data": {"terraform_remote_state": {self._fix_name(): body}}}
+
+
+def _declare(kind: str) -> Any:
+    name, struct = _class_name(kind), f"DataTerraformRemoteState{kind}Config"
+
+    def init(self: TerraformRemoteState, scope: Construct, id: str, **given: Any) -> None:
+        self._read_state(scope, id, kind.lower(), struct, given)
+
+    init.__wrapped__ = settings.LateSignature(struct, "self", "scope", "id")  # type: ignore[attr-defined]
+    bases = (TerraformRemoteState, getattr(core, name))
+    return ConstructType(name, bases, {"__init__": init, "__module__": __name__}, stands_for=name)
+
+
+def _class_name(kind: str) -> str:
+    return f"DataTerraformRemoteState{kind}".removesuffix("Remote")
+
+
+REMOTE_STATES = {_class_name(kind): _declare(kind) for kind in KINDS}
+globals().update(REMOTE_STATES)
+
+
+def reader_of(backend: Any, scope: Construct, id: str) -> TerraformRemoteState:
+    """It reads the state where the backend keeps it in the end, after every override."""
+    kinds = (kind for kind in KINDS if isinstance(backend, getattr(core, f"{kind}Backend")))
+    reader: TerraformRemoteState = object.__new__(REMOTE_STATES[_class_name(next(kinds, "Remote"))])
+    reader._followed_backend = backend
+    reader._join_stack(scope, id, "data.terraform_remote_state")
+    reader._source_line = None
+    return reader

@@ -1,0 +1,1 @@
+"""What visits a whole tree: aspects, policies and tags."""

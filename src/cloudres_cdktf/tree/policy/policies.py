@@ -1,0 +1,89 @@
+"""`Policies`: checks of what will be written, and what they are given and give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from cloudres_cdktf.config.block_values import json_in, values_of
+from cloudres_cdktf.config.blocks import ConfigBlock
+from cloudres_cdktf.errors import InputError
+from cloudres_cdktf.hosts.core import Construct
+from cloudres_cdktf.tree.base.places import Place, place_in_our_app
+
+PolicyLevel = Literal["error", "warning"]
+
+
+class PolicyElement:
+    """A resource, a data source, an ephemeral resource or a module call, as it will be written."""
+
+    def __init__(self, block: ConfigBlock, place: Place, *, is_constructs_own: bool) -> None:
+        self._body = block.body
+        self._schema = getattr(type(place.construct), "_schema_body", None) if is_constructs_own else None
+        self.kind: str = block.section
+        """`resource`, `data`, `ephemeral` or `module`."""
+        self.type: str = "module" if block.section == "module" else block.labels[0]
+        """Such as `aws_s3_bucket`, for the resource and for the data source alike."""
+        self.address: str = block.address
+        self.path: str = place.path
+        self.construct: Any = place.construct
+
+    @cached_property
+    def values(self) -> Mapping[str, Any]:
+        """Read-only, under Terraform's names. What is not set is absent."""
+        return values_of(self._body, self._schema)
+
+    def decode_json(self, value: Any) -> Any:
+        """What one of the values holds as JSON, whether it is text or made by `Fn.jsonencode`."""
+        return json_in(value)
+
+    def __repr__(self) -> str:
+        return f"<{self.address} at {self.path}>"
+
+
+Check = Callable[[PolicyElement], Iterable[str] | None]
+
+
+class Policy(NamedTuple):
+    check: Check
+    name: str
+    level: PolicyLevel
+
+    def is_meant_by(self, given: Check | str) -> bool:
+        return given == (self.name if isinstance(given, str) else self.check)
+
+
+class Policies:
+    """The policies of one construct, which judge every element below it when all else is done."""
+
+    def __init__(self, scope: Construct) -> None:
+        self._place = place_in_our_app(scope, "Policies")
+
+    @classmethod
+    def of(cls, scope: Construct) -> Policies:
+        return cls(scope)
+
+    def add(self, check: Check, *, level: PolicyLevel = "error", name: str | None = None) -> None:
+        """`check` yields a message for each violation. An error stops the synthesis, and a warning does not.
+
+        `name` is what reports and waivers call it, by default the name of the function or of its class.
+        """
+        if isinstance(check, type) or not callable(check):
+            raise InputError("A policy is a function that takes an element and yields messages.")
+        if level not in ("error", "warning"):
+            raise InputError(f"A policy's level is 'error' or 'warning', got {level!r}.")
+        if name is not None and not (isinstance(name, str) and name):
+            raise InputError("A policy's name is a string that is not empty.")
+        named = getattr(check, "func", check)  # A functools.partial has no name of its own.
+        policy = Policy(check, name or getattr(named, "__name__", type(named).__name__), level)
+        self._place.keeper.policies.setdefault(self._place, []).append(policy)
+
+    def waive(self, policy: Check | str, *, reason: str) -> None:
+        """Accepts what a policy, given as its function or its name, finds in this construct and below."""
+        where = self._place.path or "App"
+        if isinstance(policy, type) or not (isinstance(policy, str) or callable(policy)):
+            raise InputError(f"{where}: waive takes a policy's function or its name.")
+        if not (isinstance(reason, str) and reason.strip()):
+            raise InputError(f"{where}: a waiver needs a reason, for whoever reads the code later.")
+        self._place.keeper.waivers.setdefault(self._place, []).append((policy, reason))

@@ -1,0 +1,1 @@
+"""The app, and the steps from its tree to the output folder."""

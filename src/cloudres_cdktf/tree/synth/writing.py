@@ -1,0 +1,108 @@
+"""Writes synthesized stacks, their files and the manifest into an empty folder."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cloudres_cdktf.errors import SynthError
+from cloudres_cdktf.hosts import host
+from cloudres_cdktf.hosts.core import CORE_NAME, core
+from cloudres_cdktf.tree.base.element import is_ours
+from cloudres_cdktf.tree.base.places import place_of
+from cloudres_cdktf.tree.base.validation import check_annotations
+from cloudres_cdktf.tree.synth.finishing import as_json, text_of
+from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack
+
+
+def write_stacks(
+    stacks: Sequence[SynthesizedStack], folder: Path, file_name: str, version: str
+) -> dict[str, Any]:
+    """Gives the manifest's entry for each stack."""
+    entries: dict[str, Any] = {}
+    texts = {}
+    for stack in stacks:
+        name = stack.place.id
+        if name in entries:
+            other = entries[name]["constructPath"]
+            raise SynthError(f"The stacks {other} and {stack.place.path} share a name. Give one another id.")
+        if host.has_custom_synthesizer(stack.place.stack):
+            raise SynthError(f"{stack.place.path}: a custom synthesizer needs {CORE_NAME}.App.")
+        check_annotations(stack.contents.annotations, may_continue=True)
+        entries[name] = _entry(stack, file_name)
+        texts[name] = text_of(name, stack.configuration)
+        stack_folder = folder / "stacks" / name
+        stack_folder.mkdir(parents=True)
+        _write_own_files(stack, folder, stack_folder)
+        for construct in stack.contents.constructs if stack.place.record.history.moves else ():
+            if hasattr(type(construct), "_keep_oldest_path"):
+                texts[name] = construct._keep_oldest_path(stack_folder, texts[name])
+        (stack_folder / file_name).write_bytes(texts[name].encode())
+        (stack_folder / "locations.json").write_bytes(
+            json.dumps(_locations(stack), separators=(",", ":")).encode()
+        )
+    _share_assets(stacks, folder, texts)
+    (folder / "manifest.json").write_bytes(as_json({"version": version, "stacks": entries}).encode())
+    return entries
+
+
+def _entry(stack: SynthesizedStack, file_name: str) -> dict[str, Any]:
+    directory = f"stacks/{stack.place.id}"
+    return {
+        "name": stack.place.id,
+        "constructPath": stack.place.path,
+        "workingDirectory": directory,
+        "synthesizedStackPath": f"{directory}/{file_name}",
+        "stackMetadataPath": f"{directory}/metadata.json",
+        "annotations": stack.contents.annotations,
+        "dependencies": [place_of(other).path for other in stack.place.stack.dependencies],
+    }
+
+
+def _write_own_files(stack: SynthesizedStack, folder: Path, stack_folder: Path) -> None:
+    constructs = stack.contents.constructs[::-1]
+    # These come first, since a stock module's bundle empties the folder that it shares with ours.
+    if foreign := [construct for construct in constructs if not is_ours(construct)]:
+        host.write_foreign_files(foreign, str(folder))
+    owners: dict[str, Any] = {}
+    for construct in constructs:
+        path = construct._written_path() if hasattr(type(construct), "_written_path") else None
+        if path and owners.setdefault(path, construct) is not construct:
+            first, second = place_of(construct).path, place_of(owners[path]).path
+            raise SynthError(f"The assets {first} and {second} would both be {path}. Give one another id.")
+        if hasattr(type(construct), "_write_files"):
+            construct._write_files(stack_folder)
+
+
+def stale_files(stacks: Sequence[SynthesizedStack]) -> list[Path]:
+    """What an earlier synthesis published and `write_stacks` has found to be outdated."""
+    constructs = (construct for stack in stacks for construct in stack.contents.constructs)
+    return [
+        file for found in constructs if hasattr(type(found), "_stale_files") for file in found._stale_files()
+    ]
+
+
+def _share_assets(stacks: Sequence[SynthesizedStack], folder: Path, texts: dict[str, str]) -> None:
+    constructs = (construct for stack in stacks for construct in stack.contents.constructs)
+    assets = (
+        [found for found in constructs if isinstance(found, core.TerraformAsset)] if len(stacks) > 1 else []
+    )
+    if assets:
+        from cloudres_cdktf.tree.elements.assets.constructs import share_assets
+
+        share_assets(assets, folder, texts)
+
+
+def _locations(stack: SynthesizedStack) -> dict[str, Any]:
+    """Where each address was made."""
+    found = {}
+    for place, identity in stack.identities.items():
+        if identity.address:
+            line = vars(place.construct).get("_source_line")
+            found[identity.address] = {
+                "path": place.path,
+                **({"file": line[0], "line": line[1]} if line else {}),
+            }
+    return {"format": 1, "constructs": found}
