@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from cloudres_cdktf.adopt.convert.functions import signatures
+from cloudres_cdktf.adopt.convert.expressions.functions import signatures
 from synth_tests.convert.conversions import CONFIGURATIONS, convert, invoke, synthesize, write_files
 from synth_tests.support.apps import cloudres, read_stacks
 

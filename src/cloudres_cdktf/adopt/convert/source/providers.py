@@ -11,7 +11,7 @@ from typing import cast
 import attrs
 
 from cloudres_cdktf.adopt.bindings import Bindings, GeneratedModule, Package
-from cloudres_cdktf.adopt.convert.verbatim import traversal
+from cloudres_cdktf.adopt.convert.source.verbatim import traversal
 from cloudres_cdktf.codegen import read_declaration
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.source import SourceError, constant, syntax
@@ -62,7 +62,7 @@ def provider_reference(node: syntax.Node) -> tuple[str, ...]:
 @cache
 def _terraform_data() -> GeneratedModule:
     return GeneratedModule(
-        "cloudres_cdktf", read_declaration(Path(__file__).parents[2] / "runtime" / "builtin.py")
+        "cloudres_cdktf", read_declaration(Path(__file__).parents[3] / "runtime" / "builtin.py")
     )
 
 

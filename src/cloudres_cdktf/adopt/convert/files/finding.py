@@ -13,15 +13,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from cloudres_cdktf.adopt.convert.followed_files import (
+from cloudres_cdktf.adopt.convert.files.followed_files import (
     ADVICE,
     FollowedFiles,
     local_sources,
     native_blocks,
     root_values,
 )
-from cloudres_cdktf.adopt.convert.following import INPUT, Follower
-from cloudres_cdktf.adopt.convert.patterns import (
+from cloudres_cdktf.adopt.convert.files.following import INPUT, Follower
+from cloudres_cdktf.adopt.convert.files.patterns import (
     NAMES_A_PATH,
     READS_A_PATH,
     WRITERS,
@@ -33,7 +33,7 @@ from cloudres_cdktf.adopt.convert.patterns import (
     listing_pattern,
     outermost,
 )
-from cloudres_cdktf.adopt.convert.verbatim import AtOrigin, origin_at, references, traversal
+from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, origin_at, references, traversal
 from cloudres_cdktf.config.module_files import configuration_files, is_local, module_source
 from cloudres_cdktf.hcl.source import SourceError, syntax
 

@@ -10,12 +10,12 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import GeneratedModule
-from cloudres_cdktf.adopt.convert.bodies import Bodies
-from cloudres_cdktf.adopt.convert.comments import commented
-from cloudres_cdktf.adopt.convert.elements import Declared
-from cloudres_cdktf.adopt.convert.expressions import Translator
-from cloudres_cdktf.adopt.convert.values import Translation, Want, api, python_number
-from cloudres_cdktf.adopt.convert.verbatim import code_text, references, traversal
+from cloudres_cdktf.adopt.convert.expressions.translator import Translator
+from cloudres_cdktf.adopt.convert.expressions.values import Translation, Want, api, python_number
+from cloudres_cdktf.adopt.convert.source.comments import commented
+from cloudres_cdktf.adopt.convert.source.elements import Declared
+from cloudres_cdktf.adopt.convert.source.verbatim import code_text, references, traversal
+from cloudres_cdktf.adopt.convert.write.bodies import Bodies
 from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 

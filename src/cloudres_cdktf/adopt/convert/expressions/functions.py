@@ -8,11 +8,11 @@ from pathlib import Path
 
 import attrs
 
-from cloudres_cdktf.adopt.convert.values import STRINGS
+from cloudres_cdktf.adopt.convert.expressions.values import STRINGS
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 # `Fn` is read and not imported, as bindings are, because importing it starts a core.
-_FN_SOURCE = Path(__file__).parents[2] / "expressions" / "functions.py"
+_FN_SOURCE = Path(__file__).parents[3] / "expressions" / "functions.py"
 _LIST = Type("list", DYNAMIC)
 _ANNOTATIONS = {
     "Any": DYNAMIC,

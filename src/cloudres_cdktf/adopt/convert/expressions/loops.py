@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.convert.steps import Step, construct, follow
-from cloudres_cdktf.adopt.convert.values import LISTS, SCALARS, Translation, Want, api
+from cloudres_cdktf.adopt.convert.expressions.steps import Step, construct, follow
+from cloudres_cdktf.adopt.convert.expressions.values import LISTS, SCALARS, Translation, Want, api
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import DYNAMIC, Type
 
 if TYPE_CHECKING:
-    from cloudres_cdktf.adopt.convert.expressions import Translator
+    from cloudres_cdktf.adopt.convert.expressions.translator import Translator
 
 # The library's loops take these names, which a loop in kept code would hide.
 _HIDES_OURS = re.compile(r"\bfor\s+(\w+\s*,\s*)?(key|val)\d*\b")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.convert.arguments import bare, plain, refuse_others
-from cloudres_cdktf.adopt.convert.comments import commented
-from cloudres_cdktf.adopt.convert.providers import Providers
-from cloudres_cdktf.adopt.convert.values import api
+from cloudres_cdktf.adopt.convert.expressions.values import api
+from cloudres_cdktf.adopt.convert.source.comments import commented
+from cloudres_cdktf.adopt.convert.source.providers import Providers
+from cloudres_cdktf.adopt.convert.write.arguments import bare, plain, refuse_others
 from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 
 STATE_FILE = "terraform.tfstate"

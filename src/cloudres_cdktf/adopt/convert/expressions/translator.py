@@ -10,11 +10,10 @@ from functools import reduce
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.convert import calls, loops
-from cloudres_cdktf.adopt.convert.comments import commented
-from cloudres_cdktf.adopt.convert.scope import Scope
-from cloudres_cdktf.adopt.convert.steps import Step, follow
-from cloudres_cdktf.adopt.convert.values import (
+from cloudres_cdktf.adopt.convert.expressions import calls, loops
+from cloudres_cdktf.adopt.convert.expressions.scope import Scope
+from cloudres_cdktf.adopt.convert.expressions.steps import Step, follow
+from cloudres_cdktf.adopt.convert.expressions.values import (
     ARGUMENT,
     LISTS,
     SCALARS,
@@ -24,7 +23,8 @@ from cloudres_cdktf.adopt.convert.values import (
     python_number,
     reference,
 )
-from cloudres_cdktf.adopt.convert.verbatim import AtOrigin, Parts, code_of, joined, origin_at
+from cloudres_cdktf.adopt.convert.source.comments import commented
+from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, Parts, code_of, joined, origin_at
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body
 

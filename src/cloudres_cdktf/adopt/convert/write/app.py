@@ -10,11 +10,12 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import Bindings
-from cloudres_cdktf.adopt.convert import settings
-from cloudres_cdktf.adopt.convert.comments import held_lines, lines_of, missing
-from cloudres_cdktf.adopt.convert.configuration import Document, top_level_blocks
-from cloudres_cdktf.adopt.convert.constructs import Constructs
-from cloudres_cdktf.adopt.convert.elements import (
+from cloudres_cdktf.adopt.convert.expressions.scope import Scope
+from cloudres_cdktf.adopt.convert.expressions.values import Translation, api, reference
+from cloudres_cdktf.adopt.convert.files.finding import Files
+from cloudres_cdktf.adopt.convert.source.comments import held_lines, lines_of, missing
+from cloudres_cdktf.adopt.convert.source.configuration import Document, top_level_blocks
+from cloudres_cdktf.adopt.convert.source.elements import (
     Address,
     Declared,
     address_in,
@@ -22,12 +23,11 @@ from cloudres_cdktf.adopt.convert.elements import (
     declare,
     in_order,
 )
-from cloudres_cdktf.adopt.convert.files import Files
-from cloudres_cdktf.adopt.convert.modules import ModuleClasses
-from cloudres_cdktf.adopt.convert.providers import Providers
-from cloudres_cdktf.adopt.convert.scope import Scope
-from cloudres_cdktf.adopt.convert.values import Translation, api, reference
-from cloudres_cdktf.adopt.convert.verbatim import references
+from cloudres_cdktf.adopt.convert.source.modules import ModuleClasses
+from cloudres_cdktf.adopt.convert.source.providers import Providers
+from cloudres_cdktf.adopt.convert.source.verbatim import references
+from cloudres_cdktf.adopt.convert.write import settings
+from cloudres_cdktf.adopt.convert.write.constructs import Constructs
 from cloudres_cdktf.adopt.printer import Printer
 from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
 from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE

@@ -9,13 +9,20 @@ from typing import TYPE_CHECKING
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.convert import functions
-from cloudres_cdktf.adopt.convert.values import ARGUMENT, NULL, SCALARS, Translation, api, reference
+from cloudres_cdktf.adopt.convert.expressions import functions
+from cloudres_cdktf.adopt.convert.expressions.values import (
+    ARGUMENT,
+    NULL,
+    SCALARS,
+    Translation,
+    api,
+    reference,
+)
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 if TYPE_CHECKING:
-    from cloudres_cdktf.adopt.convert.expressions import Translator
+    from cloudres_cdktf.adopt.convert.expressions.translator import Translator
 
 # Python's % takes the other operand's sign, dividing by a literal zero raises, and negation never gives -0.
 _SAME_IN_PYTHON = ("+", "-", "*")

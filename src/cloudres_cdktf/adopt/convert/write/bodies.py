@@ -8,10 +8,10 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import GeneratedModule
-from cloudres_cdktf.adopt.convert.comments import commented
-from cloudres_cdktf.adopt.convert.expressions import Translator
-from cloudres_cdktf.adopt.convert.values import Want, api
-from cloudres_cdktf.adopt.convert.verbatim import iterator_of, references
+from cloudres_cdktf.adopt.convert.expressions.translator import Translator
+from cloudres_cdktf.adopt.convert.expressions.values import Want, api
+from cloudres_cdktf.adopt.convert.source.comments import commented
+from cloudres_cdktf.adopt.convert.source.verbatim import iterator_of, references
 from cloudres_cdktf.hcl.source import SourceError, syntax
 from cloudres_cdktf.schema.model import Body, Field, Type
 from cloudres_cdktf.suggestions import closest

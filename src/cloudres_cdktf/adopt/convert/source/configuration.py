@@ -11,8 +11,8 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.adopt.convert.overrides import apply_override
-from cloudres_cdktf.adopt.convert.providers import TYPED
+from cloudres_cdktf.adopt.convert.source.overrides import apply_override
+from cloudres_cdktf.adopt.convert.source.providers import TYPED
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.module_files import is_override
 from cloudres_cdktf.errors import CloudresError

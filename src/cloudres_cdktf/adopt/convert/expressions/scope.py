@@ -7,10 +7,10 @@ from collections.abc import Mapping
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.convert.elements import Address, Declared, address_in
-from cloudres_cdktf.adopt.convert.steps import Step, construct, follow
-from cloudres_cdktf.adopt.convert.values import STRINGS, Translation, reference
-from cloudres_cdktf.adopt.convert.verbatim import Parts, code_text, traversal
+from cloudres_cdktf.adopt.convert.expressions.steps import Step, construct, follow
+from cloudres_cdktf.adopt.convert.expressions.values import STRINGS, Translation, reference
+from cloudres_cdktf.adopt.convert.source.elements import Address, Declared, address_in
+from cloudres_cdktf.adopt.convert.source.verbatim import Parts, code_text, traversal
 from cloudres_cdktf.config.type_constraints import declared_type
 from cloudres_cdktf.hcl.source import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type

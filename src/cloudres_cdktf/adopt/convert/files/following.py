@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from cloudres_cdktf.adopt.convert.elements import Address, address_in
-from cloudres_cdktf.adopt.convert.patterns import ANY, escape, listing_pattern
-from cloudres_cdktf.adopt.convert.verbatim import AtOrigin, iterator_of, traversal
+from cloudres_cdktf.adopt.convert.files.patterns import ANY, escape, listing_pattern
+from cloudres_cdktf.adopt.convert.source.elements import Address, address_in
+from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, iterator_of, traversal
 from cloudres_cdktf.hcl.source import syntax
 
 Possible: TypeAlias = "list[str | dict[str, Possible]]"

@@ -7,16 +7,29 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.adopt.convert.arguments import Arguments, bare, flag, only, plain, refuse_others, required
-from cloudres_cdktf.adopt.convert.comments import commented
-from cloudres_cdktf.adopt.convert.definitions import with_definitions
-from cloudres_cdktf.adopt.convert.elements import Declared
-from cloudres_cdktf.adopt.convert.expressions import Translator
-from cloudres_cdktf.adopt.convert.modules import CALL_ARGUMENTS
-from cloudres_cdktf.adopt.convert.providers import BUILT_IN, Providers, provider_address, provider_reference
-from cloudres_cdktf.adopt.convert.scope import Scope
-from cloudres_cdktf.adopt.convert.values import NULL, Want, api
-from cloudres_cdktf.adopt.convert.verbatim import code_of, references, traversal
+from cloudres_cdktf.adopt.convert.expressions.definitions import with_definitions
+from cloudres_cdktf.adopt.convert.expressions.scope import Scope
+from cloudres_cdktf.adopt.convert.expressions.translator import Translator
+from cloudres_cdktf.adopt.convert.expressions.values import NULL, Want, api
+from cloudres_cdktf.adopt.convert.source.comments import commented
+from cloudres_cdktf.adopt.convert.source.elements import Declared
+from cloudres_cdktf.adopt.convert.source.modules import CALL_ARGUMENTS
+from cloudres_cdktf.adopt.convert.source.providers import (
+    BUILT_IN,
+    Providers,
+    provider_address,
+    provider_reference,
+)
+from cloudres_cdktf.adopt.convert.source.verbatim import code_of, references, traversal
+from cloudres_cdktf.adopt.convert.write.arguments import (
+    Arguments,
+    bare,
+    flag,
+    only,
+    plain,
+    refuse_others,
+    required,
+)
 from cloudres_cdktf.config.module_files import is_local, module_source
 from cloudres_cdktf.hcl.source import SourceError, syntax
 

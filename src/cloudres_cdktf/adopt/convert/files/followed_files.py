@@ -10,8 +10,8 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from cloudres_cdktf.adopt.convert import patterns
-from cloudres_cdktf.adopt.convert.following import (
+from cloudres_cdktf.adopt.convert.files import patterns
+from cloudres_cdktf.adopt.convert.files.following import (
     ABSOLUTE,
     INPUT,
     Follower,
@@ -20,9 +20,9 @@ from cloudres_cdktf.adopt.convert.following import (
     possible_of,
     texts_in,
 )
-from cloudres_cdktf.adopt.convert.modules import CALL_ARGUMENTS
-from cloudres_cdktf.adopt.convert.patterns import ANY
-from cloudres_cdktf.adopt.convert.verbatim import AtOrigin, traversal
+from cloudres_cdktf.adopt.convert.files.patterns import ANY
+from cloudres_cdktf.adopt.convert.source.modules import CALL_ARGUMENTS
+from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, traversal
 from cloudres_cdktf.config.carried_files import is_never_searched, is_reserved
 from cloudres_cdktf.config.module_files import configuration_files, is_local, read_json
 from cloudres_cdktf.errors import CloudresError

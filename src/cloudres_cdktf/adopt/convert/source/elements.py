@@ -11,8 +11,8 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import GeneratedModule
-from cloudres_cdktf.adopt.convert.providers import TYPED, Providers, provider_address
-from cloudres_cdktf.adopt.convert.verbatim import references
+from cloudres_cdktf.adopt.convert.source.providers import TYPED, Providers, provider_address
+from cloudres_cdktf.adopt.convert.source.verbatim import references
 from cloudres_cdktf.config.blocks import LABEL_COUNTS
 from cloudres_cdktf.hcl.source import SourceError, constant, syntax
 

@@ -1,0 +1,1 @@
+"""The files that a configuration reaches by relative paths."""
