@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cloudres_cdktf.workflow import Hidden, Options, ValueChange, Workspace
-from cloudres_cdktf.workflow.secrets import Secrets
+from cloudres_cdktf.workflow.secrets.masking import Secrets
 from synth_tests.cli.projects import read_from, shared
 from synth_tests.support.apps import stack_folder
 from synth_tests.support.terraform import Terraform

@@ -17,9 +17,9 @@ from cloudres_cdktf.workflow import (
     StackResult,
     StateEntry,
     ValueChange,
-    plan_text,
     to_markdown,
 )
+from cloudres_cdktf.workflow.views import plan_text
 
 GITHUBS_LIMIT = 65_536
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan, ShownState
 from cloudres_cdktf.workflow import Stack, Workspace
-from cloudres_cdktf.workflow.markdown import to_markdown
-from cloudres_cdktf.workflow.paths import recover_path
-from cloudres_cdktf.workflow.renames import find_renames
+from cloudres_cdktf.workflow.model.paths import recover_path
+from cloudres_cdktf.workflow.plans.renames import find_renames
+from cloudres_cdktf.workflow.views.markdown import to_markdown
 from synth_tests.support.apps import cloudres
 
 APP = """\

@@ -111,7 +111,7 @@ def test_a_state_that_no_disk_takes_is_printed(project, monkeypatch):
         raise OSError(28, "No space left on device")
 
     make_state_unwritable(project)
-    monkeypatch.setattr("cloudres_cdktf.workflow.applying.replace_text", full)
+    monkeypatch.setattr("cloudres_cdktf.workflow.engine.applying.replace_text", full)
     problems = Workspace.open(project.folder).deploy(approve=lambda plan: True).stacks["a"].problems
     (detail,) = (problem.detail for problem in problems if "only copy" in problem.detail)
     assert [each["name"] for each in json.loads(detail.splitlines()[-1])["resources"]] == ["first", "second"]

@@ -18,8 +18,8 @@ from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
 from cloudres_cdktf.providers.azapi.resource import Resource
 from cloudres_cdktf.terraform.plans import ShownPlan
-from cloudres_cdktf.workflow.renames import find_renames
-from cloudres_cdktf.workflow.stacks import read_stacks
+from cloudres_cdktf.workflow.model.stacks import read_stacks
+from cloudres_cdktf.workflow.plans.renames import find_renames
 from synth_tests.clouds.arm import CLUSTER_ID, CLUSTER_TYPE, GROUP_ID, GROUP_TYPE, IDENTITY_ID, actions
 
 EXISTING = {

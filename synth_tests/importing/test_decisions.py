@@ -8,7 +8,7 @@ from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.trials import Draft, draft
 from cloudres_cdktf.adopt.importing.wanted import Wanted
 from cloudres_cdktf.schema.declaration import Declaration
-from cloudres_cdktf.workflow.secrets import Secrets
+from cloudres_cdktf.workflow.secrets.masking import Secrets
 
 FIELDS = [
     ("id", "string", "optional computed"),

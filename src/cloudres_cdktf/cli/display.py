@@ -77,7 +77,7 @@ class Display:
         self._print(text, err=False)
 
     def confirm(self, plan: Plan) -> bool:
-        from cloudres_cdktf.workflow import plan_text
+        from cloudres_cdktf.workflow.views import plan_text
 
         where = plan_text.in_workspace(plan.workspace)
         question = f"Apply this plan{where} ({plan_text.tally(plan)})? Only 'yes' goes ahead: "
@@ -106,7 +106,7 @@ class Display:
             self._stop()
 
     def finish(self, report: Report) -> None:
-        from cloudres_cdktf.workflow import summary
+        from cloudres_cdktf.workflow.views import summary
 
         self._activities.clear()
         if self._form == "markdown":
@@ -119,7 +119,7 @@ class Display:
             self.result(report.to_json() if self.as_json else "\n".join(summary.lines(report, click.style)))
 
     def _show_plan(self, plan: Plan) -> None:
-        from cloudres_cdktf.workflow import plan_text, rename_text
+        from cloudres_cdktf.workflow.views import plan_text, rename_text
 
         lines = plan_text.lines(plan, click.style, show_unknown=self._show_unknown)
         shown = [*(() if self._summary_only else lines), *rename_text.hint_lines(plan, click.style)]

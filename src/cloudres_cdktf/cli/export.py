@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cloudres_cdktf.cli import arguments
-from cloudres_cdktf.workflow.plan_text import counted
+from cloudres_cdktf.workflow.views.plan_text import counted
 
 
 @click.command("export")

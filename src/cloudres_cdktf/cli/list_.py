@@ -11,8 +11,8 @@ import click
 
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
-from cloudres_cdktf.workflow.deployments import Deployment
-from cloudres_cdktf.workflow.session import open_session
+from cloudres_cdktf.workflow.app.session import open_session
+from cloudres_cdktf.workflow.state.deployments import Deployment
 
 
 @click.command("list")

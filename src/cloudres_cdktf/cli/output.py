@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from cloudres_cdktf.cli import arguments
-from cloudres_cdktf.workflow import summary
+from cloudres_cdktf.workflow.views import summary
 
 
 @click.command("output", cls=arguments.TerraformCommand)

@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from cloudres_cdktf.cli import arguments
-from cloudres_cdktf.workflow import StackResult, StateMove, plan_text
+from cloudres_cdktf.workflow import StackResult, StateMove
+from cloudres_cdktf.workflow.views import plan_text
 
 _OUTCOMES = {
     "moved": "Moved. Backups of the states are in {move.backups}\nNext, run `cloudres diff '*'`, and deploy.",

@@ -22,7 +22,7 @@ def command(watch: bool, **flags: Any) -> None:
     if not watch:
         _synthesize(flags, display)
         return
-    from cloudres_cdktf.workflow.watching import saves  # A single synthesis does without its import time.
+    from cloudres_cdktf.workflow.app.watching import saves  # A single synthesis does without its import time.
 
     for changed in saves(arguments.project(flags)):
         if changed:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from cloudres_cdktf.project import Project
-from cloudres_cdktf.workflow.session import open_session
+from cloudres_cdktf.workflow.app.session import open_session
 
 if TYPE_CHECKING:
     from cloudres_cdktf.workflow import Event, Options

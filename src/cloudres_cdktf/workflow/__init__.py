@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from cloudres_cdktf.lazy_names import lazy_names
 
 if TYPE_CHECKING:
-    from cloudres_cdktf.workflow.errors import WorkflowError
-    from cloudres_cdktf.workflow.markdown import to_markdown
-    from cloudres_cdktf.workflow.options import Options
-    from cloudres_cdktf.workflow.results import (
+    from cloudres_cdktf.workflow.actions.upgrading.results import ProviderUpgrade, SchemaChange
+    from cloudres_cdktf.workflow.model.errors import WorkflowError
+    from cloudres_cdktf.workflow.model.options import Options
+    from cloudres_cdktf.workflow.model.results import (
         Change,
         DepartedStack,
         Event,
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
         Step,
         ValueChange,
     )
-    from cloudres_cdktf.workflow.stacks import Annotation, Stack
-    from cloudres_cdktf.workflow.stacks import StackConstruct as Construct
-    from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade, SchemaChange
+    from cloudres_cdktf.workflow.model.stacks import Annotation, Stack
+    from cloudres_cdktf.workflow.model.stacks import StackConstruct as Construct
+    from cloudres_cdktf.workflow.views.markdown import to_markdown
     from cloudres_cdktf.workflow.workspace import Workspace
 
 __all__ = [
@@ -64,11 +64,16 @@ __all__ = [
 ]
 
 _HOMES = {
-    **dict.fromkeys(__all__, "results"),
-    **dict.fromkeys(("Annotation", "Stack"), "stacks"),
-    "Construct": "stacks:StackConstruct",
-    **dict.fromkeys(("ProviderUpgrade", "SchemaChange"), "upgrading.results"),
-    **{"Options": "options", "Workspace": "workspace", "WorkflowError": "errors", "to_markdown": "markdown"},
+    **dict.fromkeys(__all__, "model.results"),
+    **dict.fromkeys(("Annotation", "Stack"), "model.stacks"),
+    "Construct": "model.stacks:StackConstruct",
+    **dict.fromkeys(("ProviderUpgrade", "SchemaChange"), "actions.upgrading.results"),
+    **{
+        "Options": "model.options",
+        "Workspace": "workspace",
+        "WorkflowError": "model.errors",
+        "to_markdown": "views.markdown",
+    },
 }
 
 if not TYPE_CHECKING:

@@ -17,13 +17,16 @@ import attrs
 from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
-from cloudres_cdktf.workflow import departures, graph, selection
-from cloudres_cdktf.workflow.deployments import Deployment, Deployments
-from cloudres_cdktf.workflow.errors import WorkflowError
-from cloudres_cdktf.workflow.operation import StackOperation
-from cloudres_cdktf.workflow.options import Options, check, flag_name
-from cloudres_cdktf.workflow.passthrough import run_terraform
-from cloudres_cdktf.workflow.results import (
+from cloudres_cdktf.workflow.actions import graph
+from cloudres_cdktf.workflow.actions.passthrough import run_terraform
+from cloudres_cdktf.workflow.actions.upgrading.results import ProviderUpgrade
+from cloudres_cdktf.workflow.app.session import Session, open_project, open_session
+from cloudres_cdktf.workflow.engine.operation import StackOperation
+from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.model import selection
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.options import Options, check, flag_name
+from cloudres_cdktf.workflow.model.results import (
     DepartedStack,
     Event,
     ExportedModule,
@@ -32,10 +35,9 @@ from cloudres_cdktf.workflow.results import (
     Report,
     StateMove,
 )
-from cloudres_cdktf.workflow.session import Session, open_project, open_session
-from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import Stack, imports_without_resource
-from cloudres_cdktf.workflow.upgrading.results import ProviderUpgrade
+from cloudres_cdktf.workflow.model.stacks import Stack, imports_without_resource
+from cloudres_cdktf.workflow.state import departures
+from cloudres_cdktf.workflow.state.deployments import Deployment, Deployments
 
 _DEFAULTS = Options()
 _Departed = Literal["never", "by name", "by glob", "even if empty"]
@@ -117,7 +119,7 @@ class Workspace:
         self, stack: str, folder: Path | str, *, force: bool = False, options: Options = _DEFAULTS
     ) -> ExportedModule:
         """Write a stack as a Terraform module. Without `force`, no file is overwritten."""
-        from cloudres_cdktf.workflow.exporting.writing import export
+        from cloudres_cdktf.workflow.actions.exporting.writing import export
 
         with self._session(options) as session:
             chosen, by_name = selection.select(session.stacks, [stack]), {s.name: s for s in session.stacks}
@@ -150,7 +152,7 @@ class Workspace:
         """
         if plans is None:
             return self._apply(stacks, approve, options, destroy=False)
-        from cloudres_cdktf.workflow.saved_deploy import SavedDeploy
+        from cloudres_cdktf.workflow.actions.saved_deploy import SavedDeploy
 
         _refuse_other_plans(options, destroy=False)
         return SavedDeploy(Path(plans).absolute(), self.project, stacks, options).run(approve, self.on_event)
@@ -172,7 +174,7 @@ class Workspace:
         self, *providers: str, dry_run: bool = False, options: Options = _DEFAULTS
     ) -> list[ProviderUpgrade]:
         """Move these providers, each `NAME[@CONSTRAINT]`, or else all, to the newest allowed versions."""
-        from cloudres_cdktf.workflow.upgrading.operation import Upgrader
+        from cloudres_cdktf.workflow.actions.upgrading.operation import Upgrader
 
         emit = self.on_event or (lambda _: None)
         with self._session(options) as session:
@@ -191,7 +193,7 @@ class Workspace:
 
         If it fails or is killed, plans of both stacks are refused until the same call has finished it.
         """
-        from cloudres_cdktf.workflow.state_moves.request import move_state
+        from cloudres_cdktf.workflow.actions.state_moves.request import move_state
 
         two_stacks = partial(self._operation, options=options, departed="even if empty")
         return move_state(self.project, two_stacks, source, destination, approve, self.on_event)
@@ -210,8 +212,8 @@ class Workspace:
             return operation.run(partial(operation.apply, approve=approve, destroy=destroy), before)
 
     def _save_plans(self, patterns: Sequence[str], folder: Path, options: Options) -> Report:
-        from cloudres_cdktf.workflow import plan_folder
-        from cloudres_cdktf.workflow.saving import PlanSaver, refuse_other_states
+        from cloudres_cdktf.workflow.actions.saving import PlanSaver, refuse_other_states
+        from cloudres_cdktf.workflow.plans import plan_folder
 
         plan_folder.clear(folder)
         _refuse_other_plans(options, destroy=False)

@@ -22,8 +22,8 @@ from cloudres_cdktf.adopt.importing.wanted import Wanted, bind, marked_in
 from cloudres_cdktf.bindings.rules import Doubt
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow import Options, Stack, Workspace
-from cloudres_cdktf.workflow.options import check
-from cloudres_cdktf.workflow.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.model.options import check
 from cloudres_cdktf.workflow.workspace import one_stack
 
 _DEFAULTS = Options()

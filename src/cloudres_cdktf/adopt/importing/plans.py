@@ -14,18 +14,18 @@ import attrs
 from cloudres_cdktf.adopt.importing.wanted import Wanted
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
-from cloudres_cdktf.workflow.locating import locate
-from cloudres_cdktf.workflow.planning import private_plan_file, run_plan, show_plan
-from cloudres_cdktf.workflow.preview import preview
-from cloudres_cdktf.workflow.results import Problem
-from cloudres_cdktf.workflow.stack_runner import StackRunner
-from cloudres_cdktf.workflow.stacks import (
+from cloudres_cdktf.workflow.engine.planning import private_plan_file, run_plan, show_plan
+from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.model.results import Problem
+from cloudres_cdktf.workflow.model.stacks import (
     Stack,
     imports_without_resource,
     members,
     objects,
     other_configuration_files,
 )
+from cloudres_cdktf.workflow.plans.locating import locate
+from cloudres_cdktf.workflow.plans.preview import preview
 
 GENERATED = "generated.tf"
 _PLANNED_SECTIONS = ("resource", "data", "ephemeral", "module", "output", "check")

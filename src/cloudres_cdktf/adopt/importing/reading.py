@@ -15,8 +15,8 @@ from cloudres_cdktf.adopt.importing.text import as_text, whole_words
 from cloudres_cdktf.adopt.importing.wanted import Wanted
 from cloudres_cdktf.schema.model import Body, Type
 from cloudres_cdktf.terraform import Diagnostic
-from cloudres_cdktf.workflow.results import Hidden
-from cloudres_cdktf.workflow.secrets import SHORTEST, marked
+from cloudres_cdktf.workflow.model.results import Hidden
+from cloudres_cdktf.workflow.secrets.masking import SHORTEST, marked
 
 _MOST_READ_ALONE = 10
 """Each costs a run of Terraform."""

@@ -12,8 +12,8 @@ import attrs
 from cloudres_cdktf.adopt.importing.reading import Found, inner_marks
 from cloudres_cdktf.adopt.importing.text import as_template, whole_words
 from cloudres_cdktf.schema.model import Body, Field, Type
-from cloudres_cdktf.workflow.results import Hidden
-from cloudres_cdktf.workflow.secrets import Secrets, marked, strings
+from cloudres_cdktf.workflow.model.results import Hidden
+from cloudres_cdktf.workflow.secrets.masking import Secrets, marked, strings
 
 AttributePath = tuple[str, ...]
 """Names only: the members of a list share their paths."""

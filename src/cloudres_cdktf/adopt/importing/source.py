@@ -19,7 +19,7 @@ from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.settings import Gatherer, PlaceholderVariable
 from cloudres_cdktf.adopt.printer import Printer
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Type
-from cloudres_cdktf.workflow.stacks import Stack
+from cloudres_cdktf.workflow.model.stacks import Stack
 
 _STACK = py.Name("stack")
 _LOWERCASE_IMPORTS = ("literal", "expression")

@@ -13,7 +13,7 @@ from cloudres_cdktf.adopt.importing.results import FailedObject
 from cloudres_cdktf.config.blocks import required_provider
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.suggestions import closest
-from cloudres_cdktf.workflow.stacks import Stack, import_target, imports_without_resource
+from cloudres_cdktf.workflow.model.stacks import Stack, import_target, imports_without_resource
 
 _PLAIN_ADDRESS = re.compile(r"([\w-]+)\.([\w-]+)")
 

@@ -23,7 +23,7 @@ from cloudres_cdktf.adopt.migrating.writing import write_all
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hosts.choice import JSII_CORES
 from cloudres_cdktf.project import Project
-from cloudres_cdktf.workflow.locks import OutputLock, has_been_locked
+from cloudres_cdktf.workflow.app.locks import OutputLock, has_been_locked
 
 _MOST_NAMED = 5
 _ALWAYS_LOADED = {*JSII_CORES, "constructs"}

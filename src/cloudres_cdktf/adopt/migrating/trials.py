@@ -19,8 +19,8 @@ from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import MANIFEST, read_object
 from cloudres_cdktf.errors import CloudresError, SynthError
 from cloudres_cdktf.project import Project
-from cloudres_cdktf.workflow.stacks import Stack, StackConstruct
-from cloudres_cdktf.workflow.synthesis import synthesize
+from cloudres_cdktf.workflow.app.synthesis import synthesize
+from cloudres_cdktf.workflow.model.stacks import Stack, StackConstruct
 
 
 @attrs.frozen

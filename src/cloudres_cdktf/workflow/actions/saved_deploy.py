@@ -1,0 +1,180 @@
+"""A deploy of saved plans. All that can be known to be wrong is refused before the first is applied."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import attrs
+
+from cloudres_cdktf.config.manifest import MANIFEST
+from cloudres_cdktf.project import Project
+from cloudres_cdktf.terraform import Diagnostic, Terraform
+from cloudres_cdktf.workflow.actions.saving import is_within, refuse_other_states
+from cloudres_cdktf.workflow.app.session import open_session
+from cloudres_cdktf.workflow.engine import planning
+from cloudres_cdktf.workflow.engine.operation import StackOperation
+from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.state_stamps import StatePlace, StateStamps, why_stale
+from cloudres_cdktf.workflow.model import selection
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.options import Options, apply_arguments, check
+from cloudres_cdktf.workflow.model.results import Event, Plan, Report, StackResult
+from cloudres_cdktf.workflow.model.stacks import Stack, read_stacks, variables
+from cloudres_cdktf.workflow.plans import plan_folder
+from cloudres_cdktf.workflow.secrets.masking import strings
+
+_SETTLED = {
+    "targets": "--target",
+    "replace": "--replace",
+    "refresh_only": "--refresh-only",
+    "migrate_state": "--migrate-state",
+}
+_NOTHING_APPLIED = "Nothing was applied."
+
+
+class SavedDeploy:
+    def __init__(self, folder: Path, project: Project, patterns: Sequence[str], options: Options) -> None:
+        self._folder, self._project = folder, project
+        self._record = record = plan_folder.read(folder)
+        self._moved = Path(record.project) != project.directory.resolve()
+        self._plans: dict[str, bytes] = {}
+        _refuse_settled(options)
+        self._options = attrs.evolve(
+            options,
+            workspace=options.selected_workspace or record.workspace,
+            backend_config=options.backend_config or record.backend_config,
+            refresh_only=record.refresh_only,
+        )
+        for pattern in patterns or ["*"]:
+            if not any(selection.matches(name, pattern) for name in record.stacks):
+                known = ", ".join(record.stacks) or "none"
+                raise WorkflowError(f"No plan in {folder} matches {pattern!r}. The saved ones are: {known}.")
+        self._names = [n for n in record.stacks if any(selection.matches(n, p) for p in patterns or ["*"])]
+        self._refuse_other_setting()
+
+    def run(self, approve: Callable[[Plan], bool], on_event: Callable[[Event], None] | None) -> Report:
+        project, record, options = self._project, self._record, self._options
+        with open_session(project, options, on_event=on_event, restore=self._restore) as session:
+            if self._moved and any(is_within(place, record.project) for place in record.places.values()):
+                # With it, `--skip-synth` would use the other checkout's state for an unplanned stack.
+                (project.output / MANIFEST).unlink()
+            check(options, session.stacks)
+            chosen = [stack for stack in session.stacks if stack.name in self._names]
+            operation = StackOperation(session, session.stacks, chosen, Terraform.find(), options, on_event)
+            return self._apply(operation, approve)
+
+    def _restore(self) -> list[Stack]:
+        self._plans = plan_folder.restore(self._folder, self._project.output)
+        return read_stacks(self._project.output)
+
+    def _apply(self, operation: StackOperation, approve: Callable[[Plan], bool]) -> Report:
+        before = selection.prerequisites(operation.stacks, reverse=False)
+        if not self._options.ignore_missing_dependencies:
+            # `diff --save` has judged those that were left out then.
+            among = {name: [n for n in needs if n in self._record.stacks] for name, needs in before.items()}
+            selection.require_complete(operation.chosen, among, destroy=False)
+        planned = [operation.runners[name] for name in self._names if self._record.stacks[name].stamp]
+        self._refuse_settled_variables(planned)
+        for name in self._used():
+            if operation.runners[name].backend.location.name:  # Before `init`, which may create a state.
+                self._refuse_other_place(operation.runners[name])
+        operation.refuse_shared_states()
+
+        def apply(runner: StackRunner) -> StackResult:
+            name = runner.stack.name
+            saved = self._record.stacks[name]
+            if saved.stamp:
+                return operation.apply(runner, approve, destroy=False, saved=self._plans[name])
+            if saved.status == "waiting":
+                return StackResult(name, "unplanned", blocked_by=saved.waits_for)
+            return StackResult(name, saved.status)
+
+        return operation.run(apply, before, first=lambda: self._refuse_stale(planned, operation.runners))
+
+    def _used(self) -> list[str]:
+        """The stacks in which `init` will run: the chosen ones, and those that their plans read."""
+        stamps = (self._record.stacks[name].stamp for name in self._names)
+        read = (name for stamp in stamps if stamp for name in stamp.inputs)
+        return [name for name in dict.fromkeys([*self._names, *read]) if name in self._record.places]
+
+    def _refuse_other_setting(self) -> None:
+        record, project = self._record, self._project
+        if os.path.normpath(project.directory / record.output) != os.path.normpath(project.output):
+            raise WorkflowError(
+                f"The plans were made in another output folder. Add --output {record.output}."
+            )
+        terraform = Terraform.find()
+        if (version := terraform.version()) != record.terraform:
+            raise WorkflowError(
+                f"The plans were made by version {record.terraform}, and only that can apply them. "
+                f"{terraform.binary} is version {version}."
+            )
+        for name in self._used() if self._moved else ():
+            place = record.places[name]
+            if is_within(place, record.project):
+                raise WorkflowError(
+                    f"{name} keeps its state in {place}, a file of the checkout that made the plans. Apply "
+                    f"them in {record.project}, or give the stack a backend that both checkouts reach."
+                )
+
+    def _refuse_settled_variables(self, planned: Sequence[StackRunner]) -> None:
+        """Terraform is given variables only where it still reads some, and checks them against the plan."""
+        reading = [each for each in planned if variables(each.stack, "ephemeral") or each.early_arguments]
+        names = {name for each in reading for name in variables(each.stack)}
+        settled = [f"--var {name}" for name in self._options.variables if name not in names]
+        settled += ["--var-file"] if self._options.var_files and not reading else []
+        if settled:
+            raise WorkflowError(f"The saved plans have their variables already, so leave out {settled[0]}.")
+
+    def _refuse_other_place(self, runner: StackRunner) -> None:
+        name, location = runner.stack.name, runner.backend.location
+        then, now = self._record.places[name], StatePlace.of(runner)
+        if then != now:
+            raise WorkflowError(
+                f"{name} was planned with the state in {then}, and here it has {now}. Give the workspace, "
+                f"the backend settings and the environment that `diff` had. {_NOTHING_APPLIED}"
+            )
+        if self._moved and location.backend == "local" and not location.file.exists():
+            home = location.in_workspace("default").file.parent
+            if not home.is_dir():
+                raise WorkflowError(
+                    f"{name} is to keep its state in {then}, and there is no folder {home} here. Make it if "
+                    f"that is the right place on this machine. {_NOTHING_APPLIED}"
+                )
+
+    def _refuse_stale(self, planned: Sequence[StackRunner], runners: Mapping[str, StackRunner]) -> None:
+        stamps, stale = StateStamps(runners), []
+        for runner in planned:
+            name = runner.stack.name
+            runner.init()
+            self._refuse_other_place(runner)
+            then = self._record.stacks[name].stamp
+            assert then
+            if reason := why_stale(then, stamps.of(name)):
+                stale.append(f"The plan of {name} is stale: {reason}.")
+        if stale:
+            advice = f"{_NOTHING_APPLIED} Run `cloudres diff --save` again, and review the new plans."
+            raise WorkflowError("\n".join([*stale, advice]))
+        for runner in planned:
+            with planning.private_plan_file() as file:  # Terraform may be unable to open it.
+                file.write_bytes(self._plans[runner.stack.name])
+                planning.show_plan(runner, runner.stack, file)
+            self._warn_of_paths(runner)
+
+    def _warn_of_paths(self, runner: StackRunner) -> None:
+        old = self._record.project + os.sep
+        sections = {key: value for key, value in runner.stack.configuration.items() if key != "//"}
+        if self._moved and any(old in text or "path.cwd" in text for text in strings(sections)):
+            detail = f"Its absolute paths lead into {self._record.project}, and not into this checkout."
+            runner.report([Diagnostic("warning", "The plan names the folder that it was made in", detail)])
+
+
+def _refuse_settled(options: Options) -> None:
+    refuse_other_states(options)
+    taken = apply_arguments(options)
+    settled = [flag for name, flag in _SETTLED.items() if getattr(options, name)]
+    settled += [word.partition("=")[0] for word in options.terraform_arguments if word not in taken]
+    if settled:
+        raise WorkflowError(f"{settled[0]} cannot change a saved plan. Give it to `cloudres diff --save`.")

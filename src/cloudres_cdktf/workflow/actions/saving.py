@@ -1,0 +1,116 @@
+"""A diff whose plans are kept for a later deploy."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from cloudres_cdktf.config import outdir
+from cloudres_cdktf.config.manifest import MANIFEST, read_manifest
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.project import Project
+from cloudres_cdktf.terraform import Diagnostic
+from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
+from cloudres_cdktf.terraform.lock_file import LOCK_FILE
+from cloudres_cdktf.workflow.engine.operation import StackOperation
+from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.state_stamps import StatePlace, StateStamps
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.options import Options
+from cloudres_cdktf.workflow.model.results import StackResult
+from cloudres_cdktf.workflow.plans import plan_folder
+from cloudres_cdktf.workflow.plans.plan_folder import PLAN_FILE, PlanRecord, SavedStack, files_below
+
+# A plan has its variables already, but for the ephemeral ones, which must not be stored.
+_NEVER_SAVED = ("*.tfstate", "*.tfstate.*", ".*.lock.info", ".terraform", "*.tfvars", "*.tfvars.json")
+
+
+def refuse_other_states(options: Options) -> None:
+    given = [*flags(list(options.terraform_arguments)), *flags_for("plan", os.environ)]
+    for flag in (*given, *flags_for("apply", os.environ)):
+        if flag.name in ("-state", "-state-out"):
+            raise WorkflowError(f"A saved plan is for the backend's own state, so leave out {flag.name}.")
+
+
+def is_within(place: StatePlace, project: Path | str) -> bool:
+    """Such a state belongs to one checkout, and a plan would reach for it from any other."""
+    folder = os.path.normcase(project)
+    return place.is_local and place.name is not None and Path(place.name).is_relative_to(folder)
+
+
+class PlanSaver:
+    def __init__(self, operation: StackOperation, project: Project) -> None:
+        self._operation, self._project = operation, project
+        live = read_manifest(project.output)
+        self._runners = {name: runner for name, runner in operation.runners.items() if name in live}
+        self._stamps = StateStamps(self._runners)
+        self._saved = {stack.name: SavedStack() for stack in operation.chosen if stack.name in live}
+
+    def diff(self, runner: StackRunner) -> StackResult:
+        name = runner.stack.name
+        if name not in self._saved:  # It has left the app, and only `destroy` deals with that.
+            return self._operation.diff(runner)
+        place = StatePlace.of(runner)
+        if is_within(place, self._project.directory.resolve()):
+            detail = "Its state is a file in the project. To apply them elsewhere, give the stack a backend."
+            runner.report([Diagnostic("warning", "The plans can be applied only in this folder", detail)])
+        # Before the plan: a deploy in between then makes it stale, and not the other way round.
+        stamp = self._stamps.of(name)
+        result = self._operation.diff(runner)
+        if not (runner.stack.directory / PLAN_FILE).exists():
+            self._saved[name] = SavedStack(result.status, None, result.plan.waits_for if result.plan else ())
+            return result
+        self._saved[name] = SavedStack(result.status, stamp)
+        if runner.workspace_is_missing and stamp.lineage:
+            runner.progress(
+                f"Creating the workspace {place.workspace}, since the plan is for its empty state"
+            )
+            runner.workspace_is_missing = False
+        return result
+
+    def save(self, folder: Path, options: Options) -> None:
+        project, places = self._project, {}
+        for name, runner in self._runners.items():
+            with suppress(CloudresError):  # An unused stack's backend file may be missing.
+                places[name] = StatePlace.of(runner)
+        record = PlanRecord(
+            project=str(project.directory.resolve()),
+            output=os.path.normpath(project.settings.get("output") or "cdktf.out"),
+            terraform=next(iter(self._operation.runners.values())).terraform.version(),
+            workspace=options.selected_workspace,
+            backend_config=options.backend_config,
+            refresh_only=options.refresh_only,
+            stacks=self._saved,
+            places=places,
+        )
+        states = {file for runner in self._runners.values() for file in _state_files(runner)}
+        files = [file for runner in self._runners.values() for file in self._files(runner, states)]
+        plan_folder.write(folder, record, project.output, [project.output / MANIFEST, *dict.fromkeys(files)])
+
+    def _files(self, runner: StackRunner, states: set[Path]) -> Iterator[Path]:
+        """Of a planned stack also what its plan wrote, such as the zip of an `archive_file`."""
+        folder = runner.stack.directory
+        yield from (*outdir.synthesized_files(folder), *folder.glob(LOCK_FILE))
+        if not self._saved.get(runner.stack.name, SavedStack()).stamp:
+            yield from (
+                file for file in outdir.copied_files(folder) if not any(map(file.match, _NEVER_SAVED))
+            )
+            return
+        real = folder.resolve()
+        left_out = {folder / path.relative_to(real) for path in states if path.is_relative_to(real)}
+        modules = plan_folder.installed_modules(folder)
+        left_out |= {folder / outdir.RUN_OVERRIDE, *([modules.parent] if modules else ())}
+        yield from files_below(folder, left_out, _NEVER_SAVED)
+        if modules and modules.is_dir():
+            yield from files_below(modules, (), [".git"])
+
+
+def _state_files(runner: StackRunner) -> Iterator[Path]:
+    """A local state may have any name."""
+    with suppress(CloudresError):
+        for location in (runner.backend.remembered(), runner.backend.location):
+            if location and location.backend == "local":
+                file = location.in_workspace("default").file
+                yield from (p.resolve() for p in (file, Path(f"{file}.backup"), location.workspaces_folder))

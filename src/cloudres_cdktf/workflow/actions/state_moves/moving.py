@@ -1,0 +1,208 @@
+"""A move, in steps after each of which every object is in at least one state.
+
+1. Both states are backed up, and the move is noted in the journal.
+2. The source gets its marker.
+3. The destination gets the objects.
+4. The source loses them, and its marker.
+
+Each of the last three is one `state push`. A second run looks at both states, and does what is left.
+"""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import attrs
+
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.workflow.actions.state_moves import choosing
+from cloudres_cdktf.workflow.actions.state_moves.choosing import MoveEnd
+from cloudres_cdktf.workflow.actions.state_moves.snapshots import StateDraft, StateSnapshot
+from cloudres_cdktf.workflow.engine.stack_runner import StackError
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.options import suggestion
+from cloudres_cdktf.workflow.model.paths import recover_path
+from cloudres_cdktf.workflow.model.results import MovedElement, StateMove
+from cloudres_cdktf.workflow.model.stacks import instance_path
+from cloudres_cdktf.workflow.state.journal import (
+    MARKER,
+    MoveJournal,
+    MoveRecord,
+    command_for,
+    new_id,
+    state_of,
+)
+
+
+class Mover:
+    def __init__(self, source: MoveEnd, destination: MoveEnd) -> None:
+        self._source, self._destination = self._ends = source, destination
+        self._names = str(source.path), str(destination.path)
+        self._states = [state_of(end.runner) for end in self._ends]
+        self._deployments = source.runner.deployments
+        self._journal = MoveJournal(self._deployments.project)
+
+    def run(self, approve: Callable[[StateMove], bool]) -> StateMove:
+        if self._states[0] == self._states[1]:
+            raise WorkflowError(f"Both stacks keep their state in {self._states[0]}, so nothing has to move.")
+        begun = self._begun()
+        record = begun or self._new_record()
+        if not record.addresses:
+            return self._nothing_to_move()
+        missing = self._still_to_copy(record)
+        move = self._described(record, resumed=begun is not None)
+        if not approve(move):
+            return attrs.evolve(move, status="declined")
+        # First, since it also has assets leave the backups out.
+        self._deployments.add(self._destination.runner.backend)
+        backups = {end.runner.stack.directory.name: end.state.text for end in self._ends if end.state.text}
+        self._journal.begin(record, backups)
+        drafts = self._journal.folder(record) / "drafts"
+        drafts.mkdir(exist_ok=True)
+        try:
+            self._carry_out(record, missing, drafts, resumed=begun is not None)
+        except CloudresError as error:
+            is_begun = self._journal.unfinished([self._source.runner])
+            outcome = record.refusal() if is_begun else "Nothing was moved."
+            raise WorkflowError(f"{str(error).removeprefix('Error: ')}\n\n{outcome}") from None
+        finally:
+            shutil.rmtree(drafts)
+        self._journal.finish(record)
+        if self._source.state.elements.keys() <= {*record.addresses, MARKER}:
+            self._deployments.forget(self._source.runner.backend)
+        return attrs.evolve(move, status="moved", backups=self._journal.folder(record))
+
+    def _begun(self) -> MoveRecord | None:
+        """This very move, if it was cut short. Any other has to be finished first."""
+        marked = [
+            MoveRecord.from_marker(each) for end in self._ends for each in end.state.elements.get(MARKER, ())
+        ]
+        records = [*marked, *self._journal.unfinished(end.runner for end in self._ends)]
+        for record in records:
+            if (record.source, record.destination) != self._names:
+                raise record.refusal()
+        for record in records[:1]:
+            for end, lineage in zip(self._ends, record.lineages, strict=True):
+                if lineage and lineage != end.state.lineage:
+                    raise WorkflowError(
+                        f"The state of {end.path.stack} is not the one that this move began with. "
+                        "Check its backend, or restore it from the backups in "
+                        f"{self._journal.folder(record)}."
+                    )
+            return attrs.evolve(record, states=self._states)
+        return None
+
+    def _new_record(self) -> MoveRecord:
+        addresses = choosing.choose(*self._ends)
+        choosing.refuse_claimed(addresses, self._source)
+        choosing.refuse_occupied(addresses, self._destination)
+        lineages = ["" if end.state.is_empty else end.state.lineage for end in self._ends]
+        command = command_for(self._source.runner, *self._names)
+        return MoveRecord(new_id(), *self._names, command, addresses, self._states, lineages)
+
+    def _nothing_to_move(self) -> StateMove:
+        done = self._journal.finished(*self._names)
+        if done and done.states == self._states:
+            return StateMove(*self._names, status="unchanged", backups=self._journal.folder(done))
+        source, (old, new) = self._source, self._names
+        held = [recover_path(address, [()], {}) for address in source.state.elements]
+        known = {"/".join((source.path.stack, *ids[: end + 1])) for ids in held for end in range(len(ids))}
+        raise WorkflowError(
+            f"The state of {source.path.stack} holds nothing at {old} that the app now has at {new}."
+            f"{suggestion(old, known - {old})} `cloudres state list {source.path.stack}` shows what it holds."
+        )
+
+    def _still_to_copy(self, record: MoveRecord) -> dict[str, str]:
+        missing = {}
+        for old, new in record.addresses.items():
+            here, there = self._source.state.objects(old), self._destination.state.objects(new)
+            if not (here or there):
+                raise WorkflowError(
+                    f"Neither state holds {old} any more. Restore it from {self._journal.folder(record)}."
+                )
+            if here and there and here != there:
+                ways = (
+                    end.runner.backend.command("state", "rm", at)
+                    for end, at in zip(self._ends, (old, new), strict=True)
+                )
+                raise WorkflowError(
+                    f"Since this move began, {old} in the source and {new} in the destination have become "
+                    f"different objects. Drop the wrong one with `{'` or `'.join(ways)}`, and run this again."
+                )
+            if not there:
+                missing[old] = new
+        return missing
+
+    def _described(self, record: MoveRecord, *, resumed: bool) -> StateMove:
+        runner = self._destination.runner
+        elements = tuple(
+            MovedElement(old, new, instance_path(runner.stack, new)) for old, new in record.addresses.items()
+        )
+        warnings = tuple(choosing.warnings(record.addresses, *self._ends))
+        return StateMove(
+            *self._names, "planned", elements, warnings, resumed, runner.backend.location.workspace
+        )
+
+    def _carry_out(self, record: MoveRecord, missing: dict[str, str], folder: Path, *, resumed: bool) -> None:
+        source, destination = self._ends
+        if missing and MARKER not in source.state.elements:
+            try:
+                self._mark(record, folder)
+            except StackError:
+                if not resumed:  # If the marker has arrived all the same, it does the journal's work.
+                    self._journal.withdraw(record)
+                raise
+        leaving = self._draft(source, folder / "source")
+        if missing:
+            destination.runner.progress(f"Adding the objects of {source.path}")
+            self._with_objects(missing, folder).push()
+        held = [old for old in (*record.addresses, MARKER) if old in source.state.elements]
+        if held:
+            # A backend may take a push and keep something else, as under a changed workspace.
+            self._require_arrival(record.addresses, StateSnapshot.pull(destination.runner))
+            source.runner.progress(f"Removing what is now in {destination.path}")
+            leaving.remove(held)
+            leaving.push()
+
+    def _mark(self, record: MoveRecord, folder: Path) -> None:
+        source = self._source
+        marker = StateDraft(source.runner, StateSnapshot(record.as_marker()), folder / "marker")
+        marked = self._draft(source, folder / "marked")
+        marker.move(MARKER, marked, MARKER)
+        marked.push()
+        source.state = StateSnapshot.pull(source.runner)
+
+    def _with_objects(self, missing: dict[str, str], folder: Path) -> StateDraft:
+        source, destination = self._ends
+        arriving, copy = (
+            self._draft(destination, folder / "destination"),
+            self._draft(source, folder / "copy"),
+        )
+        everything = {old: old for old in source.state.elements if old != MARKER}
+        if (
+            destination.state.is_empty
+            and missing == everything
+            and not (source.path.ids or destination.path.ids)
+        ):
+            # A renamed stack takes its outputs along, and needs no run of Terraform for each resource.
+            arriving.replace(source.state.text)
+            arriving.remove([MARKER])
+        else:
+            for old, new in missing.items():
+                destination.runner.progress(f"Preparing {new}", transient=True)
+                for unit in source.state.units(old):
+                    copy.move(unit, arriving, new + unit.removeprefix(old))
+        self._require_arrival(missing, arriving.read())
+        return arriving
+
+    def _require_arrival(self, addresses: Mapping[str, str], state: StateSnapshot) -> None:
+        for old, new in addresses.items():
+            if not self._source.state.objects(old) <= state.objects(new):
+                raise WorkflowError(
+                    f"Not every object of {old} has arrived as {new}, so the source keeps them."
+                )
+
+    def _draft(self, end: MoveEnd, file: Path) -> StateDraft:
+        return StateDraft(end.runner, end.state, file.with_suffix(".tfstate"))

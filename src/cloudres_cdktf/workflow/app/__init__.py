@@ -1,0 +1,1 @@
+"""Running the app, and holding its output folder."""

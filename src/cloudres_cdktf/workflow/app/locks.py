@@ -1,0 +1,95 @@
+"""Commands side by side in one output folder.
+
+A command holds the gate while it synthesizes and reads the result. It then takes a lock for each stack that
+it will run Terraform in, and opens the gate. A synthesis waits until no stack is locked.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from math import inf
+from pathlib import Path
+
+from cloudres_cdktf.locking import take_lock
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+
+_FOLDER = ".locks"
+_PATIENCE = "CLOUDRES_LOCK_TIMEOUT"
+_HELD_FOR = "CLOUDRES_HOLDS_OUTPUT"
+
+_held: ContextVar[tuple[str, ...]] = ContextVar("held", default=())
+
+
+def has_been_locked(outdir: Path) -> bool:
+    return (outdir / _FOLDER).is_dir()
+
+
+class OutputLock:
+    """A command that a callback or a provisioner runs takes no lock: it would wait for its own caller."""
+
+    def __init__(self, outdir: Path, notify: Callable[[str], object]) -> None:
+        self._outdir = os.path.realpath(outdir)
+        self._folder = Path(self._outdir, _FOLDER)
+        self._notify = notify
+        self._gate, self._rest = ExitStack(), ExitStack()
+        holder, _, held = os.environ.get(_HELD_FOR, "").partition(":")
+        self._active = self._outdir not in _held.get() and (
+            held != self._outdir or holder == str(os.getpid())
+        )
+        self.env = {_HELD_FOR: f"{os.getpid()}:{self._outdir}"}
+        """For the processes that the command starts."""
+
+    def __enter__(self) -> OutputLock:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._take(self._folder / "gate", self._gate)
+        except OSError:  # Where we cannot write, we cannot disturb another command either.
+            self._active = False
+        self._rest.callback(_held.reset, _held.set((*_held.get(), self._outdir)))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._rest, self._gate:
+            pass
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """To the processes that a callback starts."""
+        # Emptied and not deleted afterwards, since other threads may be copying the environment.
+        before = os.environ.get(_HELD_FOR, "")
+        os.environ.update(self.env)
+        try:
+            yield
+        finally:
+            os.environ[_HELD_FOR] = before
+
+    def wait_until_unused(self) -> None:
+        for file in self._folder.glob("*.stack"):
+            with ExitStack() as briefly:
+                self._take(file, briefly)
+
+    def keep_only(self, stack_folders: Iterable[Path]) -> None:
+        for folder in stack_folders:
+            self._take(self._folder / f"{folder.name}.stack", self._rest)
+        self._gate.close()
+
+    def _take(self, file: Path, holder: ExitStack) -> None:
+        if not self._active or take_lock(file, holder):
+            return
+        seconds = _patience()
+        self._notify(f"Waiting for another cloudres command that is using {self._outdir}")
+        if not take_lock(file, holder, seconds if seconds >= 0 else inf):
+            raise WorkflowError(
+                f"Another cloudres command is still using {self._outdir} after {seconds:g} s. Try again "
+                f"when it has finished, use another --output, or set {_PATIENCE} to more seconds."
+            )
+
+
+def _patience() -> float:
+    try:
+        return float(os.environ.get(_PATIENCE) or 600)
+    except ValueError:
+        raise WorkflowError(f"{_PATIENCE} must be a number of seconds.") from None

@@ -1,0 +1,1 @@
+"""Running Terraform on stacks, safely and in order."""

@@ -1,0 +1,188 @@
+"""Validating and planning one stack."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.terraform import Diagnostic, Message, Result
+from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
+from cloudres_cdktf.terraform.messages import Intent, Lookup, Remark, Work, news
+from cloudres_cdktf.terraform.plans import ShownPlan
+from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.model.options import parallelism_arguments
+from cloudres_cdktf.workflow.model.results import Change, Plan
+from cloudres_cdktf.workflow.model.stacks import Stack, StackInput, import_target, imports_without_resource
+from cloudres_cdktf.workflow.plans.changes import read_plan
+from cloudres_cdktf.workflow.plans.forecast import Forecast, write_state
+from cloudres_cdktf.workflow.plans.preview import preview
+from cloudres_cdktf.workflow.plans.renames import find_renames
+from cloudres_cdktf.workflow.state.journal import refuse_marked
+
+_GENERATED = "generated_resources.tf"
+# All that an unknown value can cause is worded so.
+_ABOUT_UNKNOWNS = re.compile(r"until apply|after apply|not (yet )?known|unknown", re.IGNORECASE)
+
+
+@contextmanager
+def private_plan_file() -> Iterator[Path]:
+    """A plan holds secrets. And no other run can swap this one between its approval and its apply."""
+    with tempfile.TemporaryDirectory(prefix="cloudres-plan-") as folder:
+        yield Path(folder, "plan")
+
+
+def validate(runner: StackRunner) -> None:
+    imports = imports_without_resource(runner.stack)
+    with preview(runner.stack, (), imports) if imports else nullcontext(runner.stack) as stack:
+        runner.run(["validate", "-json", *runner.options.terraform_arguments], stack=stack)
+
+
+def save_plan(runner: StackRunner, arguments: Sequence[str], file: Path) -> Plan:
+    runner.report(_plan(runner, runner.stack, arguments, file).diagnostics)
+    return _read(runner, runner.stack, file)
+
+
+def load_plan(runner: StackRunner, content: bytes, file: Path) -> Plan:
+    """As `save_plan`, for one that was made earlier."""
+    file.write_bytes(content)
+    return _read(runner, runner.stack, file)
+
+
+def diff(runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput]) -> Plan:
+    """A plan to look at. One that could be applied is kept as `plan`, where scripts look for it."""
+    kept = runner.stack.directory / "plan"
+    kept.unlink(missing_ok=True)
+    with private_plan_file() as file:
+        if pending:
+            return _preview(runner, arguments, pending, file)
+        if imports_without_resource(runner.stack):
+            return _with_generated_configuration(runner, arguments, file)
+        plan = save_plan(runner, arguments, file)
+        file.chmod(0o600)
+        kept.touch(0o600)
+        shutil.move(file, kept)
+        return plan
+
+
+def _with_generated_configuration(runner: StackRunner, arguments: Sequence[str], file: Path) -> Plan:
+    result = _plan(
+        runner, runner.stack, [*arguments, f"-generate-config-out={file.with_name(_GENERATED)}"], file
+    )
+    # What Terraform generates often has arguments that conflict. That is for `cloudres import` to mend.
+    about_generated = [d for d in result.diagnostics if (d.file or "").endswith(_GENERATED)]
+    others = [
+        d for d in result.diagnostics if d not in about_generated and "Config generation" not in d.summary
+    ]
+    runner.report(others)
+    if result.returncode:
+        return _preview(runner, arguments, (), file)
+    targets = tuple(map(import_target, imports_without_resource(runner.stack)))
+    return attrs.evolve(_read(runner, runner.stack, file), unwritten_imports=targets)
+
+
+def _preview(
+    runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
+) -> Plan:
+    imports = imports_without_resource(runner.stack)
+    plan = _with_known_values(runner, arguments, pending, file)
+    if plan is None:
+        with preview(runner.stack, pending, imports) as copy:
+            result = _plan(runner, copy, arguments, file)
+            runner.report([_excused(each) if pending else each for each in result.diagnostics], copy)
+            plan = Plan(runner.stack.name) if result.returncode else _read(runner, copy, file)
+    importing = [
+        Change("import", import_target(block), import_id=runner.secrets.mask(str(block.get("id"))))
+        for block in imports
+    ]
+    return attrs.evolve(
+        plan,
+        changes=(*plan.changes, *importing),
+        waits_for=tuple(dict.fromkeys(each.producer for each in pending)),
+        unwritten_imports=tuple(change.address for change in importing),
+    )
+
+
+def _with_known_values(
+    runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
+) -> Plan | None:
+    """None if that fails, as when a data source looks up by its known name what does not exist yet."""
+    unknown = [each for each in pending if each.planned is None]
+    known = {each.data_source: each.planned for each in pending if each.planned is not None}
+    if not known:
+        return None
+    # Beside the plan, since they hold secrets as it does.
+    states = {name: write_state(outputs, file.with_name(name)) for name, outputs in known.items()}
+    with preview(runner.stack, unknown, imports_without_resource(runner.stack), states) as copy:
+        result = _plan(runner, copy, arguments, file)
+        if result.returncode:
+            return None
+        runner.report(result.diagnostics, copy)
+        return attrs.evolve(_read(runner, copy, file), inputs_known=not unknown)
+
+
+def _excused(diagnostic: Diagnostic) -> Diagnostic:
+    """A `for_each` or a provider that needs the other stack's values now is no fault of this stack."""
+    of_provider = (diagnostic.address or "").startswith("provider[")
+    if of_provider or _ABOUT_UNKNOWNS.search(f"{diagnostic.summary} {diagnostic.detail}"):
+        return attrs.evolve(diagnostic, severity="warning")
+    return diagnostic
+
+
+def _plan(runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path) -> Result:
+    runner.progress("Planning")
+    mode = ["-refresh-only"] if runner.options.refresh_only else []
+    return run_plan(runner, stack, [*mode, *arguments], file)[0]
+
+
+def run_plan(
+    runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path
+) -> tuple[Result, dict[str, str]]:
+    """Also gives each address's action. Diagnostics are left to the caller. `stack` may be a copy."""
+    actions = {}
+
+    def follow(message: Message) -> None:
+        match news(message):
+            case Lookup(address=address) | Work(address=address):
+                runner.progress(f"Reading {address}", transient=True)
+            case Intent(action=action, address=address):
+                actions[address] = action
+            case Remark(text=text):
+                runner.progress(runner.secrets.mask(text))
+
+    refuse_other_plans(os.environ, applying=None, may_destroy=True)
+    command = [
+        *("plan", "-json", f"-out={file}"),
+        *parallelism_arguments(runner.options),
+        *runner.variable_arguments,
+        *arguments,
+        *runner.options.terraform_arguments,
+    ]
+    return runner.run(command, on_message=follow, check=False, stack=stack), actions
+
+
+def show_plan(
+    runner: StackRunner, stack: Stack, file: Path, parse_float: Callable[[str], Any] = float
+) -> ShownPlan:
+    return ShownPlan.from_json(_show(runner, stack, file).json(parse_float))
+
+
+def _show(runner: StackRunner, stack: Stack, file: Path) -> Result:
+    return runner.run(["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack)
+
+
+def _read(runner: StackRunner, stack: Stack, file: Path) -> Plan:
+    printed = _show(runner, stack, file)
+    shown = ShownPlan.from_json(printed.json())
+    refuse_marked(shown.prior)
+    plan = read_plan(shown, runner.stack, runner.secrets, refresh_only=runner.options.refresh_only)
+    runner.forecast = Forecast.of(shown, printed)
+    deployed = (each.as_deployed for each in runner.deployments.everything())
+    return attrs.evolve(plan, renames=find_renames(shown, runner.stack, deployed))

@@ -1,0 +1,227 @@
+"""Terraform in one stack's folder, on one state, with errors that point at Python."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.outdir import RUN_OVERRIDE
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
+from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
+from cloudres_cdktf.workflow.engine.initialization import Initializer, failed, says
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.options import Options, variable_arguments
+from cloudres_cdktf.workflow.model.results import Event, Problem, Progress
+from cloudres_cdktf.workflow.model.stacks import Stack
+from cloudres_cdktf.workflow.plans.forecast import Forecast
+from cloudres_cdktf.workflow.plans.locating import locate
+from cloudres_cdktf.workflow.secrets.masking import Secrets
+from cloudres_cdktf.workflow.secrets.variables import secret_values
+from cloudres_cdktf.workflow.state.deployments import Deployments
+from cloudres_cdktf.workflow.state.stack_backend import StackBackend
+
+_ASKS_FOR_INIT = re.compile(r"\b(terraform|tofu)\s+init\b|Required plugins are not installed")
+_LOCK_ID = re.compile(r"^\s*ID:\s+(\S+)$|\bID=(\S+)", re.MULTILINE)
+
+
+class StackError(WorkflowError):
+    """Terraform failed in a stack."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__("\n\n".join(str(problem) for problem in problems if problem.severity == "error"))
+
+
+class StackRunner:
+    def __init__(
+        self,
+        stack: Stack,
+        terraform: Terraform,
+        options: Options,
+        deployments: Deployments,
+        *,
+        on_event: Callable[[Event], None] = lambda _: None,
+        secrets: Secrets | None = None,
+        restored: bool = False,
+    ) -> None:
+        self._synthesized = stack.configuration_file.read_bytes()
+        self.stack = stack
+        self.options = options
+        self.deployments = deployments
+        self.backend = StackBackend(stack, options)
+        self.terraform = attrs.evolve(terraform, env={**terraform.env, **self.backend.data.env})
+        self.emit = on_event
+        self.secrets = secrets or Secrets()
+        self.problems: list[Problem] = []
+        """Every error and warning so far."""
+        self.variable_arguments = variable_arguments(options, stack)
+        # OpenTofu lets the backend and the encryption read variables, in every command.
+        reads_variables = "var." in json.dumps(stack.configuration.get("terraform"))
+        self.early_arguments = self.variable_arguments if reads_variables else []
+        self.data_folder = self.backend.data.path
+        self.remote_states: Mapping[str, Any] = {}
+        """By name, the data sources that must read another state than the app wrote into them."""
+        self.workspace_is_missing = False
+        self.forecast: Forecast | None = None
+        """From its last plan, if that changes what other stacks read."""
+        self._initializer = Initializer(
+            self.backend,
+            self.terraform,
+            deployments,
+            self.early_arguments,
+            lambda text, transient: self.progress(self.secrets.mask(text), transient=transient),
+            restored=restored,
+        )
+        self._ready = False
+        self._with_backend = True
+        self._may_init_again = False
+        self._failed_init: list[Diagnostic] = []
+        self.secrets.add(secret_values(options, stack))
+
+    def run(
+        self,
+        arguments: Sequence[str],
+        *,
+        on_message: Callable[[Message], None] | None = None,
+        check: bool = True,
+        stack: Stack | None = None,
+    ) -> Result:
+        """With `check`, diagnostics are reported and a failure raises. `stack` is a copy to run in."""
+        stack = stack or self.stack
+        if arguments[0] == "plan" and self.stack.configuration_file.read_bytes() != self._synthesized:
+            detail = "The app was run by other means while this command was at work. Run the command again."
+            self.report(
+                [Diagnostic("error", "The configuration is no longer the one that was synthesized", detail)]
+            )
+        result = self._run(arguments, stack, on_message)
+        retries = result.returncode and self._may_init_again and arguments[0] != "apply"
+        if retries and says(result.diagnostics, _ASKS_FOR_INIT):
+            # For what the fingerprint cannot see: a module within a module, or a provider in the state.
+            with self._initializer.turn:
+                self._may_init_again = False
+                self.report(self._init(may_migrate=False, in_workspace=True))
+            result = self._run(arguments, stack, on_message)
+        if check:
+            self.report(result.diagnostics, stack)
+        return result
+
+    def report(self, diagnostics: Sequence[Diagnostic], stack: Stack | None = None) -> None:
+        """Pass diagnostics on as problems. An error among them raises `StackError`."""
+        problems = [self._advised(each) for each in locate(diagnostics, stack or self.stack, self.secrets)]
+        for problem in problems:
+            if problem not in self.problems:
+                self.problems.append(problem)
+                self.emit(problem)
+        if failed(diagnostics):
+            raise StackError(problems)
+
+    def progress(self, text: str, *, transient: bool = False) -> None:
+        self.emit(Progress(self.stack.name, text, transient))
+
+    def init(self, *, backend: bool = True, tentative: bool = False) -> bool:
+        """Run `init` unless nothing that it reads has changed.
+
+        A tentative one never migrates, and returns False where another would raise.
+        """
+        with self._initializer.turn:
+            if self._ready:
+                return True
+            self._with_backend = backend
+            self.secrets.add(self.backend.credentials() if backend else [])
+            current = self._initializer.is_current(backend=backend)
+            if not current:
+                retries = self.backend.request.migrate or not self._failed_init
+                diagnostics = self._init(may_migrate=not tentative) if retries else self._failed_init
+                if failed(diagnostics) and tentative:
+                    # Only a stack deployed meanwhile, by creating the backend, could change the outcome.
+                    self._failed_init = [] if self.stack.dependencies else diagnostics
+                    return False
+                self.report(diagnostics)
+            in_workspace = backend and self.backend.location.workspace != DEFAULT_WORKSPACE
+            self._may_init_again = current or in_workspace
+            self.workspace_is_missing = in_workspace and self._lacks_workspace()
+            self._ready = True
+            return True
+
+    def addresses(self) -> list[str]:
+        """All that the state holds."""
+        result = self.run(["state", "list", "-no-color", *self.early_arguments], check=False)
+        if result.returncode and "No state file was found" not in result.stderr:
+            self.report(result.diagnostics)
+        return [] if result.returncode else result.stdout.splitlines()
+
+    def leave(self) -> None:
+        """Terraform makes a workspace just to look into it. Only a deploy is to leave one behind."""
+        location = self.backend.location if self.workspace_is_missing else None
+        with suppress(OSError, KeyboardInterrupt):
+            if location and location.backend == "local":
+                location.file.parent.rmdir()
+                location.workspaces_folder.rmdir()
+            elif location:  # Without -force, this refuses a workspace that someone has deployed to meanwhile.
+                command = ["workspace", "delete", *self.early_arguments, location.workspace]
+                self._initializer.run(command, {"TF_WORKSPACE": DEFAULT_WORKSPACE})
+
+    @contextmanager
+    def reading_the_right_states(self, stack: Stack) -> Iterator[None]:
+        """The file must not outlive the run, or it would overrule a later synthesis."""
+        declared = (
+            {block.labels for block in blocks(stack.configuration, "data")} if self.remote_states else ()
+        )
+        bodies = {
+            n: body for n, body in self.remote_states.items() if ("terraform_remote_state", n) in declared
+        }
+        file = stack.directory / RUN_OVERRIDE
+        file.unlink(missing_ok=True)
+        try:
+            if bodies:
+                replace_text(file, json.dumps({"data": {"terraform_remote_state": bodies}}), secret=True)
+            yield
+        finally:
+            file.unlink(missing_ok=True)
+
+    def _init(self, *, may_migrate: bool, in_workspace: bool = False) -> list[Diagnostic]:
+        if not self._with_backend:
+            return self._initializer.without_backend()
+        diagnostics = self._initializer.with_backend(may_migrate=may_migrate, in_workspace=in_workspace)
+        if not failed(diagnostics):
+            self._initializer.finish()
+        return diagnostics
+
+    def _lacks_workspace(self) -> bool:
+        location = self.backend.location
+        if location.backend == "local":
+            return not location.file.parent.exists()
+        names = self._initializer.workspaces() if self.backend.manages_workspaces else None
+        return names is not None and location.workspace not in names
+
+    def _run(
+        self, arguments: Sequence[str], stack: Stack, on_message: Callable[[Message], None] | None
+    ) -> Result:
+        interruption = self.terraform.interruption
+        if interruption.requested:
+            raise KeyboardInterrupt
+        env = self.backend.env if self._with_backend else {}
+        with self.reading_the_right_states(stack) if arguments[0] == "plan" else nullcontext():
+            result = self.terraform.run(
+                arguments, cwd=stack.directory, env=env, on_message=on_message, check=False
+            )
+        # The errors of an interrupted apply tell what became of the objects that it was working on.
+        if interruption.requested and arguments[0] != "apply":
+            raise KeyboardInterrupt
+        return result
+
+    def _advised(self, problem: Problem) -> Problem:
+        """Terraform's own advice about a lock does not work from the project's folder."""
+        found = _LOCK_ID.search(problem.detail) if "the state lock" in problem.summary else None
+        if found is None:
+            return problem
+        command = self.backend.command("force-unlock", found[1] or found[2])
+        advice = f"If no run is using it any more, clear the lock with `{command}`."
+        return attrs.evolve(problem, hint=" ".join(filter(None, [problem.hint, advice])))

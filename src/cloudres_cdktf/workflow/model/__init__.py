@@ -1,0 +1,1 @@
+"""The values that commands take and give: stacks, options, results and selection."""

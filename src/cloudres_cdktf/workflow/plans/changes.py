@@ -1,0 +1,235 @@
+"""From the plan that `show -json` prints to our `Plan`, without its secrets."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from typing import Any
+
+import attrs
+
+from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, NULL_FLAG
+from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan
+from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan, ValueChange
+from cloudres_cdktf.workflow.model.stacks import Stack, instance_path, variables
+from cloudres_cdktf.workflow.secrets.masking import Secrets, marked, strings
+from cloudres_cdktf.workflow.secrets.provenance.marks import surely_secret, to_terraform
+
+_REASONS = {
+    "replace_because_tainted": "its creation did not finish",
+    "replace_by_request": "as requested",
+    "replace_by_triggers": "replace_triggered_by changed",
+    "delete_because_no_resource_config": "no longer in the app",
+    "delete_because_no_module": "its module is no longer in the app",
+    "delete_because_count_index": "beyond its count",
+    "delete_because_each_key": "its key left for_each",
+    "delete_because_wrong_repetition": "count or for_each was added or removed",
+    "delete_because_no_move_target": "moved to an address that is not in the app",
+}
+_LEFT_THE_APP = ("delete_because_no_resource_config", "delete_because_no_module")
+_PLAIN_KEY = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
+
+_Path = tuple[str | int, ...]
+
+
+def read_plan(shown: ShownPlan, stack: Stack, secrets: Secrets, *, refresh_only: bool) -> Plan:
+    objects = shown.drift if refresh_only else shown.changes
+    secrets.add([shown.variables.get(name) for name in variables(stack, "sensitive")])
+    secrets.add_from_state(shown.prior.resources)
+    for each in objects:
+        secrets.add(_marked_values(each.change))
+    for resource in shown.prior.resources:
+        if resource["mode"] == "data":
+            secrets.add(
+                list(surely_secret(secrets.derived(stack.name, resource["address"]), resource.get("values")))
+            )
+    objects = tuple(
+        attrs.evolve(each, change=_followed(each.change, each.address, stack, secrets)) for each in objects
+    )
+
+    drifted, unaccounted = {each.address for each in shown.drift}, _formerly_reading(shown, stack)
+    changes = [
+        _without_old_values(change) if each.address in unaccounted else change
+        for each in objects
+        for change in _changes(each, stack, secrets, each.address in drifted)
+    ]
+    changes += [Change("invoke", address, instance_path(stack, address)) for address in shown.invocations]
+    outputs = [
+        _output_change(name, change, secrets, derived=secrets.is_derived_output(stack.name, name))
+        for name, change in shown.outputs.items()
+        if not name.endswith(NULL_FLAG)
+    ]
+    # A flag that changes alone stands for a null that the state does not hold yet.
+    flagged = (name.removesuffix(NULL_FLAG) for name in shown.outputs)
+    outputs += [ValueChange(name, None, None) for name in flagged if name not in shown.outputs]
+    return Plan(stack.name, tuple(changes), tuple(outputs), refresh_only=refresh_only)
+
+
+def _followed(change: Mapping[str, Any], address: str, stack: Stack, secrets: Secrets) -> Mapping[str, Any]:
+    """With marks on what comes from other stacks' secrets."""
+    marks = secrets.derived(stack.name, address)
+    if not marks:
+        return change
+    followed, literals = dict(change), secrets.flows[stack.name].literals(address)
+    for side in ("before", "after"):
+        value, tree = change.get(side), change.get(f"{side}_sensitive")
+        followed[f"{side}_sensitive"] = to_terraform(marks, value, tree, literals)
+        secrets.add(list(surely_secret(marks, value)))
+    return followed
+
+
+def _formerly_reading(shown: ShownPlan, stack: Stack) -> set[str]:
+    """Objects that read another stack, where the configuration no longer tells which of their values did."""
+    removed = {each.address for each in shown.changes if each.reason in _LEFT_THE_APP}
+    prefix = f"data.terraform_remote_state.{CROSS_STACK_INPUT}"
+    return {
+        resource["address"]
+        for resource in shown.prior.resources
+        for needed in resource.get("depends_on") or ()
+        if needed.startswith(prefix) and (resource["address"] in removed or needed not in stack.constructs)
+    }
+
+
+def _without_old_values(change: Change) -> Change:
+    values = (
+        value
+        if value.before is None or value.name in ("id", "name")
+        else attrs.evolve(value, before=Hidden.SENSITIVE)
+        for value in change.values
+    )
+    return attrs.evolve(change, values=tuple(values))
+
+
+def _marked_values(change: Mapping[str, Any]) -> list[Any]:
+    return [
+        value
+        for side in ("before", "after")
+        for value in marked(change.get(side), change.get(f"{side}_sensitive"))
+    ]
+
+
+def _changes(planned: ObjectChange, stack: Stack, secrets: Secrets, drifted: bool) -> Iterator[Change]:
+    actions, importing = planned.actions, planned.change.get("importing")
+    if actions == ("no-op",) and importing is None and planned.previous_address is None:
+        return
+    # `lifecycle { destroy = false }` makes a replacement that leaves the old object standing.
+    keeps_old = sorted(actions) == ["create", "forget"]
+    replaces = "delete" in actions and len(actions) > 1
+    if actions == ("no-op",):
+        action = "move" if importing is None else "import"
+    else:
+        action = "create" if keeps_old else "replace" if replaces else "+".join(actions)
+    reasons = [
+        _REASONS.get(planned.reason or ""),
+        "changed outside Terraform" if drifted else None,
+        "the new one is created first" if actions == ("create", "delete") else None,
+        f"planned as {'+'.join(actions)}" if replaces and sorted(actions) != ["create", "delete"] else None,
+        "left over from an earlier replacement" if planned.deposed else None,
+        "it is not destroyed" if action == "forget" else None,
+    ]
+    path = instance_path(stack, planned.address)
+    yield Change(
+        action,
+        planned.address,
+        path,
+        () if action in ("forget", "read") else tuple(_Comparison(planned.change, secrets).values()),
+        reason="; ".join(filter(None, reasons)) or None,
+        import_id=None if importing is None else secrets.mask(importing.get("id") or "its identity"),
+        moved_from=planned.previous_address,
+    )
+    if keeps_old:
+        yield Change("forget", planned.address, path, reason="the old object is not destroyed")
+
+
+def _output_change(name: str, change: Mapping[str, Any], secrets: Secrets, *, derived: bool) -> ValueChange:
+    comparison = _Comparison(change, secrets)
+    before, after = comparison.before, comparison.after
+    sensitive = True in (derived, before.sensitive, after.sensitive) or name.startswith(CROSS_STACK_OUTPUT)
+    return ValueChange(name, comparison.shown(before, sensitive), comparison.shown(after, sensitive))
+
+
+@attrs.frozen
+class _Side:
+    """A value with the trees that mark its sensitive and unknown parts."""
+
+    value: Any
+    sensitive: Any = False
+    unknown: Any = False
+
+    def parts(self) -> dict[Any, _Side]:
+        if isinstance(self.value, dict):
+            sensitive, unknown = (marks if isinstance(marks, dict) else {} for marks in self._marks())
+            keys = sorted({*self.value, *unknown})
+            return {key: _Side(self.value.get(key), sensitive.get(key), unknown.get(key)) for key in keys}
+        if isinstance(self.value, list):
+            columns = (marks if isinstance(marks, list) else [] for marks in self._marks())
+            return {index: _Side(*row) for index, row in enumerate(zip_longest(self.value, *columns))}
+        return {}
+
+    def _marks(self) -> tuple[Any, Any]:
+        return self.sensitive, self.unknown
+
+    def same_as(self, other: _Side) -> bool:
+        if self.value != other.value or any(marked(other.unknown, other.unknown)):
+            return False
+        # Python holds True equal to 1.
+        return isinstance(self.value, str | None) or repr(self.value) == repr(other.value)
+
+
+class _Comparison:
+    def __init__(self, change: Mapping[str, Any], secrets: Secrets) -> None:
+        self.before = _Side(change.get("before"), change.get("before_sensitive"))
+        self.after = _Side(change.get("after"), change.get("after_sensitive"), change.get("after_unknown"))
+        self._forcing = [tuple(path) for path in change.get("replace_paths") or ()]
+        self._secrets = secrets
+        # Within one object, even a short copy of a secret is no coincidence.
+        self._own_secrets = set(strings(_marked_values(change))) - {""}
+
+    def values(self) -> Iterator[ValueChange]:
+        return self._compare((), self.before, self.after)
+
+    def _compare(self, path: _Path, before: _Side, after: _Side) -> Iterator[ValueChange]:
+        if before.same_as(after):
+            return
+        sensitive = before.sensitive is True or after.sensitive is True
+        old, new = before.parts(), after.parts()
+        alike = type(before.value) is type(after.value)
+        inner: list[ValueChange] = []
+        if not sensitive and after.unknown is not True and (not path or (alike and old and new)):
+            for key in sorted({*old, *new}):
+                inner += self._compare((*path, key), old.get(key, _Side(None)), new.get(key, _Side(None)))
+        # A null that comes or goes differs in no part, so it takes the whole value to show it.
+        yield from inner or ([self._leaf(path, before, after, sensitive)] if path else [])
+
+    def _leaf(self, path: _Path, before: _Side, after: _Side, sensitive: bool) -> ValueChange:
+        old, new = self.shown(before, sensitive), self.shown(after, sensitive)
+        if Hidden.SENSITIVE in (old, new):
+            old, new = self.shown(before, True), self.shown(after, True)
+        forces = any(path[: len(forcing)] == forcing[: len(path)] for forcing in self._forcing)
+        return ValueChange(_name(path), old, new, forces)
+
+    def shown(self, side: _Side, sensitive: bool = False) -> Any:
+        if side.unknown is True:
+            return Hidden.UNKNOWN
+        if side.value is None:
+            return None
+        if sensitive or side.sensitive is True:
+            return Hidden.SENSITIVE
+        if isinstance(side.value, str):
+            text = self._secrets.mask(side.value)
+            whole = side.value in self._own_secrets or text == Hidden.SENSITIVE.value
+            return Hidden.SENSITIVE if whole else text
+        parts = {key: self.shown(inner) for key, inner in side.parts().items()}
+        if isinstance(side.value, dict):
+            return parts
+        return list(parts.values()) if isinstance(side.value, list) else side.value
+
+
+def _name(path: _Path) -> str:
+    steps = (
+        f".{key}" if isinstance(key, str) and _PLAIN_KEY.fullmatch(key) else f"[{json.dumps(key)}]"
+        for key in path
+    )
+    return "".join(steps).removeprefix(".")

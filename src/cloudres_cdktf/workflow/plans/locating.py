@@ -1,0 +1,139 @@
+"""From a place in Terraform's configuration back to the construct and the line of Python behind it."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, LABEL_COUNTS, blocks
+from cloudres_cdktf.terraform import Diagnostic
+from cloudres_cdktf.workflow.model.results import Problem
+from cloudres_cdktf.workflow.model.stacks import Stack, instance_path, split_address
+from cloudres_cdktf.workflow.secrets.masking import Secrets
+
+_JSON_TOKEN = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],]')
+_HCL_ATTRIBUTE = re.compile(r"( *)([\w-]+) *= ")
+_HINTS = {
+    "Error acquiring the state lock": (
+        "Another run is using this stack's state. Try again when it has finished, or wait for it "
+        "with `-- -lock-timeout=10m`."
+    ),
+    "Backend configuration changed": (
+        "Add --migrate-state to copy the state to the new backend, or --reconfigure to leave it where it is."
+    ),
+    "No value for required variable": "Give it with --var NAME=VALUE, --var-file FILE or TF_VAR_NAME.",
+    "Saved plan is stale": "The state changed after this plan was made, so it was not applied. Deploy again.",
+}
+
+_Keys = list[Any]
+
+
+def locate(diagnostics: Sequence[Diagnostic], stack: Stack, secrets: Secrets) -> list[Problem]:
+    ours = [diagnostic for diagnostic in diagnostics if diagnostic.file == stack.configuration_file.name]
+    text = stack.configuration_file.read_bytes() if ours else b""
+    if stack.is_hcl:
+        lines = text.decode(errors="replace").split("\n")
+        keys = {diagnostic: _hcl_keys(diagnostic, lines) for diagnostic in ours}
+    else:
+        by_offset = _json_keys(text, (diagnostic.byte or 0 for diagnostic in ours))
+        keys = {diagnostic: by_offset[diagnostic.byte or 0] for diagnostic in ours}
+    return [_problem(diagnostic, keys.get(diagnostic, []), stack, secrets) for diagnostic in diagnostics]
+
+
+def _problem(diagnostic: Diagnostic, keys: _Keys, stack: Stack, secrets: Secrets) -> Problem:
+    element, inner_keys = _element(keys, stack)
+    address = diagnostic.address
+    if address is None or address.startswith("provider["):
+        address = (
+            element
+            or _module_of(diagnostic.file, stack)
+            or _first_named(diagnostic.summary, stack)
+            or address
+        )
+    construct = stack.constructs.get(address or "") or stack.constructs.get(split_address(address or "")[0])
+    path = (
+        construct.path if construct and construct.address == address else instance_path(stack, address or "")
+    )
+    attribute = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in inner_keys)
+    diagnostic = secrets.censored(diagnostic, stack.name, address or "", inner_keys)
+    # The text of the configuration is left out: it may hold a secret, and the attribute says as much.
+    detail = "\n\n".join(filter(None, ["\n".join(diagnostic.values), diagnostic.detail]))
+    return Problem(
+        stack.name,
+        diagnostic.severity,
+        secrets.mask(diagnostic.summary),
+        secrets.mask(detail),
+        address=address,
+        path=path,
+        attribute=attribute.removeprefix(".") or None,
+        file=construct.file if construct else None,
+        line=construct.line if construct else None,
+        terraform_place=f"{diagnostic.file}:{diagnostic.line}" if diagnostic.file else None,
+        hint=next((hint for phrase, hint in _HINTS.items() if phrase in diagnostic.summary), None),
+    )
+
+
+def _element(keys: _Keys, stack: Stack) -> tuple[str | None, _Keys]:
+    """The address that the keys lead to, and the keys within it."""
+    match keys:
+        case ["provider", str(name), *rest]:
+            index = rest.pop(0) if rest and isinstance(rest[0], int) else 0
+            named = [block for block in blocks(stack.configuration, "provider") if block.labels == (name,)]
+            return named[index].address if index < len(named) else f"provider.{name}", rest
+        case [str(section), *rest] if section in ADDRESS_PREFIXES:
+            count = LABEL_COUNTS[section] or 1  # A local is named by its key.
+            if len(rest) >= count and all(isinstance(label, str) for label in rest[:count]):
+                return ADDRESS_PREFIXES[section] + ".".join(rest[:count]), rest[count:]
+    return None, keys
+
+
+def _json_keys(text: bytes, offsets: Iterable[int]) -> dict[int, _Keys]:
+    """The keys and indexes that lead to each offset, in one pass."""
+    found = {}
+    keys: _Keys = []  # An object's entry is None until its next key is read.
+    tokens = _JSON_TOKEN.finditer(text)
+    token = next(tokens, None)
+    for offset in sorted(set(offsets)):
+        while token and token.start() <= offset:
+            symbol = token[0]
+            if symbol in (b"{", b"["):
+                keys.append(None if symbol == b"{" else 0)
+            elif symbol in (b"}", b"]"):
+                keys.pop()
+            elif symbol == b",":
+                keys[-1] = keys[-1] + 1 if isinstance(keys[-1], int) else None
+            elif keys and keys[-1] is None:
+                keys[-1] = json.loads(symbol)
+            token = next(tokens, None)
+        opens_here = text[offset : offset + 1] in (b"{", b"[")
+        found[offset] = [key for key in (keys[:-1] if opens_here else keys) if key is not None]
+    return found
+
+
+def _hcl_keys(diagnostic: Diagnostic, lines: Sequence[str]) -> _Keys:
+    keys: _Keys = re.findall(r"[\w-]+", diagnostic.context)
+    above = lines[: diagnostic.line]
+    if keys == ["locals"]:
+        attributes = (_HCL_ATTRIBUTE.match(line) for line in reversed(above))
+        return keys + [match[2] for match in attributes if match and len(match[1]) == 2][:1]
+    if keys[:1] == ["provider"]:
+        keys.append(max(sum(line.startswith(f"{diagnostic.context} {{") for line in above) - 1, 0))
+    attribute = _HCL_ATTRIBUTE.match(above[-1]) if above else None
+    return keys + ([attribute[2]] if attribute else [])
+
+
+def _module_of(file: str | None, stack: Stack) -> str | None:
+    for block in blocks(stack.configuration, "module") if file else ():
+        name, source = block.labels[0], posixpath.normpath(str(block.body.get("source")))
+        if str(file).startswith((f"{source}/", f".terraform/modules/{name}/", f".terraform/modules/{name}.")):
+            return f"module.{name}"
+    return None
+
+
+def _first_named(summary: str, stack: Stack) -> str | None:
+    """A cycle has no place, only a list of addresses."""
+    named = (split_address(word)[0] for word in re.findall(r"[\w.-]+", summary))
+    return next((address for address in named if address in stack.constructs), None)

@@ -1,0 +1,206 @@
+"""The folder of saved plans: a record, one archive, and the files of `--backend-config`.
+
+An archive, since CI artifacts lose hidden files, links and permissions.
+"""
+
+from __future__ import annotations
+
+import filecmp
+import hashlib
+import json
+import os
+import shutil
+import tarfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import attrs
+
+from cloudres_cdktf.config import outdir
+from cloudres_cdktf.config.manifest import configuration_files
+from cloudres_cdktf.config.outdir import SAVED_PLANS
+from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.terraform.lock_file import LOCK_FILE
+from cloudres_cdktf.workflow.engine.state_stamps import StatePlace, StateStamp
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.results import Status
+from cloudres_cdktf.workflow.state.data_folder import DataFolder
+
+PLAN_FILE = "plan"
+
+_RECORD = "plans.json"
+_IGNORE = ".gitignore"
+_FORMAT = 1
+
+
+@attrs.frozen
+class SavedStack:
+    status: Status = "untargeted"
+    """As the diff gave it."""
+    stamp: StateStamp | None = None
+    """Only with a plan that can be applied."""
+    waits_for: tuple[str, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class PlanRecord:
+    project: str
+    """The folder in which the plans were made."""
+    output: str
+    """The output folder, from there."""
+    terraform: str
+    """Its version."""
+    workspace: str | None
+    backend_config: tuple[str, ...] = attrs.field(repr=False)
+    refresh_only: bool
+    stacks: Mapping[str, SavedStack]
+    places: Mapping[str, StatePlace]
+    """Of the app's stacks."""
+
+
+def clear(folder: Path) -> None:
+    """Earlier plans go first, so that nobody takes them for the result of a diff that failed."""
+    present = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
+    ours: set[str] = set()
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        document = json.loads((folder / _RECORD).read_bytes())
+        ours = {_RECORD, _IGNORE, *document["checksums"]} if SAVED_PLANS in document["checksums"] else set()
+    if present and not ours:
+        raise WorkflowError(f"{folder} holds other files than saved plans. Name an empty or a new folder.")
+    for name in sorted(present & ours, key=lambda name: name == _RECORD):
+        (folder / name).unlink()
+
+
+def write(folder: Path, record: PlanRecord, output: Path, files: Iterable[Path]) -> None:
+    """`files` lie in the output folder."""
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    sources, written = [], []
+
+    def create(name: str) -> BinaryIO:
+        descriptor = os.open(folder / name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        written.append(name)
+        return open(descriptor, "wb")
+
+    try:
+        with create(SAVED_PLANS) as stream, tarfile.open(fileobj=stream, mode="w:gz", compresslevel=1) as tar:
+            for file in files:
+                tar.add(file, file.relative_to(output).as_posix(), recursive=False)
+        for index, source in enumerate(record.backend_config):
+            if "=" not in source:
+                copy = f"backend-{index}{'.json' if source.endswith('.json') else '.hcl'}"
+                with create(copy) as stream:
+                    stream.write(Path(source).read_bytes())
+            sources.append(source if "=" in source else copy)
+        document = attrs.asdict(attrs.evolve(record, backend_config=tuple(sources)))
+        checksums = {name: _checksum(folder / name) for name in written}
+        with create(_IGNORE) as stream:
+            stream.write(b"*\n")
+        text = json.dumps({"format": _FORMAT, **document, "checksums": checksums}, indent=2)
+        replace_text(folder / _RECORD, text, secret=True)
+    except BaseException:
+        for name in written:
+            (folder / name).unlink()
+        raise
+
+
+def read(folder: Path) -> PlanRecord:
+    if not (folder / _RECORD).is_file():
+        raise WorkflowError(
+            f"There are no saved plans in {folder}. `cloudres diff --save FOLDER` makes them."
+        )
+    try:
+        document = json.loads((folder / _RECORD).read_bytes())
+        if document["format"] != _FORMAT:
+            raise WorkflowError(f"Another release of cloudres saved the plans in {folder}. Use that one.")
+        for name in {SAVED_PLANS, *document["checksums"]}:
+            if not (folder / name).is_file() or _checksum(folder / name) != document["checksums"][name]:
+                raise WorkflowError(f"{folder / name} is missing, or is not the file that was saved.")
+        fields = {name: document[name] for name in attrs.fields_dict(PlanRecord)}
+        fields["places"] = {name: StatePlace(**place) for name, place in fields["places"].items()}
+        fields["stacks"] = {
+            name: SavedStack(
+                stack["status"], stack["stamp"] and StateStamp(**stack["stamp"]), tuple(stack["waits_for"])
+            )
+            for name, stack in fields["stacks"].items()
+        }
+        fields["backend_config"] = tuple(s if "=" in s else str(folder / s) for s in fields["backend_config"])
+        return PlanRecord(**fields)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise WorkflowError(f"{folder / _RECORD} is damaged. Save the plans again.") from None
+
+
+def restore(folder: Path, output: Path) -> dict[str, bytes]:
+    """Put the saved files into the output folder, as a synthesis would. Gives each stack's plan."""
+    plans = {}
+    with outdir.staging(output) as staging:
+        with tarfile.open(folder / SAVED_PLANS) as tar:
+            tar.extractall(staging, filter=_without_owner)
+        stale: list[Path] = []
+        caches = []
+        for name, configuration in configuration_files(staging).items():
+            saved, present = staging / configuration.parent, output / configuration.parent
+            with suppress(FileNotFoundError):
+                plans[name] = (saved / PLAN_FILE).read_bytes()
+                (saved / PLAN_FILE).unlink()
+            modules = installed_modules(present)
+            if modules and (staging / modules.relative_to(output)).exists():
+                caches.append(modules)
+            copied = outdir.copied_files(present)
+            ours = [configuration.name, *outdir.HCL_COMPANIONS, outdir.LOCATIONS, outdir.ASSETS, LOCK_FILE]
+            _refuse_to_overwrite(saved, present, {*(present / each for each in ours), *copied, *caches})
+            stale += [file.relative_to(output) for file in copied]
+        for modules in caches:
+            shutil.rmtree(modules, ignore_errors=True)
+        outdir.publish(staging, output, stale)
+    return plans
+
+
+def installed_modules(stack_folder: Path) -> Path | None:
+    """Another `init` could fetch other versions, and a plan may write files beside a module's own."""
+    data = DataFolder(stack_folder)
+    inside = data.path.is_relative_to(absolute := os.path.abspath(stack_folder))
+    return stack_folder / data.path.relative_to(absolute) / "modules" if inside else None
+
+
+def files_below(folder: Path, left_out: Collection[Path], patterns: Sequence[str] = ()) -> Iterator[Path]:
+    """Files, links and empty folders. `patterns` are for more names to leave out."""
+    for entry in sorted(folder.iterdir()):
+        if entry in left_out or any(map(entry.match, patterns)):
+            continue
+        if entry.is_dir() and not entry.is_symlink() and any(entry.iterdir()):
+            yield from files_below(entry, left_out, patterns)
+        elif entry.is_symlink() or entry.is_file() or entry.is_dir():
+            yield entry
+
+
+def _refuse_to_overwrite(saved: Path, present: Path, ours: Collection[Path]) -> None:
+    for file in files_below(
+        saved, {saved / each.relative_to(present) for each in ours if present in each.parents}
+    ):
+        target = present / file.relative_to(saved)
+        if os.path.lexists(target) and not _same(file, target):
+            raise WorkflowError(
+                f"{target} is not the file that the plans were made with. Move it away, and the saved one "
+                "takes its place."
+            )
+
+
+def _same(first: Path, second: Path) -> bool:
+    if first.is_symlink() or second.is_symlink():
+        return first.is_symlink() and second.is_symlink() and first.readlink() == second.readlink()
+    return second.is_dir() if first.is_dir() else filecmp.cmp(first, second, shallow=False)
+
+
+def _without_owner(member: tarfile.TarInfo, target: str) -> tarfile.TarInfo:
+    """The `tar` filter keeps every file inside the target. For root it would keep the other job's user."""
+    return tarfile.tar_filter(member, target).replace(uid=None, gid=None, uname=None, gname=None)  # type: ignore[arg-type]
+
+
+def _checksum(file: Path) -> str:
+    checksum = hashlib.sha256()
+    with file.open("rb") as stream:
+        while piece := stream.read(1 << 20):
+            checksum.update(piece)
+    return checksum.hexdigest()

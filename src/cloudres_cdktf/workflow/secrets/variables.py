@@ -1,0 +1,72 @@
+"""What a stack's secret variables may be set to. An error can quote one before any plan tells us."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hcl.source import parse_expression, parse_file, syntax
+from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
+from cloudres_cdktf.workflow.model.options import Options
+from cloudres_cdktf.workflow.model.stacks import Stack, variables
+
+_LOADED_UNASKED = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
+
+
+def secret_values(options: Options, stack: Stack) -> list[Any]:
+    names = variables(stack, "sensitive") | variables(stack, "ephemeral")
+    return list(_values(names, options, stack)) if names else []
+
+
+def _values(names: Collection[str], options: Options, stack: Stack) -> Iterator[Any]:
+    yield from (
+        block.body.get("default")
+        for block in blocks(stack.configuration, "variable")
+        if block.labels[0] in names
+    )
+    passed = [*flags_for("plan", os.environ), *flags(list(options.terraform_arguments))]
+    assignments = [
+        *((name, os.environ.get(f"TF_VAR_{name}", "")) for name in names),
+        *options.variables.items(),
+        *(flag.value.partition("=")[::2] for flag in passed if flag.name == "-var" and flag.value),
+    ]
+    for name, text in assignments:
+        if name in names:
+            yield text
+            with suppress(CloudresError):  # A list or a map is written as an expression.
+                yield from (
+                    _literals(parse_expression(text, name)) if text.lstrip().startswith(("[", "{")) else ()
+                )
+    files = [
+        *options.var_files,
+        *(stack.directory / flag.value for flag in passed if flag.name == "-var-file" and flag.value),
+        *(file for pattern in _LOADED_UNASKED for file in stack.directory.glob(pattern)),
+    ]
+    for file in files:
+        # Terraform reports a broken file better than we could.
+        with suppress(CloudresError, OSError, ValueError, TypeError):
+            yield from _in_file(file, names)
+
+
+def _in_file(file: Path, names: Collection[str]) -> Iterator[Any]:
+    if file.suffix == ".json":
+        yield from (value for name, value in dict(json.loads(file.read_bytes())).items() if name in names)
+        return
+    for name, argument in parse_file(file).attributes.items():
+        yield from _literals(argument.value) if name in names else ()
+
+
+def _literals(node: syntax.Node) -> Iterator[str]:
+    """The text and numbers that an expression is made of, without the keys of its objects."""
+    if isinstance(node, syntax.Literal):
+        yield node.span.text
+    elif isinstance(node, syntax.Template):
+        yield from (piece for piece in node.parts if isinstance(piece, str))
+    for child in [node.value] if isinstance(node, syntax.CollectionItem) else node.children:
+        yield from _literals(child)

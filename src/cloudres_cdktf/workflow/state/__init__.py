@@ -1,0 +1,1 @@
+"""Where each state is, and what is recorded about it."""
