@@ -5,7 +5,7 @@ Names load on first use, since that fixes the core, and may start Node.
 
 from importlib import import_module as _import_module
 
-from cloudres_cdktf.collector import loading_code as _loading_code
+from cloudres_cdktf.common.collector import loading_code as _loading_code
 
 _KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
 _MODULES = {

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cloudres_cdktf.project import ModuleEntry, Project, ProjectError, ProviderEntry
+from cloudres_cdktf.config.project import ModuleEntry, Project, ProjectError, ProviderEntry
 from synth_tests.support.apps import cloudres
 
 SETTINGS = {"app": "python café.py", "context": {"région": "ouest"}, "terraformProviders": ["random@~> 3.6"]}

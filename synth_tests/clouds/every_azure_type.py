@@ -13,8 +13,8 @@ from importlib import import_module
 from pathlib import Path
 
 from cloudres_cdktf import TerraformOutput, TerraformStack, Testing
-from cloudres_cdktf.azure.arm.api import SCOPE_IDS
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
+from cloudres_cdktf.schema.arm_api import SCOPE_IDS
 from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.clouds.arm_checker import UNKNOWN, Checker, Filler
 

@@ -27,7 +27,7 @@ from cloudres_cdktf.azure.arm.outputs import ArmObject
 from cloudres_cdktf.azure.arm.resource import ArmResource
 from cloudres_cdktf.azure.cloud_hsm_cluster import CloudHsmCluster
 from cloudres_cdktf.codegen.azure import names
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
 from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.clouds.arm import CLUSTER_ID, GROUP_ID, SUBSCRIPTION

@@ -1,7 +1,7 @@
 import pytest
 
-from cloudres_cdktf.bindings.rules import broken_rules, rules_for
 from cloudres_cdktf.config.unknown import PartlyKnownMap, Unknown
+from cloudres_cdktf.schema.rules import broken_rules, rules_for
 
 UNKNOWN = Unknown("any")
 NBG = {"location": "nbg1"}

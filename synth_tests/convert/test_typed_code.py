@@ -7,8 +7,8 @@ import re
 import pytest
 
 from cloudres_cdktf.codegen import generate_module
-from cloudres_cdktf.hcl.source import NotConstantError, constant, parse_file, syntax
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.config.project import Project
+from cloudres_cdktf.hcl_syntax import NotConstantError, constant, parse_file, syntax
 from cloudres_cdktf.schema.model import Body
 from synth_tests.codegen.checkers import assert_lints_and_types
 from synth_tests.convert.conversions import (

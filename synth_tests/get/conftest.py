@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from cloudres_cdktf.codegen import read_declaration
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.fetch import Options, get_bindings
-from cloudres_cdktf.project import Project
 from synth_tests.support.apps import cloudres, read_tree
 from synth_tests.support.standin import StandIn
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import package_provider, stale_bindings
-from cloudres_cdktf.project import Project
 from synth_tests.codegen import checkers
 from synth_tests.support.apps import cloudres
 from synth_tests.support.bindings import once

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from cloudres_cdktf.config.project import ModuleEntry
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.packages import module_package
-from cloudres_cdktf.project import ModuleEntry
 from synth_tests.support.apps import read_tree, run_app, stack_folder
 from synth_tests.support.processes import run
 from synth_tests.support.terraform import Terraform

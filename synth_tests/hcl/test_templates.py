@@ -2,7 +2,7 @@ import pytest
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.expressions import inline_expression, quote
-from cloudres_cdktf.hcl.templates import code_spans, protect
+from cloudres_cdktf.hcl_syntax.templates import code_spans, protect
 from synth_tests.support.formats import outcome, planned_outputs
 from synth_tests.support.terraform import Terraform
 

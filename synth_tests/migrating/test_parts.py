@@ -8,8 +8,8 @@ from cloudres_cdktf.adopt.migrating.comparing import mismatches
 from cloudres_cdktf.adopt.migrating.imports import rewrite
 from cloudres_cdktf.adopt.migrating.sources import own_files
 from cloudres_cdktf.adopt.migrating.writing import FileEdit, write_all
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.project import Project
 from synth_tests.support.apps import read_tree
 
 AWS = "cdktf_cdktf_provider_aws"

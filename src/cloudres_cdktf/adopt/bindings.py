@@ -9,12 +9,12 @@ from pathlib import Path
 import attrs
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.azure.arm.declaration import ArmDeclaration
 from cloudres_cdktf.codegen import HEADER, ProviderBindings, package_name, read_declaration
 from cloudres_cdktf.codegen.azure.names import package_of
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.installed import installed_bindings, is_forwarder
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.schema.arm_declaration import ArmDeclaration
 from cloudres_cdktf.schema.declaration import Declaration, Member
 from cloudres_cdktf.schema.model import Body, ElementKind, ProviderModel
 from cloudres_cdktf.terraform.requirements import canonical_source

@@ -10,9 +10,9 @@ from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.printer import Printer
+from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.files import replace_text
-from cloudres_cdktf.project import Project
 
 
 def names_read(groups: Sequence[Sequence[py.Statement]]) -> set[str]:

@@ -8,6 +8,8 @@ from typing import Any
 from cloudres_cdktf.bindings.block_copies import blocks_from
 from cloudres_cdktf.bindings.requests import check_request, variant_for
 from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.common.patterns import lazy_pattern
+from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.callers import warn_deprecated
 from cloudres_cdktf.expressions.capture import (
@@ -25,9 +27,7 @@ from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.expressions.loops import Comprehension, Dynamic, Series
 from cloudres_cdktf.expressions.references import type_of
 from cloudres_cdktf.hosts import host, tokens
-from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
-from cloudres_cdktf.suggestions import suggestion
 
 _PYTHON_TYPES = {"string": str, "number": float, "bool": bool}
 _SPELLED = {"number": lazy_pattern(r"-?[0-9]+(\.[0-9]+)?"), "bool": lazy_pattern("true|false")}

@@ -10,13 +10,13 @@ from cloudres_cdktf.bindings.helpers import reference_to_field
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.bindings.structs import present
+from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.expressions import ListRef, MapRef, NumberRef, Ref, StringRef
 from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.expressions.expressions import Expression, member_of, step
 from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.schema.declaration import Member
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body, Type
-from cloudres_cdktf.suggestions import closest
 
 Read = TypeVar("Read")
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.expressions import derive, is_known, typed
 from cloudres_cdktf.expressions.capture import Problem, capture, copy_list, copy_map, lift
 from cloudres_cdktf.expressions.fields import Fields, Structured
@@ -13,7 +14,6 @@ from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.expressions.portable import BlockSource
 from cloudres_cdktf.expressions.references import type_of
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Type
-from cloudres_cdktf.suggestions import suggestion
 
 _SCALARS = ("string", "number", "bool")
 

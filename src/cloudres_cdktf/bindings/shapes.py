@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
-from cloudres_cdktf.patterns import lazy_pattern
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
 from cloudres_cdktf.schema.model import Body, Type
 

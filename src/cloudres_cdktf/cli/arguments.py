@@ -10,7 +10,7 @@ import click
 
 from cloudres_cdktf import workflow
 from cloudres_cdktf.cli.display import Display, ResultForm
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.workflow.app.session import open_project
 
 Command = TypeVar("Command", bound=Callable[..., Any])

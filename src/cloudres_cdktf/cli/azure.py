@@ -11,8 +11,8 @@ import click
 
 from cloudres_cdktf.cli.get import progress_display, report, require_python
 from cloudres_cdktf.codegen.case import class_name
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.fetch import add_azure_types, list_azure_types
-from cloudres_cdktf.project import Project
 
 _MOST_SHOWN = 10
 

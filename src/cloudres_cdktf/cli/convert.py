@@ -11,10 +11,10 @@ import click
 
 from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.convert import STANDARD_INPUT, Document, Origin, convert, is_whole, read_documents
+from cloudres_cdktf.config.project import ModuleEntry, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import get_bindings
-from cloudres_cdktf.hcl.source.reading import MAX_BYTES, decode
-from cloudres_cdktf.project import ModuleEntry, Project
+from cloudres_cdktf.hcl_syntax.reading import MAX_BYTES, decode
 
 _STACK_NAME = re.compile(r"\w[\w-]*", re.ASCII)
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import click
 
+from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import Options, Outcome, get_bindings
-from cloudres_cdktf.project import PIN_FILE, Project
 
 
 @click.command("get")

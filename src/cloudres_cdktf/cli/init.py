@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from cloudres_cdktf.project import CORES
+from cloudres_cdktf.config.project import CORES
 from cloudres_cdktf.workflow.actions.scaffold import Tool, create_project
 
 _SET_UP = {

@@ -33,7 +33,7 @@ def run() -> None:
 def _synthesize() -> None:
     try:
         from cloudres_cdktf.cli.synthesizing import synthesize
-        from cloudres_cdktf.project import Project
+        from cloudres_cdktf.config.project import Project
 
         result = synthesize(Project.find(), None, _show, hcl=False)
         print(result.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding), flush=True)

@@ -10,8 +10,8 @@ import click
 
 from cloudres_cdktf.cli import arguments, upgrade_text
 from cloudres_cdktf.cli.get import progress_display, report, require_python
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.fetch import add_providers, list_providers, package_provider
-from cloudres_cdktf.project import Project
 
 
 @click.group("provider")

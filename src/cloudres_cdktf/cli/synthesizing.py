@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.workflow.app.session import open_session
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import Any
 from cloudres_cdktf.config.blocks import COMMENT, dynamic_blocks
 from cloudres_cdktf.config.evaluation import Unevaluated, decoded, evaluated
 from cloudres_cdktf.config.unknown import PartlyKnownMap, ReadOnlyDict, ReadOnlyList, Unknown
-from cloudres_cdktf.hcl.source.constants import number_text
+from cloudres_cdktf.hcl_syntax.constants import number_text
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 
 _BOOLS = {"true": True, "1": True, "false": False, "0": False}

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from cloudres_cdktf.hcl.source import SourceError, parse_template, syntax
-from cloudres_cdktf.hcl.templates import escaped
+from cloudres_cdktf.hcl_syntax import SourceError, parse_template, syntax
+from cloudres_cdktf.hcl_syntax.templates import escaped
 
 _LONGEST_INTEGER = 200
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.config.blocks import COMMENT, blocks, objects
-from cloudres_cdktf.patterns import lazy_pattern
 
 CROSS_STACK_OUTPUT = "cross-stack-output-"
 CROSS_STACK_INPUT = "cross-stack-reference-input-"
@@ -93,7 +93,9 @@ def names_in(template: str) -> Iterator[tuple[int, tuple[str, ...]]]:
 
 
 def _code_spans(template: str) -> Iterable[tuple[int, int]]:
-    from cloudres_cdktf.hcl.templates import code_spans  # A synthesis without links does without the parser.
+    from cloudres_cdktf.hcl_syntax.templates import (
+        code_spans,  # A synthesis without links does without the parser.
+    )
 
     return code_spans(template)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import parse_file, read_text, syntax
+from cloudres_cdktf.hcl_syntax import parse_file, read_text, syntax
 
 _CONFIGURATION = re.compile(r"[^.].*\.(?:tf|tofu)(?:\.json)?", re.S)
 _OVERRIDE = re.compile(r"(?:^|_)override\.(?:tf|tofu)(?:\.json)?$")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import SynthError
-from cloudres_cdktf.patterns import lazy_pattern
 
 Ids = tuple[str, ...]
 """A construct's path below its stack."""

@@ -12,8 +12,8 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.config.blocks import objects
-from cloudres_cdktf.patterns import lazy_pattern
 
 DEFAULT_WORKSPACE = "default"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import SourceError, parse_expression, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, parse_expression, syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body, Field, Type
 
 _KEYWORD_TYPES = {

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions import expressions, typed
 from cloudres_cdktf.expressions.callers import warn
@@ -31,7 +32,6 @@ from cloudres_cdktf.expressions.expressions import (
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 _MEANT_AS_EXPRESSION = lazy_pattern(r"\$\{\s*(var|local|module|data|each|count|path|terraform|self)\.")

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hcl.expressions import inline_expression, quote
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.reports import OMITTED
-from cloudres_cdktf.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from cloudres_cdktf.expressions.render import Renderer

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, overload
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.calls import call
@@ -13,7 +14,6 @@ from cloudres_cdktf.expressions.collections import ListRef, MapRef
 from cloudres_cdktf.expressions.expressions import Code, Expression, Formula, Symbolic, uses_of
 from cloudres_cdktf.expressions.loops import Comprehension, Loop, loop_over
 from cloudres_cdktf.expressions.references import Reference, type_of
-from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import DYNAMIC, Type
 
 if TYPE_CHECKING:

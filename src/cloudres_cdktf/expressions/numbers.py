@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any, NoReturn
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import capture_argument
 from cloudres_cdktf.expressions.expressions import Expression, Formula, Interpolation
 from cloudres_cdktf.expressions.references import Reference, refuse, type_of
-from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import NUMBER, STRING
 
 _FORMAT = lazy_pattern(r"(?P<align>[<>]?)(?P<rest>\+?0?\d*(?:[dxXob]|(?:\.\d+)?f))")

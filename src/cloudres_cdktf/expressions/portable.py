@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.expressions.expressions import (
     NULL,
     Expression,
@@ -13,9 +14,8 @@ from cloudres_cdktf.expressions.expressions import (
     Value,
 )
 from cloudres_cdktf.expressions.fields import Fields
-from cloudres_cdktf.hcl.templates import protect
+from cloudres_cdktf.hcl_syntax.templates import protect
 from cloudres_cdktf.hosts import tokens
-from cloudres_cdktf.patterns import lazy_pattern
 
 # The core joins tokens to text without knowing Terraform's template syntax.
 _NEEDS_CARE = lazy_pattern(tokens.TEMPLATE_START.pattern + r"|\$\$\{TfToken|\r(?!\n)|\A\ufeff")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any, NoReturn, TypeVar
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import InputError, UnknownValueError
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import blaming, capture, capture_argument, lift
@@ -21,7 +22,6 @@ from cloudres_cdktf.expressions.expressions import (
 )
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 SomeReference = TypeVar("SomeReference", bound="Reference")

@@ -21,7 +21,7 @@ from cloudres_cdktf.expressions.expressions import (
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.portable import expanded
 from cloudres_cdktf.hcl.expressions import inline_expression
-from cloudres_cdktf.hcl.templates import protect
+from cloudres_cdktf.hcl_syntax.templates import protect
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.reports import OMITTED, Situation
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import capture_argument
 from cloudres_cdktf.expressions.expressions import Expression, Formula, Symbolic, Value, used_once
@@ -17,7 +18,6 @@ from cloudres_cdktf.expressions.references import (
     slice_bounds,
     type_of,
 )
-from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.schema.model import STRING, Type
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from cloudres_cdktf.lazy_names import lazy_names
+from cloudres_cdktf.common.lazy_names import lazy_names
 
 if TYPE_CHECKING:
     from cloudres_cdktf.fetch.azure.type_list import AzureTypeStatus, add_azure_types, list_azure_types

@@ -11,12 +11,12 @@ from importlib.metadata import version as installed_version
 from pathlib import Path
 
 from cloudres_cdktf.codegen import ProviderBindings
+from cloudres_cdktf.config.project import Project, ProviderEntry
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.installed import ENTRY_POINTS
 from cloudres_cdktf.fetch.pinning import pinned_version
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget
-from cloudres_cdktf.project import Project, ProviderEntry
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source
 from cloudres_cdktf.terraform.schemas import load_schema

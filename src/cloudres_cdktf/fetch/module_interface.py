@@ -12,7 +12,7 @@ from cloudres_cdktf.config.blocks import BlockError, blocks
 from cloudres_cdktf.config.module_files import is_override, read_json
 from cloudres_cdktf.config.type_constraints import parse_type, read_type
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import (
+from cloudres_cdktf.hcl_syntax import (
     NotConstantError,
     SourceError,
     constant,

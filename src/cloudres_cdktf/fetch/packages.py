@@ -6,8 +6,8 @@ import keyword
 import re
 import unicodedata
 
+from cloudres_cdktf.config.project import ModuleEntry
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.project import ModuleEntry
 from cloudres_cdktf.terraform.scratch import without_secrets
 
 _REGISTRY_MODULE = re.compile(

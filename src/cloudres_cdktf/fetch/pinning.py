@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.fetch.records import Record, read_records
-from cloudres_cdktf.project import PIN_FILE, Project
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import canonical_source
 

@@ -7,9 +7,9 @@ import tarfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from cloudres_cdktf.config.project import ProviderEntry
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.packages import provider_package
-from cloudres_cdktf.project import ProviderEntry
 from cloudres_cdktf.terraform.requirements import canonical_source
 
 _PREFIXES = ("cdktf_cdktf_provider_", "cdktn_provider_")

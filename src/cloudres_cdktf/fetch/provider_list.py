@@ -7,12 +7,12 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.config.project import Project, ProviderEntry
 from cloudres_cdktf.fetch.installed import app_import_path, installed_bindings
 from cloudres_cdktf.fetch.prebuilt import refuse_other_namespace
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget
 from cloudres_cdktf.fetch.update import FetchOptions, Outcome, stale_reasons, update_bindings
-from cloudres_cdktf.project import Project, ProviderEntry
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import canonical_source
 from cloudres_cdktf.terraform.schemas import load_schema

@@ -10,7 +10,7 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.common.files import replace_text
 
 RECORD_FOLDER = ".cloudres"
 

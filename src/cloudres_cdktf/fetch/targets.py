@@ -12,6 +12,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.codegen import ProviderBindings, generate_module
+from cloudres_cdktf.config.project import ModuleEntry, Project, ProviderEntry
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output, packages
 from cloudres_cdktf.fetch.azure.target import AzureTarget, azure_targets
@@ -19,7 +20,6 @@ from cloudres_cdktf.fetch.installed import InstalledBindings
 from cloudres_cdktf.fetch.modules import downloaded, required_files
 from cloudres_cdktf.fetch.pinning import pinned_version
 from cloudres_cdktf.fetch.records import Record, digest, package_folder
-from cloudres_cdktf.project import ModuleEntry, Project, ProviderEntry
 from cloudres_cdktf.schema.declaration import FORMAT
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.pins import Pins

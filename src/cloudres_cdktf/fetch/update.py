@@ -9,6 +9,7 @@ from pathlib import Path
 
 import attrs
 
+from cloudres_cdktf.config.project import PIN_FILE, Project, ProviderEntry
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output
 from cloudres_cdktf.fetch.installed import installed_bindings
@@ -16,7 +17,6 @@ from cloudres_cdktf.fetch.pinning import pin_records, pinned_version
 from cloudres_cdktf.fetch.placement import Backup, Placement
 from cloudres_cdktf.fetch.records import Record, digest, package_folder, read_records
 from cloudres_cdktf.fetch.targets import Generate, ProviderTarget, Run, Target, project_targets
-from cloudres_cdktf.project import PIN_FILE, Project, ProviderEntry
 from cloudres_cdktf.terraform import Interruption, Terraform
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import canonical_source

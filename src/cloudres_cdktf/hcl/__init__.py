@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from cloudres_cdktf.lazy_names import lazy_names
+from cloudres_cdktf.common.lazy_names import lazy_names
 
 __all__ = ["render"]
 

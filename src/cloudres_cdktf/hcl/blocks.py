@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.config.blocks import COMMENT, BlockError, construct_path, instances
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl import language
@@ -16,7 +17,6 @@ from cloudres_cdktf.hcl.simple_values import simple_expression
 from cloudres_cdktf.hcl.strings import quote
 from cloudres_cdktf.hcl.values import value_code
 from cloudres_cdktf.schema.model import Body
-from cloudres_cdktf.suggestions import closest
 
 Json = Mapping[str, Any]
 Labels = tuple[str, ...]

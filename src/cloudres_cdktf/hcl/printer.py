@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import parse_expression, parse_template, syntax
-from cloudres_cdktf.hcl.source.source import HclSyntaxError
 from cloudres_cdktf.hcl.strings import quote_template
+from cloudres_cdktf.hcl_syntax import parse_expression, parse_template, syntax
+from cloudres_cdktf.hcl_syntax.source import HclSyntaxError
 
 
 class Printed(NamedTuple):

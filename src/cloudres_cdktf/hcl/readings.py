@@ -17,8 +17,8 @@ from cloudres_cdktf.hcl.printer import (
     print_template,
     tuple_of,
 )
-from cloudres_cdktf.hcl.templates import code_spans
 from cloudres_cdktf.hcl.values import value_code
+from cloudres_cdktf.hcl_syntax.templates import code_spans
 
 _KNOWN_EARLY = re.compile(r"\b(?:var|local|path|terraform|tofu)\.")
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import re
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.patterns import lazy_pattern
 
 # Most strings are simple text and plain references, which need neither escapes nor the parser.
 _TEXT = r"[ !#&-\[\]-~]*"

@@ -88,7 +88,7 @@ def schemas_from_terraform(
 ) -> Lookup:
     @functools.cache
     def schema(provider: str) -> Json:
-        from cloudres_cdktf.project import Project
+        from cloudres_cdktf.config.project import Project
         from cloudres_cdktf.terraform.lock_file import read_locks
         from cloudres_cdktf.terraform.pins import Pins
         from cloudres_cdktf.terraform.schemas import Requirement, load_schema

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.templates import escaped
-from cloudres_cdktf.patterns import lazy_pattern
+from cloudres_cdktf.hcl_syntax.templates import escaped
 
 Template = Sequence[str]
 """Plain text at the even positions, the first and last included; `${ }` and `%{ }` sequences between."""

@@ -6,8 +6,8 @@ import re
 import struct
 from bisect import bisect_right
 
-from cloudres_cdktf.hcl.templates import code_spans
-from cloudres_cdktf.patterns import lazy_pattern
+from cloudres_cdktf.common.patterns import lazy_pattern
+from cloudres_cdktf.hcl_syntax.templates import code_spans
 
 KEY = r"\{TfToken\[([A-Za-z0-9_:.-]+\.\d+)\]\}"
 STRING = lazy_pattern(r"\$" + KEY)

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.suggestions import by_likeness
+from cloudres_cdktf.common.suggestions import by_likeness
 
 _MOST_LISTED = 8
 

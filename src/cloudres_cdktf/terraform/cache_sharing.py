@@ -12,8 +12,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from cloudres_cdktf.interruption import Interruption
-from cloudres_cdktf.locking import take_lock
+from cloudres_cdktf.common.interruption import Interruption
+from cloudres_cdktf.common.locking import take_lock
 from cloudres_cdktf.terraform.cli_config import configured_cache, default_cache
 
 KEEP_CACHED = {"TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "true"}

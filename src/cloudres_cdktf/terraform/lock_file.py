@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.terraform.requirements import canonical_source
 
 LOCK_FILE = ".terraform.lock.hcl"

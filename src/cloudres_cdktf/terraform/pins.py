@@ -10,9 +10,9 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.files import replace_text
-from cloudres_cdktf.project import PIN_FILE, Project
 from cloudres_cdktf.terraform.lock_file import LockedProvider, is_proposed, read_locks
 from cloudres_cdktf.terraform.requirements import PUBLIC_REGISTRIES, Requirement, version_order
 

@@ -13,8 +13,8 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.common.interruption import Interruption
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.interruption import Interruption
 from cloudres_cdktf.terraform.cache_sharing import sharing_cache
 from cloudres_cdktf.terraform.cli_arguments import fitted_to
 from cloudres_cdktf.terraform.diagnostics import Diagnostic

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from cloudres_cdktf.common.suggestions import by_likeness
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, LABEL_COUNTS, bare, blocks, instances
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.suggestions import by_likeness
 from cloudres_cdktf.testing.expectations import Expectations
 from cloudres_cdktf.testing.matching import Difference, differences
 from cloudres_cdktf.testing.snapshots import compare_with_file, snapshot_of

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.config.blocks import bare
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions.capture import is_sequence, lift, literal
@@ -13,7 +14,6 @@ from cloudres_cdktf.expressions.expressions import NESTING_LIMIT, Symbolic
 from cloudres_cdktf.expressions.fields import Structured
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import Type
-from cloudres_cdktf.suggestions import suggestion
 from cloudres_cdktf.testing.matching import Containing, Exactly, Presence, TemplateText, child_path
 from cloudres_cdktf.tree.synth.synthesis import resolve
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.config.evaluation import Unevaluated, as_terraform_json, decoded, evaluated
-from cloudres_cdktf.suggestions import closest
 
 LONGEST_VALUE_SHOWN = 200
 

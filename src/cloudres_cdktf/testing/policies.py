@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hosts.core import Construct
-from cloudres_cdktf.suggestions import suggestion
 from cloudres_cdktf.tree.base.places import checked_construct, place_of
 from cloudres_cdktf.tree.policy.policies import Check
 from cloudres_cdktf.tree.policy.violations import PROVIDER_RULES, Violation, violations_in

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, blocks
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.hosts import host
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.tree.base.places import place_of
 from cloudres_cdktf.tree.synth.finishing import as_json
 

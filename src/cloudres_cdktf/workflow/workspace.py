@@ -14,7 +14,7 @@ from typing import IO, Literal
 
 import attrs
 
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.workflow.actions import graph

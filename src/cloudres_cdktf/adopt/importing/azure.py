@@ -10,8 +10,8 @@ import attrs
 
 from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.importing.settings import PlaceholderVariable
-from cloudres_cdktf.azure.arm.api import ResourceApi, group_in
-from cloudres_cdktf.azure.arm.declaration import ArmDeclaration
+from cloudres_cdktf.schema.arm_api import ResourceApi, group_in
+from cloudres_cdktf.schema.arm_declaration import ArmDeclaration
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 
 Keys = tuple[str, ...]

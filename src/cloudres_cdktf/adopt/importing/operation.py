@@ -19,8 +19,8 @@ from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.results import ImportedObject, ImportReport
 from cloudres_cdktf.adopt.importing.source import ImportEntry, SourceWriter
 from cloudres_cdktf.adopt.importing.wanted import Wanted, bind, marked_in
-from cloudres_cdktf.bindings.rules import Doubt
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.schema.rules import Doubt
 from cloudres_cdktf.workflow import Options, Stack, Workspace
 from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
 from cloudres_cdktf.workflow.model.options import check

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.hcl.templates import code_spans, protect
+from cloudres_cdktf.hcl_syntax.templates import code_spans, protect
 
 _STARTS_CODE = re.compile(r"([$%])\{")
 _ESCAPED = re.compile(r"\$(\$\{)|%(%\{)")

@@ -10,9 +10,9 @@ import attrs
 
 from cloudres_cdktf.adopt.bindings import Bindings, GeneratedModule, Package
 from cloudres_cdktf.adopt.importing.results import FailedObject
+from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.config.blocks import required_provider
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.suggestions import closest
 from cloudres_cdktf.workflow.model.stacks import Stack, import_target, imports_without_resource
 
 _PLAIN_ADDRESS = re.compile(r"([\w-]+)\.([\w-]+)")

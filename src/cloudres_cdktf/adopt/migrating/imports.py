@@ -12,9 +12,9 @@ import libcst as cst
 from libcst import matchers
 from libcst.helpers import get_full_name_for_node
 
+from cloudres_cdktf.config.core_choice import JSII_CORES
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.prebuilt import PREBUILT_PACKAGE
-from cloudres_cdktf.hosts.choice import JSII_CORES
 
 PACKAGE = "cloudres_cdktf"
 

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from cloudres_cdktf.config.links import plain_references
-from cloudres_cdktf.hcl.source import SourceError, parse_template, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, parse_template, syntax
 
 Scope = tuple[str, ...]
 """The variables of the loops around an expression. Their names do not matter, only their positions."""

@@ -20,9 +20,9 @@ from cloudres_cdktf.adopt.migrating.imports import PACKAGE
 from cloudres_cdktf.adopt.migrating.results import MigrationReport, RefusedInput, ValueDifference, source_line
 from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun, manifest_version
 from cloudres_cdktf.adopt.migrating.writing import write_all
+from cloudres_cdktf.config.core_choice import JSII_CORES
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hosts.choice import JSII_CORES
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow.app.locks import OutputLock, has_been_locked
 
 _MOST_NAMED = 5

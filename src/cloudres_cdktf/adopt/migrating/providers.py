@@ -13,6 +13,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.adopt.migrating.writing import FileEdit, FolderCopy, edit_towards
+from cloudres_cdktf.config.project import PIN_FILE, Project, ProviderEntry
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import cdktf_output
 from cloudres_cdktf.fetch.packages import provider_package
@@ -21,7 +22,6 @@ from cloudres_cdktf.fetch.provider_list import with_constraint
 from cloudres_cdktf.fetch.records import RECORD_FOLDER, package_folder
 from cloudres_cdktf.fetch.targets import ProviderTarget
 from cloudres_cdktf.fetch.update import FetchOptions, update_bindings
-from cloudres_cdktf.project import PIN_FILE, Project, ProviderEntry
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source

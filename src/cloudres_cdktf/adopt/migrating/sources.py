@@ -8,9 +8,9 @@ from pathlib import Path
 
 from cloudres_cdktf.adopt.migrating.results import SourceLine, source_line
 from cloudres_cdktf.config.outdir import CDKTF_FILE
+from cloudres_cdktf.config.project import FILE_NAME, Project
 from cloudres_cdktf.fetch.cdktf_output import is_jsii_package
 from cloudres_cdktf.fetch.records import package_folder, read_records
-from cloudres_cdktf.project import FILE_NAME, Project
 
 _NOT_OURS = {"node_modules", "__pycache__", "site-packages", "cdktf.out"}
 _HIDDEN_AND_OURS = {".github", ".gitlab", ".circleci", ".buildkite", ".ci", ".gen"}

@@ -17,8 +17,8 @@ from cloudres_cdktf.adopt.migrating import probe
 from cloudres_cdktf.adopt.migrating.assets import AssetFile, read_assets
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import MANIFEST, read_object
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError, SynthError
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow.app.synthesis import synthesize
 from cloudres_cdktf.workflow.model.stacks import Stack, StackConstruct
 

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from cloudres_cdktf.common.files import replace_bytes
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.files import replace_bytes
 from cloudres_cdktf.terraform import Interruption
 
 _BACKUPS = ".cloudres/before-migration"

@@ -7,12 +7,12 @@ from typing import Any
 from cloudres_cdktf.azure.arm import inputs
 from cloudres_cdktf.azure.arm.binding import ArmBinding
 from cloudres_cdktf.azure.arm.bodies import as_sent, split_secrets
-from cloudres_cdktf.azure.arm.declaration import ArmAction
 from cloudres_cdktf.azure.arm.exports import Exporting, fixed_exports
 from cloudres_cdktf.expressions import derive
 from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.providers.azapi.data_azapi_resource_action import DataAzapiResourceAction
 from cloudres_cdktf.providers.azapi.resource_action import ResourceAction
+from cloudres_cdktf.schema.arm_declaration import ArmAction
 from cloudres_cdktf.schema.model import DYNAMIC
 from cloudres_cdktf.tree.base.places import path_for
 

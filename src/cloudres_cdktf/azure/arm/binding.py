@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from cloudres_cdktf.azure.arm.declaration import ArmDeclaration
 from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.schema.arm_declaration import ArmDeclaration
 
 
 class ArmBinding(Binding):

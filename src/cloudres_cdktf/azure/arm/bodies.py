@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from cloudres_cdktf.azure.arm.declaration import ArmDeclaration
 from cloudres_cdktf.bindings.checks import is_null
 from cloudres_cdktf.expressions.capture import map_text
 from cloudres_cdktf.expressions.expressions import Formula, Symbolic
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.loops import Comprehension
+from cloudres_cdktf.schema.arm_declaration import ArmDeclaration
 from cloudres_cdktf.schema.model import Type
 
 

@@ -12,13 +12,13 @@ from cloudres_cdktf import Construct
 from cloudres_cdktf.azure.arm import common
 from cloudres_cdktf.azure.arm.actions import ArmRead, ArmRun, perform
 from cloudres_cdktf.azure.arm.binding import ArmBinding
-from cloudres_cdktf.azure.arm.declaration import IDENTITY_NAMES, ArmAction
 from cloudres_cdktf.azure.arm.lookup import ArmLookup, lookup_keywords
 from cloudres_cdktf.azure.arm.outputs import ArmObject, ArmProperty
 from cloudres_cdktf.azure.arm.resource import ArmResource, other_keywords
 from cloudres_cdktf.bindings.structs import make_struct
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.schema.arm_declaration import IDENTITY_NAMES, ArmAction
 from cloudres_cdktf.schema.model import Body
 
 _SECRET_EXPORTS = {

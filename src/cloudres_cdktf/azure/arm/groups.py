@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from cloudres_cdktf import Construct
-from cloudres_cdktf.azure.arm.api import GROUP_TYPE, group_in
 from cloudres_cdktf.expressions import StringRef, is_known
 from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.expressions.expressions import Attribute, by_token
@@ -20,6 +19,7 @@ from cloudres_cdktf.hosts import tokens
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.data_azapi_client_config import DataAzapiClientConfig
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
+from cloudres_cdktf.schema.arm_api import GROUP_TYPE, group_in
 from cloudres_cdktf.tree.base.places import stack_of
 from cloudres_cdktf.tree.elements.named_values import TerraformLocal
 from cloudres_cdktf.tree.synth.synthesis import resolve

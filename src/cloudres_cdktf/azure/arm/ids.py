@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from cloudres_cdktf.azure.arm.api import ResourceApi, ResourceId, parse_id
 from cloudres_cdktf.expressions import derive, is_known
 from cloudres_cdktf.expressions.capture import Problem
+from cloudres_cdktf.schema.arm_api import ResourceApi, ResourceId, parse_id
 from cloudres_cdktf.schema.model import STRING
 
 _VERSION_QUERY = "?api-version="

@@ -9,20 +9,20 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.azure.arm.api import ResourceApi
 from cloudres_cdktf.azure.arm.common import ManagedServiceIdentityType
 from cloudres_cdktf.bindings.checks import check, check_fields, is_null
 from cloudres_cdktf.bindings.requests import variant_for
 from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.expressions import derive, is_known
 from cloudres_cdktf.expressions.callers import caller
 from cloudres_cdktf.expressions.capture import Problem, lift
 from cloudres_cdktf.expressions.expressions import Symbolic
 from cloudres_cdktf.expressions.fields import Fields
+from cloudres_cdktf.schema.arm_api import ResourceApi
 from cloudres_cdktf.schema.declaration import FORMAT
 from cloudres_cdktf.schema.limits import Limits
 from cloudres_cdktf.schema.model import STRING, Body, Type
-from cloudres_cdktf.suggestions import suggestion
 
 META_KEYWORDS = ("count", "depends_on", "for_each", "lifecycle", "provider", "timeouts", "retry")
 _IDENTITY_TYPES = Limits(tuple(map(str, ManagedServiceIdentityType)))

@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 from cloudres_cdktf import Construct
 from cloudres_cdktf.azure.arm import ids, inputs
-from cloudres_cdktf.azure.arm.api import ResourceApi
 from cloudres_cdktf.azure.arm.binding import ArmBinding
 from cloudres_cdktf.azure.arm.exports import Exporting, Spot, fixed_exports
 from cloudres_cdktf.azure.arm.parents import find_parent, parent_keywords
@@ -14,6 +13,7 @@ from cloudres_cdktf.expressions import StringRef
 from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.expressions.expressions import Formula, step
 from cloudres_cdktf.providers.azapi.data_azapi_resource import DataAzapiResource
+from cloudres_cdktf.schema.arm_api import ResourceApi
 from cloudres_cdktf.schema.model import Field
 from cloudres_cdktf.tree.base.places import path_for
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from cloudres_cdktf import Construct
-from cloudres_cdktf.azure.arm.api import SCOPE_IDS, ResourceApi, group_in
 from cloudres_cdktf.azure.arm.groups import Group, arm_type_of, is_group, subscription_id
 from cloudres_cdktf.bindings.checks import check, is_null
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.expressions import is_known
 from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.schema.arm_api import SCOPE_IDS, ResourceApi, group_in
 from cloudres_cdktf.schema.model import STRING
 from cloudres_cdktf.tree.base.places import stack_of
 

@@ -9,18 +9,18 @@ from typing_extensions import Self
 
 from cloudres_cdktf import Construct
 from cloudres_cdktf.azure.arm import ids, inputs
-from cloudres_cdktf.azure.arm.api import HASH_LENGTH, NameForm, ResourceApi, ResourceId
 from cloudres_cdktf.azure.arm.bodies import split_secrets
 from cloudres_cdktf.azure.arm.groups import Group
 from cloudres_cdktf.azure.arm.lookup import ArmOutputs
 from cloudres_cdktf.azure.arm.parents import find_parent, parent_keywords
-from cloudres_cdktf.bindings.rules import Rule
 from cloudres_cdktf.expressions import derive, is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.resource import Resource
+from cloudres_cdktf.schema.arm_api import HASH_LENGTH, NameForm, ResourceApi, ResourceId
 from cloudres_cdktf.schema.model import STRING
+from cloudres_cdktf.schema.rules import Rule
 from cloudres_cdktf.tree.base.places import path_for, place_of
 from cloudres_cdktf.tree.elements.configured import WRITE_ONLY_SINCE
 from cloudres_cdktf.tree.elements.resources import RESOURCE_ONLY

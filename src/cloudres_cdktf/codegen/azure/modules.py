@@ -7,7 +7,6 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.azure.arm.declaration import IDENTITY_NAMES, ArmDeclaration
 from cloudres_cdktf.codegen.azure.names import IN_RESOURCE, member_name
 from cloudres_cdktf.codegen.azure.resources import ResourceModel, Tailoring, reachable
 from cloudres_cdktf.codegen.azure.stubs import ArmStubWriter
@@ -15,6 +14,7 @@ from cloudres_cdktf.codegen.case import claim, class_name, pascal
 from cloudres_cdktf.codegen.literals import RowWriter
 from cloudres_cdktf.codegen.packages import File
 from cloudres_cdktf.codegen.source import module_source
+from cloudres_cdktf.schema.arm_declaration import IDENTITY_NAMES, ArmDeclaration
 from cloudres_cdktf.schema.declaration import FORMAT, Member
 from cloudres_cdktf.schema.limits import Limits
 from cloudres_cdktf.schema.model import Body, Type

@@ -8,9 +8,9 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.azure.arm.api import HASH_LENGTH, SCOPE_IDS, STEM_ROOM, NameForm
 from cloudres_cdktf.codegen.azure.names import IN_ACTION, IN_RESOURCE
 from cloudres_cdktf.codegen.azure.reader import REQUIRED, Definition, Role, TypeReader, plain_text
+from cloudres_cdktf.schema.arm_api import HASH_LENGTH, SCOPE_IDS, STEM_ROOM, NameForm
 from cloudres_cdktf.schema.limits import Limits
 from cloudres_cdktf.schema.model import STRING, Body, Field
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from cloudres_cdktf.azure.arm.declaration import IDENTITY_NAMES, ArmAction, ArmDeclaration
 from cloudres_cdktf.codegen.docstrings import describe, docstring, plain
 from cloudres_cdktf.codegen.hints import ANY, IMPORTS, Hints
 from cloudres_cdktf.codegen.source import HEADER, quote
@@ -18,6 +17,7 @@ from cloudres_cdktf.codegen.stubs import (
     method_lines,
     property_lines,
 )
+from cloudres_cdktf.schema.arm_declaration import IDENTITY_NAMES, ArmAction, ArmDeclaration
 from cloudres_cdktf.schema.limits import Limits
 from cloudres_cdktf.schema.model import Body, Type
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import attrs
 
 from cloudres_cdktf.codegen.azure.names import module_names, package_of
+from cloudres_cdktf.common.suggestions import closest
+from cloudres_cdktf.config.project import AZURE_ENTRY
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.azure.definitions import DefinitionFiles
-from cloudres_cdktf.project import AZURE_ENTRY
-from cloudres_cdktf.suggestions import closest
 
 _REFERENCE = re.compile(r"((?:\w[^/\\:#]*/)*\w[^/\\:#]*)#/(\d+)", re.ASCII)
 _STABLE = re.compile(r"[\d.-]+")

@@ -16,10 +16,10 @@ from cloudres_cdktf.codegen.azure.names import package_of
 from cloudres_cdktf.codegen.azure.resources import ResourceModel, Tailoring
 from cloudres_cdktf.codegen.packages import File
 from cloudres_cdktf.codegen.source import package_source
+from cloudres_cdktf.config.project import AzureEntry
 from cloudres_cdktf.fetch.azure.definitions import DefinitionFiles
 from cloudres_cdktf.fetch.azure.index import DefinitionPlace, TypeIndex
 from cloudres_cdktf.fetch.records import Record, package_folder
-from cloudres_cdktf.project import AzureEntry
 
 if TYPE_CHECKING:
     from cloudres_cdktf.fetch.targets import Generate, Generated, ProviderTarget, Run

@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from cloudres_cdktf.codegen.azure.names import package_of
+from cloudres_cdktf.config.project import AzureEntry, Project
 from cloudres_cdktf.fetch.azure.index import IndexedType, TypeIndex
 from cloudres_cdktf.fetch.azure.target import AzureSource
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget, Run
 from cloudres_cdktf.fetch.update import FetchOptions, Outcome, get_bindings
-from cloudres_cdktf.project import AzureEntry, Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.pins import Pins
 

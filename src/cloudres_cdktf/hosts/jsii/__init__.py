@@ -13,9 +13,9 @@ import jsii
 from constructs import Construct
 from jsii import JSIIAbstractClass as Meta
 
+from cloudres_cdktf.config.core_choice import JSII_CORES
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import tokens
-from cloudres_cdktf.hosts.choice import JSII_CORES
 from cloudres_cdktf.hosts.jsii import kernel, wire
 from cloudres_cdktf.hosts.jsii.sendables import Sendable, SendableDynamic, SendableStruct
 from cloudres_cdktf.hosts.jsii.shells import adopt, declare, declare_plain, join

@@ -10,8 +10,8 @@ import sys
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from cloudres_cdktf.config.core_choice import JSII_CORES, has_node
 from cloudres_cdktf.errors import NODE_MISSING, CloudresError
-from cloudres_cdktf.hosts.choice import JSII_CORES, has_node
 from cloudres_cdktf.hosts.chosen import CHOICE
 
 __all__ = ["core"]

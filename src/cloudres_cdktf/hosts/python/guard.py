@@ -5,8 +5,8 @@ from __future__ import annotations
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any, NoReturn
 
+from cloudres_cdktf.config.core_choice import JSII_CORES
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hosts.choice import JSII_CORES
 from cloudres_cdktf.hosts.chosen import CHOICE
 
 

@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from cloudres_cdktf.bindings.rules import Doubt, Rule
 from cloudres_cdktf.config.unknown import Unknown
+from cloudres_cdktf.schema.rules import Doubt, Rule
 
 Values = Mapping[str, Any]
 

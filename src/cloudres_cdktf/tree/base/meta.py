@@ -8,6 +8,7 @@ from typing import Any
 
 from cloudres_cdktf.bindings.checks import check_field, conforms
 from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.expressions.capture import Problem, capture, copy_list, is_sequence
 from cloudres_cdktf.expressions.expressions import Address, Symbolic
 from cloudres_cdktf.expressions.fields import Fields
@@ -15,7 +16,6 @@ from cloudres_cdktf.expressions.iterators import check_count, check_instance_key
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.hosts.struct_table import fields_of
-from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.tree.base.dependencies import Dependency
 
 _INTERPOLATION = lazy_pattern(r"\$\{(?!TfToken\[)(.*)\}", re.DOTALL)

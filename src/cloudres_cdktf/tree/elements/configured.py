@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from cloudres_cdktf.bindings.checks import check_fields
 from cloudres_cdktf.bindings.holders import BodyHolder
-from cloudres_cdktf.bindings.rules import Doubt, Rule, broken_rules, rules_for
 from cloudres_cdktf.bindings.slots import Slot
+from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions.callers import warn_deprecated
 from cloudres_cdktf.expressions.capture import Problem, blaming
@@ -17,7 +17,7 @@ from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.iterators import refuse_other_iterators
 from cloudres_cdktf.expressions.loops import Dynamic, Series
 from cloudres_cdktf.hosts.core import Construct
-from cloudres_cdktf.suggestions import suggestion
+from cloudres_cdktf.schema.rules import Doubt, Rule, broken_rules, rules_for
 from cloudres_cdktf.tree.base.element import TerraformElement
 from cloudres_cdktf.tree.base.places import check_position, path_for
 from cloudres_cdktf.tree.base.sites import renderer_for

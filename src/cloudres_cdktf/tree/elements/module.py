@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Union
 
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions import ListRef, NumberRef, Ref, is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture, copy_list, is_sequence
@@ -15,7 +16,6 @@ from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.expressions.portable import as_plain_token
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, Type
 from cloudres_cdktf.tree.base import meta
 from cloudres_cdktf.tree.base.places import path_for

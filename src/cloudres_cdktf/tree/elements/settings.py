@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.expressions.capture import Problem, capture_loosely, lift, snake_case
 from cloudres_cdktf.expressions.expressions import Symbolic
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.struct_table import STRUCT_NAMES, fields_of
-from cloudres_cdktf.suggestions import suggestion
 from cloudres_cdktf.tree.base.meta import expect
 
 _ANNOTATIONS: dict[str, tuple[Any, str]] = {

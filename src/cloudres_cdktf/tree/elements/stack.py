@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.config.naming import logical_id, short_hash
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.capture import blaming, capture_loosely
@@ -13,7 +14,6 @@ from cloudres_cdktf.expressions.portable import encode
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import node_id
-from cloudres_cdktf.patterns import lazy_pattern
 from cloudres_cdktf.tree.base.assembly import Assembly, elements_of
 from cloudres_cdktf.tree.base.element import identities_of
 from cloudres_cdktf.tree.base.overrides import Overrides, with_override, without_removals

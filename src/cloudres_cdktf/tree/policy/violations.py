@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cloudres_cdktf.bindings.rules import Doubt, broken_rules
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.errors import InputError, SynthError, UnknownValueError
 from cloudres_cdktf.hosts.reports import Identity
+from cloudres_cdktf.schema.rules import Doubt, broken_rules
 from cloudres_cdktf.tree.base.element import TerraformElement, is_ours
 from cloudres_cdktf.tree.base.places import Place
 from cloudres_cdktf.tree.base.standins import redefines

@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cloudres_cdktf.collector import without_collections
+from cloudres_cdktf.common.collector import without_collections
 from cloudres_cdktf.config import outdir, state
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.lazy import keep_producers_in
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.schema.model import Body, ElementKind
 from cloudres_cdktf.tree.base.places import Place, checked_construct, context, place_of
 from cloudres_cdktf.tree.base.sites import LinkedValue, link

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import attrs
 
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, CROSS_STACK_REFERENCE
-from cloudres_cdktf.hcl.templates import code_spans
+from cloudres_cdktf.hcl_syntax.templates import code_spans
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.stacks import Stack, elements, inputs, objects
 from cloudres_cdktf.workflow.secrets.masking import strings

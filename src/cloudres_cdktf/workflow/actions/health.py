@@ -14,10 +14,10 @@ from pathlib import Path
 
 import attrs
 
+from cloudres_cdktf.config.core_choice import choose
+from cloudres_cdktf.config.project import FILE_NAME, Project, ProjectError
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import stale_bindings
-from cloudres_cdktf.hosts.choice import choose
-from cloudres_cdktf.project import FILE_NAME, Project, ProjectError
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.workflow.app.synthesis import app_search_path
 

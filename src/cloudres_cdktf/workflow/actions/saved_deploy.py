@@ -9,7 +9,7 @@ from pathlib import Path
 import attrs
 
 from cloudres_cdktf.config.manifest import MANIFEST
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.terraform import Diagnostic, Terraform
 from cloudres_cdktf.workflow.actions.saving import is_within, refuse_other_states
 from cloudres_cdktf.workflow.app.session import open_session

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import MANIFEST, read_manifest
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE

@@ -12,7 +12,7 @@ from typing import Literal
 
 import attrs
 
-from cloudres_cdktf.project import FILE_NAME, Project
+from cloudres_cdktf.config.project import FILE_NAME, Project
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 
 Tool = Literal["venv", "uv", "poetry"]

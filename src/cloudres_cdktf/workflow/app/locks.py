@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from math import inf
 from pathlib import Path
 
-from cloudres_cdktf.locking import take_lock
+from cloudres_cdktf.common.locking import take_lock
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 
 _FOLDER = ".locks"

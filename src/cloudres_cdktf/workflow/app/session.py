@@ -14,8 +14,8 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import configuration_files, read_manifest
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.config.state import COMPLETED_LATER
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow.app.locks import OutputLock
 from cloudres_cdktf.workflow.app.synthesis import synthesize
 from cloudres_cdktf.workflow.model.errors import WorkflowError

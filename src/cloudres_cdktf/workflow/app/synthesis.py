@@ -14,12 +14,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from cloudres_cdktf.common.interruption import Interruption
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import MANIFEST
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import NODE_MISSING, SynthError
-from cloudres_cdktf.interruption import Interruption
-from cloudres_cdktf.patterns import lazy_pattern
-from cloudres_cdktf.project import Project
 
 if TYPE_CHECKING:
     from cloudres_cdktf.workflow.model.stacks import Stack

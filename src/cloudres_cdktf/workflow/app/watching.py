@@ -8,7 +8,7 @@ from pathlib import Path
 
 import watchfiles
 
-from cloudres_cdktf.project import FILE_NAME, Project
+from cloudres_cdktf.config.project import FILE_NAME, Project
 from cloudres_cdktf.workflow.model.selection import matches
 
 _SOURCES = "*.{py,ts,js,go,java,cs,json,yaml,yml,toml,csv,tf,tftpl,tpl,sh}"

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.links import NULL_FLAG
-from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform import Message
 from cloudres_cdktf.terraform.messages import Lookup, Remark, StateDump, Work, news
 from cloudres_cdktf.workflow.engine.stack_runner import StackRunner

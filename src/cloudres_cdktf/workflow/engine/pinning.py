@@ -10,12 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.blocks import blocks, required_provider
 from cloudres_cdktf.config.outdir import RUN_OVERRIDE
+from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.pinning import off_their_pins
-from cloudres_cdktf.files import replace_text
-from cloudres_cdktf.project import PIN_FILE, Project
 from cloudres_cdktf.terraform import Diagnostic, Terraform
 from cloudres_cdktf.terraform.cli_arguments import flags_for
 from cloudres_cdktf.terraform.lock_file import (

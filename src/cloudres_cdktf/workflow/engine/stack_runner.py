@@ -10,10 +10,10 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.outdir import RUN_OVERRIDE
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
-from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
 from cloudres_cdktf.workflow.engine.initialization import Initializer, failed, says
 from cloudres_cdktf.workflow.model.errors import WorkflowError

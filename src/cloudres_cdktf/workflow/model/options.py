@@ -9,7 +9,7 @@ from pathlib import Path
 
 import attrs
 
-from cloudres_cdktf.suggestions import closest
+from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.stacks import Stack, other_configuration_files, variables
 from cloudres_cdktf.workflow.model.workspace_name import selected_workspace

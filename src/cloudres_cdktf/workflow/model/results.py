@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import attrs
 
-from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.workflow.model.stacks import Annotation
 
 Action = Literal["create", "update", "replace", "delete", "forget", "import", "move", "read", "invoke"]

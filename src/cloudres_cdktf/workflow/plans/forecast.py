@@ -9,8 +9,8 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT, NULL_FLAG
-from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform import Result
 from cloudres_cdktf.terraform.plans import ShownPlan
 

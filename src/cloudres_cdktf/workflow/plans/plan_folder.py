@@ -18,10 +18,10 @@ from typing import BinaryIO
 
 import attrs
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import configuration_files
 from cloudres_cdktf.config.outdir import SAVED_PLANS
-from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
 from cloudres_cdktf.workflow.engine.state_stamps import StatePlace, StateStamp
 from cloudres_cdktf.workflow.model.errors import WorkflowError

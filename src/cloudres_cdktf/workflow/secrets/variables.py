@@ -11,7 +11,7 @@ from typing import Any
 
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import parse_expression, parse_file, syntax
+from cloudres_cdktf.hcl_syntax import parse_expression, parse_file, syntax
 from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
 from cloudres_cdktf.workflow.model.options import Options
 from cloudres_cdktf.workflow.model.stacks import Stack, variables

@@ -11,8 +11,8 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.hcl.source import NotConstantError, constant, parse_expression, parse_file, syntax
-from cloudres_cdktf.hcl.templates import escaped
+from cloudres_cdktf.hcl_syntax import NotConstantError, constant, parse_expression, parse_file, syntax
+from cloudres_cdktf.hcl_syntax.templates import escaped
 from cloudres_cdktf.terraform.cli_arguments import flags_for
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.options import Options

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.state import STATE_FILE
-from cloudres_cdktf.files import replace_text
 
 
 class InitNote(NamedTuple):

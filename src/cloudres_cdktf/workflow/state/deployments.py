@@ -16,11 +16,11 @@ from urllib.parse import quote
 
 import attrs
 
+from cloudres_cdktf.common.files import private_folder, replace_text
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.config.state import StateLocation
-from cloudres_cdktf.files import private_folder, replace_text
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.state.data_folder import digest

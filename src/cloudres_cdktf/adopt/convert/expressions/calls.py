@@ -18,7 +18,7 @@ from cloudres_cdktf.adopt.convert.expressions.values import (
     api,
     reference,
 )
-from cloudres_cdktf.hcl.source import syntax
+from cloudres_cdktf.hcl_syntax import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import attrs
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.expressions.steps import Step, construct, follow
 from cloudres_cdktf.adopt.convert.expressions.values import LISTS, SCALARS, Translation, Want, api
-from cloudres_cdktf.hcl.source import syntax
+from cloudres_cdktf.hcl_syntax import syntax
 from cloudres_cdktf.schema.model import DYNAMIC, Type
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import attrs
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.expressions.values import LISTS, Translation, api, reference
 from cloudres_cdktf.adopt.convert.source.elements import Declared
-from cloudres_cdktf.hcl.source import syntax
+from cloudres_cdktf.hcl_syntax import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Field, Type
 
 Step = str | Translation

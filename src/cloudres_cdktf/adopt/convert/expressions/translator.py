@@ -25,7 +25,7 @@ from cloudres_cdktf.adopt.convert.expressions.values import (
 )
 from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, Parts, code_of, joined, origin_at
-from cloudres_cdktf.hcl.source import syntax
+from cloudres_cdktf.hcl_syntax import syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body
 
 _ANYTHING = Want()

@@ -10,7 +10,7 @@ import attrs
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.convert.source.elements import Declared
-from cloudres_cdktf.hcl.source.constants import number_text
+from cloudres_cdktf.hcl_syntax.constants import number_text
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 STRINGS = Type("list", STRING)

@@ -35,7 +35,7 @@ from cloudres_cdktf.adopt.convert.files.patterns import (
 )
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, origin_at, references, traversal
 from cloudres_cdktf.config.module_files import configuration_files, is_local, module_source
-from cloudres_cdktf.hcl.source import SourceError, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, syntax
 
 _VARIABLE_FILES = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
 _COMMANDS = ("command", "program")

@@ -26,7 +26,7 @@ from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, traversal
 from cloudres_cdktf.config.carried_files import is_never_searched, is_reserved
 from cloudres_cdktf.config.module_files import configuration_files, is_local, read_json
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import constant, parse_file, syntax
+from cloudres_cdktf.hcl_syntax import constant, parse_file, syntax
 
 ADVICE = "Make it absolute, or have a SourceFolder include the file."
 

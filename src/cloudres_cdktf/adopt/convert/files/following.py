@@ -15,7 +15,7 @@ import attrs
 from cloudres_cdktf.adopt.convert.files.patterns import ANY, escape, listing_pattern
 from cloudres_cdktf.adopt.convert.source.elements import Address, address_in
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, iterator_of, traversal
-from cloudres_cdktf.hcl.source import syntax
+from cloudres_cdktf.hcl_syntax import syntax
 
 Possible: TypeAlias = "list[str | dict[str, Possible]]"
 """The values that something may have. A list or a set is a dict with one key that matches any other."""

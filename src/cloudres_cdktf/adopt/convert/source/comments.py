@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.hcl.source.source import Span
-from cloudres_cdktf.hcl.source.syntax import Item
+from cloudres_cdktf.hcl_syntax.source import Span
+from cloudres_cdktf.hcl_syntax.syntax import Item
 
 
 def commented(item: Item, code: py.Code, others: Iterable[py.Code] = ()) -> py.Code:

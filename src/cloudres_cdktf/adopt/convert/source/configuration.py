@@ -19,8 +19,8 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.modules import loaded_files
 from cloudres_cdktf.hcl.blocks import Lookup
 from cloudres_cdktf.hcl.renderer import render_with
-from cloudres_cdktf.hcl.source import SourceError, parse, read_text
-from cloudres_cdktf.hcl.source.syntax import Block
+from cloudres_cdktf.hcl_syntax import SourceError, parse, read_text
+from cloudres_cdktf.hcl_syntax.syntax import Block
 
 STANDARD_INPUT = "<stdin>"
 

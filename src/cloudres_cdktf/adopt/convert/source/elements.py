@@ -14,7 +14,7 @@ from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.convert.source.providers import TYPED, Providers, provider_address
 from cloudres_cdktf.adopt.convert.source.verbatim import references
 from cloudres_cdktf.config.blocks import LABEL_COUNTS
-from cloudres_cdktf.hcl.source import SourceError, constant, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
 
 Address = tuple[str, ...]
 

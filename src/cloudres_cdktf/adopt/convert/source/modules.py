@@ -10,10 +10,10 @@ from pathlib import Path
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import Bindings, GeneratedModule
 from cloudres_cdktf.config.module_files import is_local, module_source
+from cloudres_cdktf.config.project import ModuleEntry, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.packages import module_name, module_package
-from cloudres_cdktf.hcl.source import syntax
-from cloudres_cdktf.project import ModuleEntry, Project
+from cloudres_cdktf.hcl_syntax import syntax
 from cloudres_cdktf.terraform.requirements import Requirement
 
 CALL_ARGUMENTS = ("source", "version", "providers", "count", "for_each", "depends_on")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cloudres_cdktf.hcl.source import SourceError
-from cloudres_cdktf.hcl.source.syntax import Argument, Block
+from cloudres_cdktf.hcl_syntax import SourceError
+from cloudres_cdktf.hcl_syntax.syntax import Argument, Block
 
 _MERGED_BLOCKS = ("lifecycle", "required_providers")
 

@@ -13,10 +13,10 @@ import attrs
 from cloudres_cdktf.adopt.bindings import Bindings, GeneratedModule, Package
 from cloudres_cdktf.adopt.convert.source.verbatim import traversal
 from cloudres_cdktf.codegen import read_declaration
+from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import SourceError, constant, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
 from cloudres_cdktf.schema.model import Body, ElementKind
-from cloudres_cdktf.suggestions import closest
 from cloudres_cdktf.terraform.requirements import Requirement
 from cloudres_cdktf.terraform.schemas import load_schema, locked_versions
 

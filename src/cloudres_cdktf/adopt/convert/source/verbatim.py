@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.hcl.expressions import quote
-from cloudres_cdktf.hcl.source import syntax
-from cloudres_cdktf.hcl.source.source import Span
+from cloudres_cdktf.hcl_syntax import syntax
+from cloudres_cdktf.hcl_syntax.source import Span
 
 Parts = list[str | py.Code]
 Substitute = Callable[[syntax.Node], Parts | None]

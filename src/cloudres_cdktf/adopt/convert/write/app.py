@@ -32,11 +32,11 @@ from cloudres_cdktf.adopt.printer import Printer
 from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
 from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
 from cloudres_cdktf.config.module_files import configuration_files
+from cloudres_cdktf.config.project import ModuleEntry, Project
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.modules import loaded_files
-from cloudres_cdktf.hcl.source import read_text, syntax
-from cloudres_cdktf.project import ModuleEntry, Project
+from cloudres_cdktf.hcl_syntax import read_text, syntax
 from cloudres_cdktf.schema.model import STRING
 
 _FOLDER = py.Name("SOURCE")

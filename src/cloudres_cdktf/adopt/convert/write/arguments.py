@@ -16,7 +16,7 @@ from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.elements import Declared
 from cloudres_cdktf.adopt.convert.source.verbatim import code_text, references, traversal
 from cloudres_cdktf.adopt.convert.write.bodies import Bodies
-from cloudres_cdktf.hcl.source import SourceError, constant, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 Reader = Callable[[syntax.Node], py.Code]

@@ -12,9 +12,9 @@ from cloudres_cdktf.adopt.convert.expressions.translator import Translator
 from cloudres_cdktf.adopt.convert.expressions.values import Want, api
 from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.verbatim import iterator_of, references
-from cloudres_cdktf.hcl.source import SourceError, syntax
+from cloudres_cdktf.common.suggestions import closest
+from cloudres_cdktf.hcl_syntax import SourceError, syntax
 from cloudres_cdktf.schema.model import Body, Field, Type
-from cloudres_cdktf.suggestions import closest
 
 
 @attrs.frozen

@@ -31,7 +31,7 @@ from cloudres_cdktf.adopt.convert.write.arguments import (
     required,
 )
 from cloudres_cdktf.config.module_files import is_local, module_source
-from cloudres_cdktf.hcl.source import SourceError, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, syntax
 
 _REPEATED = ("count", "for_each", "depends_on")
 _META = (*_REPEATED, "provider", "lifecycle")

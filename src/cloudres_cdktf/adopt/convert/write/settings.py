@@ -9,7 +9,7 @@ from cloudres_cdktf.adopt.convert.expressions.values import api
 from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.providers import Providers
 from cloudres_cdktf.adopt.convert.write.arguments import bare, plain, refuse_others
-from cloudres_cdktf.hcl.source import SourceError, constant, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
 
 STATE_FILE = "terraform.tfstate"
 WORKSPACES = "terraform.tfstate.d"

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.config.naming import logical_id
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError, InputError, SynthError
 from cloudres_cdktf.expressions import literal
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import CORE_NAME
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import context, path_for, place_of, stack_of
 from cloudres_cdktf.tree.base.standins import StandIn

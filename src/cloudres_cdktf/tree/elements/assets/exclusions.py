@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from cloudres_cdktf.config.outdir import SAVED_PLANS
+from cloudres_cdktf.config.project import PIN_FILE
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.project import PIN_FILE
 from cloudres_cdktf.tree.elements.assets.listing import Entry
 
 # State with its backups, locks and workspaces, and saved plans, which hold it. `remote.tfstate.tf` is code.

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, ConfigBlock, blocks, construct_path
 from cloudres_cdktf.config.module_files import is_local
 from cloudres_cdktf.config.outdir import ASSETS
-from cloudres_cdktf.hcl.scanner import regions
+from cloudres_cdktf.hcl_syntax.scanner import regions
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 
 _HERE = "${path.module}/"

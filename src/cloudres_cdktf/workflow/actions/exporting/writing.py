@@ -7,11 +7,11 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config import outdir
-from cloudres_cdktf.files import replace_text
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.hcl.renderer import render_with
 from cloudres_cdktf.hcl.stacks import read_exactly, schemas_from_terraform
-from cloudres_cdktf.project import Project
 from cloudres_cdktf.workflow.actions.exporting.interface import as_module
 from cloudres_cdktf.workflow.actions.exporting.paths import ModulePaths
 from cloudres_cdktf.workflow.model.errors import WorkflowError

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 
-from cloudres_cdktf.project import Project
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.workflow.actions.state_moves.choosing import MoveEnd, StackPath
 from cloudres_cdktf.workflow.actions.state_moves.moving import Mover
 from cloudres_cdktf.workflow.engine.operation import StackOperation

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
-from cloudres_cdktf.files import replace_text
 from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
 from cloudres_cdktf.workflow.model.options import passed_on
 from cloudres_cdktf.workflow.model.stacks import split_address

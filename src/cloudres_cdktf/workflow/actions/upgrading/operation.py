@@ -7,13 +7,13 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.fetch.provider_list import with_constraint
 from cloudres_cdktf.fetch.records import read_records
 from cloudres_cdktf.fetch.targets import ProviderTarget
 from cloudres_cdktf.fetch.update import FetchOptions, update_bindings
-from cloudres_cdktf.project import Project
-from cloudres_cdktf.suggestions import suggestion
 from cloudres_cdktf.terraform.lock_file import read_locks
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import Requirement, canonical_source

@@ -17,7 +17,7 @@ from cloudres_cdktf.config.blocks import (
     required_provider,
 )
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
-from cloudres_cdktf.hcl.source import SourceError, parse_template, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, parse_template, syntax
 from cloudres_cdktf.schema.model import Body, ElementKind, Type
 from cloudres_cdktf.terraform.requirements import canonical_source
 from cloudres_cdktf.terraform.schemas import ProviderSchema

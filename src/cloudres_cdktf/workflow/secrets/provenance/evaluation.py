@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.config.blocks import COMMENT, objects
-from cloudres_cdktf.hcl.source import SourceError, parse_template, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, parse_template, syntax
 from cloudres_cdktf.workflow.secrets.provenance.marks import EVERY, Marks, by_key, each, merged, part
 
 Key = str | int | None

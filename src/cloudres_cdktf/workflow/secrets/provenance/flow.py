@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT
-from cloudres_cdktf.hcl.source import SourceError, parse_template, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, parse_template, syntax
 from cloudres_cdktf.workflow.secrets.provenance.evaluation import Key, MarkEvaluator, down
 from cloudres_cdktf.workflow.secrets.provenance.marks import Marks, by_key, each, merged, part
 from cloudres_cdktf.workflow.secrets.provenance.modules import InstalledModules

@@ -10,7 +10,7 @@ from typing import Any
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, blocks
 from cloudres_cdktf.config.module_files import configuration_files, read_json
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import parse_file, syntax
+from cloudres_cdktf.hcl_syntax import parse_file, syntax
 from cloudres_cdktf.workflow.model.stacks import Stack, other_configuration_files
 
 Bodies = Mapping[str, list[dict[str, Any]]]

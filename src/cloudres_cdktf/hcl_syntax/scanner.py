@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
-from cloudres_cdktf.patterns import lazy_pattern
+from cloudres_cdktf.common.patterns import lazy_pattern
 
 Region = Literal["code", "text", "open", "close", "quote", "unquote"]
 """`open` and `close` are around a `${ }` or `%{ }`, and `quote` and `unquote` around a string or heredoc."""

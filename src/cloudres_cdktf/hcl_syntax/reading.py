@@ -6,9 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl.source import syntax
-from cloudres_cdktf.hcl.source.parser import Parser
-from cloudres_cdktf.hcl.source.source import Source, SourceError, Span
+from cloudres_cdktf.hcl_syntax import syntax
+from cloudres_cdktf.hcl_syntax.parser import Parser
+from cloudres_cdktf.hcl_syntax.source import Source, SourceError, Span
 
 MAX_DEPTH = 80
 MAX_BYTES = 16 * 2**20

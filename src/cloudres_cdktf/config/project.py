@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final, NamedTuple, NoReturn
 
+from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.common.patterns import lazy_pattern
+from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.files import replace_text
-from cloudres_cdktf.patterns import lazy_pattern
-from cloudres_cdktf.suggestions import closest
 
 __all__ = ["FILE_NAME", "ModuleEntry", "Project", "ProjectError", "ProviderEntry"]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.azure.arm.api import ApiVersion, NameForm, ResourceApi
+from cloudres_cdktf.schema.arm_api import ApiVersion, NameForm, ResourceApi
 from cloudres_cdktf.schema.declaration import Declaration
 from cloudres_cdktf.schema.limits import Limits
 from cloudres_cdktf.schema.model import Body, Field, Type

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from cloudres_cdktf.hcl.scanner import regions
-from cloudres_cdktf.patterns import lazy_pattern
+from cloudres_cdktf.common.patterns import lazy_pattern
+from cloudres_cdktf.hcl_syntax.scanner import regions
 
 _LONE_RETURN = lazy_pattern(r"(?<!\$)\$*\r(?!\n)")
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NoReturn
 
-from cloudres_cdktf.hcl.scanner import LINE_COMMENT, NAME, regions
-from cloudres_cdktf.hcl.source.source import HclSyntaxError, Source, Span
+from cloudres_cdktf.hcl_syntax.scanner import LINE_COMMENT, NAME, regions
+from cloudres_cdktf.hcl_syntax.source import HclSyntaxError, Source, Span
 
 _TOKEN = re.compile(
     rf"[ \t]*(?:(?P<name>{NAME})|(?P<number>[0-9]+(?:\.*(?:[0-9]+|[eE][+-]?[0-9]+))*)|(?P<newline>\r?\n)"

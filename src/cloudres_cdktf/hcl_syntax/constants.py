@@ -6,8 +6,8 @@ from decimal import Decimal
 from operator import add, floordiv, mul, sub
 from typing import Any
 
-from cloudres_cdktf.hcl.source import syntax
-from cloudres_cdktf.hcl.source.source import SourceError
+from cloudres_cdktf.hcl_syntax import syntax
+from cloudres_cdktf.hcl_syntax.source import SourceError
 
 _ARITHMETIC = {"+": add, "-": sub, "*": mul, "/": floordiv}
 

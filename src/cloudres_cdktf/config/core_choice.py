@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from cloudres_cdktf.config.project import CORES, Project
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.project import CORES, Project
 
 JSII_CORES = ("cdktf", "cdktn")
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from cloudres_cdktf.hcl.scanner import SPACES
-from cloudres_cdktf.hcl.source.source import HclSyntaxError, Span
-from cloudres_cdktf.hcl.source.syntax import Node
+from cloudres_cdktf.hcl_syntax.scanner import SPACES
+from cloudres_cdktf.hcl_syntax.source import HclSyntaxError, Span
+from cloudres_cdktf.hcl_syntax.syntax import Node
 
 # Text is cut where HCL's scanner cuts it, because a strip marker trims one such piece and no further.
 _PIECE = re.compile(r"\$\$\{|%%\{|[$%](?:[\0-\x7f](?=\r?\n))?|[^$%\r\n]*\r?\n|[^$%\r\n]+")

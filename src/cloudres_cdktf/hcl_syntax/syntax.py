@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from cloudres_cdktf.hcl.source.source import Span
+from cloudres_cdktf.hcl_syntax.source import Span
 
 
 @dataclass(eq=False, repr=False)

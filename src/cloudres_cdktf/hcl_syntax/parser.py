@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 
-from cloudres_cdktf.hcl.scanner import SPACES
-from cloudres_cdktf.hcl.source import syntax
-from cloudres_cdktf.hcl.source.source import SourceError, Span
-from cloudres_cdktf.hcl.source.syntax import Node
-from cloudres_cdktf.hcl.source.text import dedent, joined, unescaped, unquoted_pieces, unscanned
-from cloudres_cdktf.hcl.source.tokens import Tokens
+from cloudres_cdktf.hcl_syntax import syntax
+from cloudres_cdktf.hcl_syntax.scanner import SPACES
+from cloudres_cdktf.hcl_syntax.source import SourceError, Span
+from cloudres_cdktf.hcl_syntax.syntax import Node
+from cloudres_cdktf.hcl_syntax.text import dedent, joined, unescaped, unquoted_pieces, unscanned
+from cloudres_cdktf.hcl_syntax.tokens import Tokens
 
 _KEYWORDS = {"true": True, "false": False, "null": None}
 _PRECEDENCE = {
