@@ -16,10 +16,10 @@ synth: .venv/installed node
 
 test: .venv/installed-dev tools
 	CLOUDRES_CORE=python $(BIN)/pytest -n $(JOBS) -m "not compat and not jsii" $(ARGS)
-	CLOUDRES_CORE=cdktf $(BIN)/pytest -n $(JOBS) -m "not compat and (jsii or runtime)" $(ARGS)
+	CLOUDRES_CORE=cdktf $(BIN)/pytest -n $(JOBS) -m "not compat and (jsii or every_core)" $(ARGS)
 
 test-cdktn: .venv/installed-dev tools
-	CLOUDRES_CORE=cdktn $(BIN)/pytest -n $(JOBS) -m "not compat" synth_tests/runtime $(ARGS)
+	CLOUDRES_CORE=cdktn $(BIN)/pytest -n $(JOBS) -m "not compat and every_core" $(ARGS)
 
 compat: .venv/installed-dev compat-tools
 	$(BIN)/pytest -n $(JOBS) -m compat $(ARGS)

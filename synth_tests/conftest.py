@@ -25,7 +25,7 @@ hypothesis.settings.load_profile("seeded")
 QUICK_TERRAFORM = {"TF_DISABLE_PLUGIN_TLS": "1", "GOMAXPROCS": "1", "GOGC": "400"}
 
 # It imports a prebuilt provider, which would start the cdktf core for the whole process.
-collect_ignore = ["testing/test_assertions.py"] if os.environ.get("CLOUDRES_CORE") == "python" else []
+collect_ignore = [] if os.environ.get("CLOUDRES_CORE", "cdktf") == "cdktf" else ["testing/test_assertions.py"]
 
 
 def pytest_configure(config):
@@ -42,8 +42,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "prebuilt" in item.fixturenames:
             item.add_marker(pytest.mark.jsii)
-        if item.path.parent.name == "runtime":
-            item.add_marker(pytest.mark.runtime)
 
 
 def fail_if_skipped_in_ci(report):

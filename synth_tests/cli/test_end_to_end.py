@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from synth_tests.cli.projects import deployed, read_until, start
 from synth_tests.support.apps import cloudres
 from synth_tests.support.processes import run
+from synth_tests.support.projects import deployed, read_until, start
 from synth_tests.support.tools import TOOLS
 
 DEPLOY = ("deploy", "*", "--auto-approve")

@@ -15,12 +15,7 @@ PACKAGE = "cloudres_cdktf"
 
 # A module belongs to the part with the longest name that it is, or is inside. It may import from its own
 # part and from those before it. Apps and tools both build on the shared parts, and not on each other.
-SHARED = [
-    *("errors", "collector", "files", "interruption", "lazy_names", "locking", "patterns", "suggestions"),
-    *("schema", "hcl.scanner", "hcl.source", "hcl.templates", "project", "config", "terraform", "hcl"),
-    # Plain data, which `cloudres import` and `doctor` read.
-    *("bindings.rules", "azure.arm.api", "azure.arm.declaration", "hosts.choice"),
-]
+SHARED = ["errors", "common", "schema", "hcl_syntax", "config", "terraform", "hcl"]
 TOOLS = ["codegen", "fetch", "workflow", "adopt", "cli"]
 APPS = ["hosts", "expressions", "bindings", "tree", "runtime", "providers", "azure", "testing"]
 
@@ -28,7 +23,7 @@ LIBRARY_USERS = {
     **dict.fromkeys(("jsii", "constructs", "cdktf", "cdktn"), ("hosts.jsii",)),
     **dict.fromkeys(("click", "rich"), ("cli",)),
     # For Terraform, the user's app, and the formatter of written Python.
-    "subprocess": ("interruption", "terraform", "workflow", "adopt"),
+    "subprocess": ("common.interruption", "terraform", "workflow", "adopt"),
 }
 
 

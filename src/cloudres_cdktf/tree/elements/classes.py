@@ -10,15 +10,15 @@ from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.bindings.structs import make_struct
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.schema.declaration import Helper
-from cloudres_cdktf.tree.elements import generated as elements
+from cloudres_cdktf.tree.elements import generated
 from cloudres_cdktf.tree.elements.configured import Configured
 from cloudres_cdktf.tree.elements.module import Module, output_property
 from cloudres_cdktf.tree.elements.provider import Provider, functions_of
 
 _BASES: dict[str, type[Configured]] = {
-    "resource": elements.GeneratedResource,
-    "data": elements.DataSource,
-    "ephemeral": elements.EphemeralResource,
+    "resource": generated.GeneratedResource,
+    "data": generated.DataSource,
+    "ephemeral": generated.EphemeralResource,
     "provider": Provider,
     "module": Module,
 }
@@ -52,7 +52,7 @@ def _construct(binding: Binding) -> type:
     if kind == "provider":
         namespace.setdefault("functions", functions_of(binding))
     if declaration.lookup:
-        namespace["get"] = classmethod(elements.look_up)
+        namespace["get"] = classmethod(generated.look_up)
     construct: Any = _subclass(
         binding, declaration.class_name, _BASES[kind], namespace | {"_schema_body": declaration.body}
     )

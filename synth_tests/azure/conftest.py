@@ -1,0 +1,1 @@
+from synth_tests.support.cloud_fixtures import *  # noqa: F403

@@ -1,0 +1,84 @@
+import pytest
+
+from cloudres_cdktf import App, SourceFolder, TerraformStack
+from cloudres_cdktf.errors import InputError, SynthError
+from synth_tests.adopt.convert.conversions import write_files
+from synth_tests.support.apps import read_tree, stack_folder
+
+
+def synthesize(folder, **patterns):
+    """The files given to the stack's folder, which lies inside the source, as it often does."""
+    app = App(outdir=folder / "cdktf.out")
+    SourceFolder(TerraformStack(app, "main"), "files", path=folder, **patterns)
+    app.synth()
+    tree = read_tree(stack_folder(folder, "main"))
+    return {name: data for name, data in tree.items() if not name.endswith(".json")}
+
+
+def test_everything_leaves_out_configuration_state_and_the_output(tmp_path):
+    names = [
+        "a.txt",
+        "deep/b.tf",
+        "main.tf",
+        "terraform.tfstate",
+        ".terraform/x",
+        ".venv/pyvenv.cfg",
+        ".git/HEAD",
+    ]
+    write_files(tmp_path, dict.fromkeys(names, "x"))
+    (tmp_path / "deep" / "loop").symlink_to(tmp_path)
+    synthesize(tmp_path, include=["*"])
+
+    assert set(synthesize(tmp_path, include=["*"])) == {"a.txt", "deep/b.tf"}
+
+
+def test_copies_follow_their_originals_and_other_files_stay(tmp_path):
+    write_files(tmp_path, {"m/a.tf": "1", "m/b.tf": "1", "other.txt": "1"})
+    synthesize(tmp_path, include=["m"])
+    write_files(tmp_path, {"m/a.tf": "2", "cdktf.out/stacks/main/m/mine.txt": "mine"})
+    (tmp_path / "m" / "b.tf").unlink()
+
+    assert synthesize(tmp_path, include=["m"]) == {"m/a.tf": b"2", "m/mine.txt": b"mine"}
+
+
+def test_a_file_that_terraform_writes_is_copied_once(tmp_path):
+    write_files(tmp_path, {"out.txt": "first"})
+    assert synthesize(tmp_path, include=["*"], written=["out.txt"]) == {"out.txt": b"first"}
+    write_files(stack_folder(tmp_path, "main"), {"out.txt": "applied"})
+
+    assert synthesize(tmp_path, include=["*"], written=["out.txt"]) == {"out.txt": b"applied"}
+
+
+@pytest.mark.parametrize(
+    ("include", "message"), [("a.txt", "expected a list"), (["../a"], "outside the folder")]
+)
+def test_a_bad_pattern_is_refused(tmp_path, include, message):
+    with pytest.raises(InputError, match=f"main/files: include: .*{message}"):
+        synthesize(tmp_path, include=include)
+
+
+def test_a_synthesis_that_fails_at_its_last_step_removes_no_copy(tmp_path):
+    write_files(tmp_path, {"a.txt": "1", "b.txt": "1"})
+    synthesize(tmp_path, include=["a.txt", "b.txt"])
+    write_files(tmp_path, {"a.txt": "2", "cdktf.out/stacks/main/main.tf": "# mine"})
+    before = read_tree(tmp_path / "cdktf.out")
+    app = App(outdir=tmp_path / "cdktf.out", hcl_output=True)
+    SourceFolder(TerraformStack(app, "main"), "files", path=tmp_path, include=["a.txt"])
+
+    with pytest.raises(SynthError, match="is in the way"):
+        app.synth()
+    assert read_tree(tmp_path / "cdktf.out") == before
+
+
+def test_a_file_can_become_a_folder_and_move_to_another_source_folder(tmp_path):
+    write_files(tmp_path, {"a": "1", "b": "1"})
+    synthesize(tmp_path, include=["a", "b"])
+    (tmp_path / "a").unlink()
+    write_files(tmp_path, {"a/inner": "2"})
+    app = App(outdir=tmp_path / "cdktf.out")
+    stack = TerraformStack(app, "main")
+    SourceFolder(stack, "files", path=tmp_path, include=["a"])
+    SourceFolder(stack, "more", path=tmp_path, include=["b"])
+    app.synth()
+
+    assert {"a/inner", "b"} <= set(read_tree(stack_folder(tmp_path, "main")))
