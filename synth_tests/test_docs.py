@@ -9,7 +9,7 @@ from synth_tests.support.arm_definitions import azure_project
 from synth_tests.support.bindings import SMALL_PROVIDERS, generated
 from synth_tests.support.tools import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 NEEDS = re.compile(r"^<!-- needs: (.*?) -->$", re.MULTILINE)
 IMPORTS_A_CORE = re.compile(r"^(from|import) (cdktf|cdktn|constructs)", re.MULTILINE)
@@ -73,7 +73,8 @@ def test_relative_links_lead_to_a_file_and_a_heading(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
+    readme = read(PAGES[0])
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
 
 
 def test_the_readmes_commands_end_with_what_it_shows(tmp_path):
