@@ -1,7 +1,4 @@
-"""Terraform's built-in functions, under CDKTF's names. Arguments arrive exactly as written.
-
-This is the one table of their signatures: `cloudres convert` reads the annotations and each `call`.
-"""
+"""Terraform's built-in functions, under CDKTF's names. Arguments arrive exactly as written."""
 
 from __future__ import annotations
 

@@ -2,34 +2,81 @@
 
 from __future__ import annotations
 
-import ast
 from functools import cache
-from pathlib import Path
 
 import attrs
 
 from cloudres_cdktf.adopt.convert.expressions.values import STRINGS
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
-# `Fn` is read and not imported, as bindings are, because importing it starts a core.
-_FN_SOURCE = Path(__file__).parents[3] / "expressions" / "functions.py"
-_LIST = Type("list", DYNAMIC)
-_ANNOTATIONS = {
-    "Any": DYNAMIC,
-    "Text": STRING,
-    "Number": NUMBER,
-    "Items": _LIST,
-    "StringRef": STRING,
-    "NumberRef": NUMBER,
-    "Ref": BOOL,
-    "Strings": STRINGS,
+# Importing `Fn` would start a core, so a test holds this table to it. After a result, `?` says that type
+# checkers see `Any`. An `item` has the type of the first argument's items.
+_FUNCTIONS = {
+    "-> string": "plantimestamp timestamp uuid",
+    "... -> any": "coalesce try",
+    "... -> list?": "coalescelist concat setproduct",
+    "... -> map?": "merge",
+    "... -> number": "max min",
+    "any -> any": "nonsensitive one sensitive",
+    "any -> bool": "can tobool",
+    "any -> list": "tolist",
+    "any -> list?": "flatten reverse values",
+    "any -> map?": "tomap transpose",
+    "any -> number": "length tonumber",
+    "any -> number?": "sum",
+    "any -> set": "toset",
+    "any -> string": "jsonencode tostring yamlencode",
+    "any -> strings?": "keys",
+    "any any -> bool?": "contains",
+    "any any -> number?": "index",
+    "any number -> item": "element",
+    "any number -> number?": "parseint",
+    "any number number -> list?": "slice",
+    "any string any -> item": "lookup",
+    "list -> bool": "alltrue anytrue",
+    "list -> list": "distinct",
+    "list -> strings": "compact sort",
+    "list ... -> set": "setintersection setunion",
+    "list any -> map?": "zipmap",
+    "list list -> set": "setsubtract",
+    "list list list -> list": "matchkeys",
+    "list number -> list": "chunklist",
+    "number -> number": "abs ceil floor signum",
+    "number number -> number": "log pow",
+    "number string -> string": "indent",
+    "string -> any": "jsondecode yamldecode",
+    "string -> bool": "fileexists",
+    "string -> list?": "csvdecode",
+    "string -> string": """
+        abspath base64decode base64encode base64gzip base64sha256 base64sha512 basename chomp cidrnetmask
+        dirname file filebase64 filebase64sha256 filebase64sha512 filemd5 filesha1 filesha256 filesha512
+        lower md5 pathexpand sha1 sha256 sha512 strrev title trimspace upper urlencode
+    """,
+    "string ... -> string?": "format",
+    "string ... -> strings": "cidrsubnets",
+    "string ... -> strings?": "formatlist",
+    "string any -> string?": "templatefile",
+    "string list -> string": "join",
+    "string number -> string": "cidrhost",
+    "string number number -> string": "cidrsubnet substr",
+    "string string -> any": "regex",
+    "string string -> bool": "endswith startswith strcontains",
+    "string string -> list": "regexall",
+    "string string -> number": "timecmp",
+    "string string -> string": """
+        formatdate rsadecrypt textdecodebase64 textencodebase64 timeadd trim trimprefix trimsuffix uuidv5
+    """,
+    "string string -> string_set": "fileset",
+    "string string -> strings": "split",
+    "string string string -> string": "replace",
 }
-# The annotation `AnyList` does not tell a set from a list, so the reference's own type does.
+_METHODS = {"length": "length_of", "try": "try_"}
 _TYPES = {
-    **{type_.kind.upper(): type_ for type_ in (BOOL, DYNAMIC, NUMBER, STRING)},
-    **{f"_{kind.upper()}": Type(kind, DYNAMIC) for kind in ("list", "set", "map")},
-    "_STRINGS": STRINGS,
-    "_STRING_SET": Type("set", STRING),
+    **{type_.kind: type_ for type_ in (BOOL, NUMBER, STRING)},
+    **{kind: Type(kind, DYNAMIC) for kind in ("list", "set", "map")},
+    "any": DYNAMIC,
+    "strings": STRINGS,
+    "string_set": Type("set", STRING),
 }
 
 
@@ -48,33 +95,13 @@ class Signature:
 def signatures() -> dict[str, Signature]:
     """By Terraform's name, the methods of `Fn` that pass on their arguments and add nothing."""
     found = {}
-    for method in ast.walk(ast.parse(_FN_SOURCE.read_bytes())):
-        if isinstance(method, ast.FunctionDef) and (call := _plain_call(method)):
-            types = [
-                _ANNOTATIONS[ast.unparse(each.annotation)] for each in method.args.args if each.annotation
-            ]
-            parameters = tuple(types[: len(call.args) - 1])
-            signature = Signature(method.name, *_returns(method), parameters, bool(call.keywords))
-            found[ast.literal_eval(call.args[0])] = signature
+    for shape, names in _FUNCTIONS.items():
+        *words, _, result = shape.split()
+        parameters = tuple(_TYPES[word] for word in words if word != "...")
+        returns, held = _TYPES.get(result, DYNAMIC), _TYPES.get(result.rstrip("?"))
+        for name in names.split():
+            found[name] = Signature(_METHODS.get(name, name), returns, held, parameters, "..." in words)
     return found
-
-
-def _plain_call(method: ast.FunctionDef) -> ast.Call | None:
-    for node in ast.walk(method):
-        match node:
-            case ast.Call(func=ast.Name("call"), args=[_, *fixed], keywords=[] | [ast.keyword("more")]):
-                passed = map(ast.unparse, [*fixed, *(keyword.value for keyword in node.keywords)])
-                return node if list(passed) == [each.arg for each in method.args.args] else None
-    return None
-
-
-def _returns(method: ast.FunctionDef) -> tuple[Type, Type | None]:
-    match method.returns, method.body[-1]:
-        case ast.Name("AnyList" | "Any" as annotation), ast.Return(ast.Call(args=[ast.Name(held), _])):
-            return DYNAMIC if annotation == "Any" else _TYPES[held], _TYPES[held]
-        case ast.Name(annotation), _ if annotation != "Any":
-            return _ANNOTATIONS[annotation], _ANNOTATIONS[annotation]
-    return DYNAMIC, None
 
 
 OPERATORS = {
