@@ -67,7 +67,8 @@ def test_attrs_makes_a_struct_class_whichever_of_its_members_is_used_first(tmp_p
         provider.GoogleProvider(stack, "google")
         module.ClouddeployTarget(stack, "t", name="n", location="l", gke=gke)
         app.synth()
-        print(sorted({"attrs", "inspect", "typeguard", "cloudres_cdktf.hcl_syntax"} & sys.modules.keys()))
+        slow = {"attrs", "inspect", "typeguard", "cloudres_cdktf.hcl_syntax.parser"}
+        print(sorted(slow & sys.modules.keys()))
 
         import attrs
 
