@@ -1,3 +1,4 @@
 from cloudres_cdktf.cli.program import run
 
-run()
+if __name__ == "__main__":
+    run()

@@ -1,6 +1,6 @@
 """Lets a program go on past what we refuse, so that `cloudres migrate` can list all of it in one run.
 
-Importing this module changes the runtime of its process. Only a migration's trial does that.
+Compiling a file this way turns checks off for the whole process. Only a migration's trial does that.
 """
 
 from __future__ import annotations
@@ -40,6 +40,8 @@ _files: set[str] = set()
 
 
 def compile_leniently(source: bytes, file: str) -> CodeType:
+    if not _files:
+        _relax_checks()
     _files.add(file)
     tree = ast.fix_missing_locations(_StatementGuard().visit(ast.parse(source, file)))
     code: CodeType = compile(tree, file, "exec", dont_inherit=True)
@@ -118,7 +120,8 @@ def _answering(method: Callable[..., bool], answer: bool) -> Callable[..., bool]
     return lenient
 
 
-setattr(builtins, _HANDLER, _go_on)
-checks.on_refusal = _leave_out
-for _name, _answer in (("__bool__", True), ("__eq__", False)):
-    setattr(Reference, _name, _answering(getattr(Reference, _name), _answer))
+def _relax_checks() -> None:
+    setattr(builtins, _HANDLER, _go_on)
+    checks.on_refusal = _leave_out
+    for name, answer in (("__bool__", True), ("__eq__", False)):
+        setattr(Reference, name, _answering(getattr(Reference, name), answer))
