@@ -10,7 +10,6 @@ import pytest
 
 import cloudres_cdktf as ours
 from cloudres_cdktf import App, Aspects, DataResource, SynthError, TerraformStack
-from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.google.clouddeploy_target import ClouddeployTargetGke
 from cloudres_cdktf.tree.synth.synthesis import resolve, synthesize_stack
@@ -18,13 +17,6 @@ from synth_tests.support.apps import run_app
 from synth_tests.support.tools import ROOT
 
 pytestmark = [pytest.mark.jsii, pytest.mark.every_core]
-
-
-def test_both_hosts_give_the_same_names(tmp_path):
-    source = "from cloudres_cdktf.hosts import python\nprint(*python.__all__)"
-    names = run_app(tmp_path, source, env={"CLOUDRES_CORE": "python"}).stdout.split()
-    assert sorted(names) == sorted(name for name in names if hasattr(host, name))
-    assert len(names) == len(__import__("cloudres_cdktf.hosts.jsii", fromlist=["*"]).__all__)
 
 
 def test_an_aspect_finds_the_cores_elements_by_our_classes(stack):

@@ -11,7 +11,7 @@ from cloudres_cdktf.bindings.copies import is_copy
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.expressions.fields import Fields, Structured
-from cloudres_cdktf.hosts import host
+from cloudres_cdktf.hosts.core import SendableStruct
 from cloudres_cdktf.schema.model import Body
 
 # Structs are frozen.
@@ -26,7 +26,7 @@ class StructType(type):
         return super().__subclasscheck__(subclass) or is_copy(subclass, cls)
 
 
-class Struct(Structured, host.SendableStruct, metaclass=StructType):
+class Struct(Structured, SendableStruct, metaclass=StructType):
     """The arguments of one block or object, checked and copied when it is made."""
 
     _binding: ClassVar[Binding]

@@ -22,7 +22,7 @@ from cloudres_cdktf.expressions.expressions import (
 from cloudres_cdktf.expressions.portable import BlockSource, encode
 from cloudres_cdktf.expressions.references import Reference, Resolvable, Uncountable, type_of
 from cloudres_cdktf.expressions.render import Renderer
-from cloudres_cdktf.hosts import host
+from cloudres_cdktf.hosts.core import SendableDynamic
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 if TYPE_CHECKING:
@@ -192,7 +192,7 @@ class Series(BlockSource, Uncountable):
         return [block for loop in loops for block in loop._dynamic_blocks(name, labelled)]
 
 
-class IteratorDynamic(host.SendableDynamic, Resolvable, Dynamic[Any]):
+class IteratorDynamic(SendableDynamic, Resolvable, Dynamic[Any]):
     """The result of `iterator.dynamic(...)`, which prebuilt providers take too."""
 
     def _iterator_and_content(self) -> tuple[Any, Any]:

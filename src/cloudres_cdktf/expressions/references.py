@@ -20,8 +20,8 @@ from cloudres_cdktf.expressions.expressions import (
     used_once,
     uses_of,
 )
-from cloudres_cdktf.hosts import host, tokens
-from cloudres_cdktf.hosts.core import core
+from cloudres_cdktf.hosts import tokens
+from cloudres_cdktf.hosts.core import Sendable, core
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 SomeReference = TypeVar("SomeReference", bound="Reference")
@@ -193,7 +193,7 @@ class Uncountable(Reference):
         refuse("search a reference", "Use Fn.contains or Fn.strcontains, with Fn.conditional to choose.")
 
 
-class Resolvable(Uncountable, host.Sendable):
+class Resolvable(Uncountable, Sendable):
     """A reference that the core takes as an `IResolvable`."""
 
     @property

@@ -1,16 +1,20 @@
-"""The core in use: `cdktf`, its fork `cdktn`, or the Python core's classes of the same names."""
+"""The core in use, and the host's base classes. Type checkers see cdktf's on every core."""
 
 from typing import TYPE_CHECKING
 
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.chosen import CHOICE
 
-__all__ = ["CORE_NAME", "Construct", "core"]
+__all__ = ["CORE_NAME", "Construct", "Meta", "Sendable", "SendableDynamic", "SendableStruct", "core"]
 
 CORE_NAME = CHOICE.name
 
 if TYPE_CHECKING:
     import cdktf as core
     from constructs import Construct
+    from jsii import JSIIAbstractClass as Meta
+
+    from cloudres_cdktf.hosts.jsii.sendables import Sendable, SendableDynamic, SendableStruct
 else:
-    core, Construct = host.core, host.Construct
+    core, Construct, Meta = host.core, host.Construct, host.Meta
+    Sendable, SendableDynamic, SendableStruct = host.Sendable, host.SendableDynamic, host.SendableStruct

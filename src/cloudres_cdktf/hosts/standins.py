@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from cloudres_cdktf.hosts import host
+from cloudres_cdktf.hosts.core import Meta, core
 
 
-class StandInType(host.Meta):
+class StandInType(Meta):
     """With `stands_for`, instances of the core's class of that name count as instances of this one.
 
     So an aspect that looks for our `TerraformOutput` also finds the one that another library made.
@@ -24,7 +25,7 @@ class StandInType(host.Meta):
     ) -> Any:
         made: Any = super().__new__(cls, name, bases, namespace, **more)
         if stands_for:
-            made._stock_class = getattr(host.core, stands_for)
+            made._stock_class = getattr(core, stands_for)
             host.declare(made, stands_for)
         return made
 

@@ -7,65 +7,27 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
-from cloudres_cdktf.hosts.jsii.start import core  # isort: skip  # It starts Node, with its options.
+from cloudres_cdktf.hosts.jsii.start import core as core  # isort: skip  # It starts Node, with its options.
 
 import jsii
-from constructs import Construct
-from jsii import JSIIAbstractClass as Meta
+from constructs import Construct as Construct
 
 from cloudres_cdktf.config.core_choice import JSII_CORES
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import tokens
 from cloudres_cdktf.hosts.jsii import kernel, wire
-from cloudres_cdktf.hosts.jsii.sendables import Sendable, SendableDynamic, SendableStruct
-from cloudres_cdktf.hosts.jsii.shells import adopt, declare, declare_plain, join
-from cloudres_cdktf.hosts.jsii.wire import canonical, handles
+from cloudres_cdktf.hosts.jsii.sendables import Sendable as Sendable
+from cloudres_cdktf.hosts.jsii.sendables import SendableDynamic as SendableDynamic
+from cloudres_cdktf.hosts.jsii.sendables import SendableStruct as SendableStruct
+from cloudres_cdktf.hosts.jsii.shells import adopt as adopt
+from cloudres_cdktf.hosts.jsii.shells import declare as declare
+from cloudres_cdktf.hosts.jsii.shells import declare_plain as declare_plain
+from cloudres_cdktf.hosts.jsii.shells import join as join
+from cloudres_cdktf.hosts.jsii.wire import canonical as canonical
+from cloudres_cdktf.hosts.jsii.wire import handles as handles
 from cloudres_cdktf.hosts.reports import ANNOTATION_LEVELS, Identity, Situation, Survey
 
-__all__ = [
-    "Construct",
-    "Meta",
-    "Sendable",
-    "SendableDynamic",
-    "SendableStruct",
-    "add_aspect",
-    "adopt",
-    "aspects_of",
-    "canonical",
-    "children",
-    "configuration_of",
-    "core",
-    "declare",
-    "declare_plain",
-    "for_each_of",
-    "fragments",
-    "handles",
-    "has_custom_synthesizer",
-    "identify",
-    "identities",
-    "is_construct",
-    "is_foreign",
-    "join",
-    "keep_dependencies_within",
-    "locate",
-    "new_number",
-    "new_number_list",
-    "new_token",
-    "origin",
-    "prepare",
-    "record_stacks",
-    "resolve",
-    "start_app",
-    "start_folder",
-    "string_maps",
-    "struct_entries",
-    "survey",
-    "token_of_number",
-    "validate",
-    "visit",
-    "write_foreign_files",
-    "write_under_stock_app",
-]
+Meta = jsii.JSIIAbstractClass
 
 _LARGEST_BATCH = 2048
 (_OTHER_CORE,) = set(JSII_CORES) - {core.__name__}

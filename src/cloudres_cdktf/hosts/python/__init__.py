@@ -4,66 +4,20 @@ from __future__ import annotations
 
 import itertools
 import os
-import sys
-from abc import ABCMeta as Meta
+from abc import ABCMeta
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import tokens
-from cloudres_cdktf.hosts.python import core
-from cloudres_cdktf.hosts.python.constructs import Construct, ConstructNode
-from cloudres_cdktf.hosts.python.guard import ImportGuard
+from cloudres_cdktf.hosts.python import core as core
+from cloudres_cdktf.hosts.python.constructs import Construct as Construct
+from cloudres_cdktf.hosts.python.constructs import ConstructNode
 from cloudres_cdktf.hosts.python.structs import CoreStruct
 from cloudres_cdktf.hosts.reports import ANNOTATION_LEVELS, Survey
 
-__all__ = [
-    "Construct",
-    "Meta",
-    "Sendable",
-    "SendableDynamic",
-    "SendableStruct",
-    "add_aspect",
-    "adopt",
-    "aspects_of",
-    "canonical",
-    "children",
-    "configuration_of",
-    "core",
-    "declare",
-    "declare_plain",
-    "for_each_of",
-    "fragments",
-    "handles",
-    "has_custom_synthesizer",
-    "identify",
-    "identities",
-    "is_construct",
-    "is_foreign",
-    "join",
-    "keep_dependencies_within",
-    "locate",
-    "new_number",
-    "new_number_list",
-    "new_token",
-    "origin",
-    "prepare",
-    "record_stacks",
-    "resolve",
-    "start_app",
-    "start_folder",
-    "string_maps",
-    "struct_entries",
-    "survey",
-    "token_of_number",
-    "validate",
-    "visit",
-    "write_foreign_files",
-    "write_under_stock_app",
-]
-
-sys.meta_path.insert(0, ImportGuard())
+Meta = ABCMeta
 
 _START_FOLDER = os.getcwd()
 _serials = itertools.count()

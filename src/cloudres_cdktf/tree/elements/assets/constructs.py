@@ -14,8 +14,7 @@ from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError, InputError, SynthError
 from cloudres_cdktf.expressions import literal
-from cloudres_cdktf.hosts import host
-from cloudres_cdktf.hosts.core import CORE_NAME
+from cloudres_cdktf.hosts.core import CORE_NAME, Construct, core
 from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import context, path_for, place_of, stack_of
 from cloudres_cdktf.tree.base.standins import StandIn
@@ -26,10 +25,10 @@ from cloudres_cdktf.tree.elements.assets.listing import copy_entries
 from cloudres_cdktf.tree.elements.assets.sharing import WrittenAsset, share, with_folder
 from cloudres_cdktf.tree.elements.assets.writers import FileWriter, stack_folder_in
 
-AssetType = host.core.AssetType
+AssetType = core.AssetType
 
 
-class TerraformAsset(StandIn, host.core.TerraformAsset, stands_for="TerraformAsset"):
+class TerraformAsset(StandIn, core.TerraformAsset, stands_for="TerraformAsset"):
     """A file, a folder or a zip of a folder, which each synthesis puts into the stack's folder.
 
     A relative `path` starts at the folder of `cdktf.json`. `exclude` has gitignore patterns.
@@ -37,7 +36,7 @@ class TerraformAsset(StandIn, host.core.TerraformAsset, stands_for="TerraformAss
 
     def __init__(
         self,
-        scope: host.Construct,
+        scope: Construct,
         id: str,
         *,
         path: str | os.PathLike[str],
@@ -141,7 +140,7 @@ class LocalModules(FileWriter):
 
     ID = "__local_modules"
 
-    def __init__(self, stack: host.Construct, listed: Sequence[Path], project: Path) -> None:
+    def __init__(self, stack: Construct, listed: Sequence[Path], project: Path) -> None:
         # The bundler reads HCL, which most apps never load.
         from cloudres_cdktf.tree.elements.assets.bundles import Bundler
 
@@ -157,7 +156,7 @@ class LocalModules(FileWriter):
                 copy_entries(bundle.entries, stack_folder / bundle.path)
 
 
-def local_module_source(module: host.Construct, source: str, project: Path) -> str:
+def local_module_source(module: Construct, source: str, project: Path) -> str:
     """The `source` that reaches a local module from the stack's folder. The given one starts at `project`.
 
     A module that cdktf.json lists is copied, if the app runs beside that file. Others are used in place.
@@ -189,7 +188,7 @@ def share_assets(assets: Iterable[Any], staging: Path, texts: Mapping[str, str])
     share(map(written, assets), {staging / "stacks" / name: text for name, text in texts.items()})
 
 
-def _settings(scope: host.Construct) -> AssetSettings:
+def _settings(scope: Construct) -> AssetSettings:
     outdirs = {Path(place_of(scope).app.outdir)}
     # A test synthesizes somewhere else, and the project's output is still there.
     if project := Project.locate():
@@ -198,7 +197,7 @@ def _settings(scope: host.Construct) -> AssetSettings:
     return AssetSettings(real, bool(context(scope, CANONICAL_FLAG)), CORE_NAME == "cdktn")
 
 
-def _located(path: object, scope: host.Construct) -> Path:
+def _located(path: object, scope: Construct) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise CloudresError(f"expected a string or a Path, got {type(path).__name__}.")
     source = Path(path)

@@ -14,7 +14,7 @@ from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE, is_never_sea
 from cloudres_cdktf.config.outdir import COPIED_RECORD
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
-from cloudres_cdktf.hosts import host
+from cloudres_cdktf.hosts.core import Construct
 from cloudres_cdktf.schema.model import STRING
 from cloudres_cdktf.tree.base.places import path_for, place_of
 from cloudres_cdktf.tree.elements.assets.exclusions import is_output
@@ -31,7 +31,7 @@ class SourceFolder(FileWriter):
 
     def __init__(
         self,
-        scope: host.Construct,
+        scope: Construct,
         id: str,
         *,
         path: str | os.PathLike[str],

@@ -5,12 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 
 from cloudres_cdktf.hosts import host
+from cloudres_cdktf.hosts.core import Construct
 from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import place_of, stack_of
 
 
-class FileWriter(host.Construct):
-    def __init__(self, scope: host.Construct, id: str) -> None:
+class FileWriter(Construct):
+    def __init__(self, scope: Construct, id: str) -> None:
         super().__init__(scope, id)
         if not is_ours(place_of(scope).app):
             host.write_under_stock_app(self)
@@ -24,5 +25,5 @@ class FileWriter(host.Construct):
         self._write_files(stack_folder_in(Path(outdir), self))
 
 
-def stack_folder_in(outdir: Path, construct: host.Construct) -> Path:
+def stack_folder_in(outdir: Path, construct: Construct) -> Path:
     return outdir / "stacks" / place_of(stack_of(construct)).id
