@@ -5,9 +5,7 @@ Names load on first use, since that fixes the core, and may start Node.
 
 from importlib import import_module as _import_module
 
-from cloudres_cdktf.common.collector import loading_code as _loading_code
-
-_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
+_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3")
 _MODULES = {
     "errors": ("CloudresError", "InputError", "SynthError", "UnknownValueError"),
     "config.unknown": ("Unknown",),
@@ -34,7 +32,7 @@ _MODULES = {
     "tree.base.element": ("TerraformElement",),
     "tree.elements.imports": ("ImportableResource",),
     "tree.elements.module": ("TerraformHclModule", "TerraformModule"),
-    "tree.elements.move_targets": ("MigrateIds", "TerraformResourceTargets"),
+    "tree.elements.move_targets": ("TerraformResourceTargets",),
     "tree.elements.named_values": ("TerraformLocal", "TerraformVariable", "VariableType"),
     "tree.elements.outputs": ("TerraformOutput",),
     "tree.policy.policies": ("Policies", "PolicyElement"),
@@ -53,17 +51,22 @@ _OWN = {name: module for module, names in _MODULES.items() for name in names}
 
 
 def _public_names() -> list[str]:
-    return sorted({*_OWN, *_import_module(f"{__name__}.hosts.core").core.__all__})
+    of_core = _import_module(f"{__name__}.hosts.core").core.__all__
+    return sorted({*_OWN, *filter(_may_be_the_cores, of_core)})
+
+
+def _may_be_the_cores(name: str) -> bool:
+    """Terraform has no Swift backend any more, and `cloudres migrate` does the work of MigrateIds."""
+    return name[:1].isupper() and name != "MigrateIds" and "Swift" not in name
 
 
 def __getattr__(name: str) -> object:
     if name == "__all__":
         return _public_names()
     if name in _OWN:
-        with _loading_code():
-            home = _import_module(f"{__name__}.{_OWN[name]}")
-    elif (name[:1].isupper() or name == "testing_matchers") and name in _public_names():
-        home = _import_module(f"{__name__}.hosts.core").core
+        home = _import_module(f"{__name__}.{_OWN[name]}")
+    elif _may_be_the_cores(name) and hasattr(core := _import_module(f"{__name__}.hosts.core").core, name):
+        home = core
     else:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     globals()[name] = getattr(home, name)

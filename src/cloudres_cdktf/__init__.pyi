@@ -1,4 +1,5 @@
 # The public names. A test holds this list, the module and a frozen copy of the list to each other.
+from collections.abc import Sequence
 from typing import Any
 
 import cdktf
@@ -40,13 +41,11 @@ from cdktf import DataTerraformRemoteStateOssConfig as DataTerraformRemoteStateO
 from cdktf import DataTerraformRemoteStatePgConfig as DataTerraformRemoteStatePgConfig
 from cdktf import DataTerraformRemoteStateRemoteConfig as DataTerraformRemoteStateRemoteConfig
 from cdktf import DataTerraformRemoteStateS3Config as DataTerraformRemoteStateS3Config
-from cdktf import DataTerraformRemoteStateSwiftConfig as DataTerraformRemoteStateSwiftConfig
 from cdktf import DefaultTokenResolver as DefaultTokenResolver
 from cdktf import DynamicListTerraformIterator as DynamicListTerraformIterator
 from cdktf import EncodingOptions as EncodingOptions
 from cdktf import FileProvisioner as FileProvisioner
 from cdktf import FnGenerated as FnGenerated
-from cdktf import GcsBackend as GcsBackend
 from cdktf import GcsBackendConfig as GcsBackendConfig
 from cdktf import HttpBackend as HttpBackend
 from cdktf import HttpBackendConfig as HttpBackendConfig
@@ -86,7 +85,6 @@ from cdktf import LocalExecProvisioner as LocalExecProvisioner
 from cdktf import Manifest as Manifest
 from cdktf import MapList as MapList
 from cdktf import MapTerraformIterator as MapTerraformIterator
-from cdktf import MigrateIds as MigrateIds
 from cdktf import NamedCloudWorkspace as NamedCloudWorkspace
 from cdktf import NamedRemoteWorkspace as NamedRemoteWorkspace
 from cdktf import NumberListList as NumberListList
@@ -119,8 +117,6 @@ from cdktf import StringListList as StringListList
 from cdktf import StringListMap as StringListMap
 from cdktf import StringMap as StringMap
 from cdktf import StringMapList as StringMapList
-from cdktf import SwiftBackend as SwiftBackend
-from cdktf import SwiftBackendConfig as SwiftBackendConfig
 from cdktf import TaggedCloudWorkspaces as TaggedCloudWorkspaces
 from cdktf import TerraformAssetConfig as TerraformAssetConfig
 from cdktf import TerraformBackend as TerraformBackend
@@ -156,7 +152,6 @@ from cdktf import Tokenization as Tokenization
 from cdktf import TokenizedStringFragments as TokenizedStringFragments
 from cdktf import VariableType as VariableType
 from cdktf import WinrmProvisionerConnection as WinrmProvisionerConnection
-from cdktf import testing_matchers as testing_matchers
 from constructs import Construct as Construct
 
 from cloudres_cdktf.config.unknown import Unknown as Unknown
@@ -213,6 +208,22 @@ class S3Backend(cdktf.S3Backend):
         self, scope: Construct, *, bucket: str, key: str, use_lockfile: bool | None = None, **options: Any
     ) -> None: ...
 
+class GcsBackend(cdktf.GcsBackend):
+    def __init__(
+        self,
+        scope: Construct,
+        *,
+        bucket: str,
+        access_token: str | None = None,
+        credentials: str | None = None,
+        encryption_key: str | None = None,
+        impersonate_service_account: str | None = None,
+        impersonate_service_account_delegates: Sequence[str] | None = None,
+        kms_encryption_key: str | None = None,
+        prefix: str | None = None,
+        storage_custom_endpoint: str | None = None,
+    ) -> None: ...
+
 class _StateOutputs:
     def get(self, output: str) -> Ref: ...
     def get_boolean(self, output: str) -> Ref: ...
@@ -221,10 +232,20 @@ class DataTerraformRemoteState(_StateOutputs, cdktf.DataTerraformRemoteState): .
 class DataTerraformRemoteStateAzurerm(_StateOutputs, cdktf.DataTerraformRemoteStateAzurerm): ...
 class DataTerraformRemoteStateConsul(_StateOutputs, cdktf.DataTerraformRemoteStateConsul): ...
 class DataTerraformRemoteStateCos(_StateOutputs, cdktf.DataTerraformRemoteStateCos): ...
-class DataTerraformRemoteStateGcs(_StateOutputs, cdktf.DataTerraformRemoteStateGcs): ...
+
+class DataTerraformRemoteStateGcs(_StateOutputs, cdktf.DataTerraformRemoteStateGcs):
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        bucket: str,
+        storage_custom_endpoint: str | None = None,
+        **options: Any,
+    ) -> None: ...
+
 class DataTerraformRemoteStateHttp(_StateOutputs, cdktf.DataTerraformRemoteStateHttp): ...
 class DataTerraformRemoteStateLocal(_StateOutputs, cdktf.DataTerraformRemoteStateLocal): ...
 class DataTerraformRemoteStateOss(_StateOutputs, cdktf.DataTerraformRemoteStateOss): ...
 class DataTerraformRemoteStatePg(_StateOutputs, cdktf.DataTerraformRemoteStatePg): ...
 class DataTerraformRemoteStateS3(_StateOutputs, cdktf.DataTerraformRemoteStateS3): ...
-class DataTerraformRemoteStateSwift(_StateOutputs, cdktf.DataTerraformRemoteStateSwift): ...

@@ -1,4 +1,4 @@
-"""Importing the package and synthesizing leave the garbage collector as the program had it."""
+"""Synthesizing leaves the garbage collector as the program had it."""
 
 import pytest
 

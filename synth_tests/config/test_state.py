@@ -38,7 +38,6 @@ def judge(kind, first, second, outdir="out", context=None):
             {"bucket": "b", "namespace": "n"},
             {"bucket": "b", "namespace": "n", "key": "terraform.tfstate"},
         ),
-        ("swift", {"container": "c"}, {"container": "c", "state_name": "tfstate.tf"}),
         ("kubernetes", {"secret_suffix": "s"}, {"secret_suffix": "s", "namespace": "default"}),
         ("remote", HCP, HCP | {"hostname": "app.terraform.io"}),
         ("cloud", HCP, HCP | {"workspaces": [{"name": "n", "project": "p"}]}),

@@ -123,9 +123,9 @@ def test_a_dump_works_without_a_project_and_its_package_is_kept(project, toy_sch
 def test_the_output_folder_comes_from_the_flag_or_the_project(project):
     project.write("m/main.tf", "")
     project.configure(modules=["./m"], codeMakerOutput=None)
-    assert "codeMakerOutput" in project.cli("get").stderr
+    assert "Warning" not in project.cli("get").stderr
     assert project.cli("get", "-o", "src/gen", "-l", "python", "--silent").stdout == ""
-    assert read_tree(project.path / ".gen") == read_tree(project.path / "src/gen") != {}
+    assert read_tree(project.path / "imports") == read_tree(project.path / "src/gen") != {}
 
 
 @pytest.mark.parametrize(

@@ -37,22 +37,11 @@ def test_a_library_that_needs_node_is_refused_in_one_sentence(tmp_path, library)
     assert ". " not in message
 
 
-def test_a_name_for_jsii_bindings_can_be_imported_and_says_what_it_needs(tmp_path):
-    source = """
-        from cloudres_cdktf import *
-
-        for use in (lambda: Tokenization.reverse("a"), StringConcat, lambda: type("Mine", (LazyBase,), {})):
-            try:
-                use()
-            except CloudresError as error:
-                print(error)
-    """
-    lines = run_app(tmp_path, source, env=PYTHON).stdout.splitlines()
-    assert [line.partition(" needs the cdktf core")[0] for line in lines] == [
-        "Tokenization",
-        "StringConcat",
-        "LazyBase",
-    ]
+def test_a_name_for_jsii_bindings_says_what_it_needs(tmp_path):
+    source = "from cloudres_cdktf import *\nprint(App.__name__)\nfrom cloudres_cdktf import Tokenization"
+    result = run_app(tmp_path, source, env=PYTHON, check=False)
+    assert result.stdout == "App\n"
+    assert "Tokenization needs the cdktf core and Node.js" in result.stderr.splitlines()[-1]
 
 
 def test_attrs_makes_a_struct_class_whichever_of_its_members_is_used_first(tmp_path):

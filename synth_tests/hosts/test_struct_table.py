@@ -39,7 +39,7 @@ def annotation(type):
 def declared(struct):
     fields = []
     for field in struct.get("properties", []):
-        key = re.sub("[A-Z]", r"_\g<0>", field["name"]).lower()
+        key = re.sub("[A-Z]", r"_\g<0>", field["name"]).lower().replace("storeage", "storage")
         name = "from_" if key == "from" else key
         fields.append((name, StructField(annotation(field["type"]), not field.get("optional"), key)))
     return [base.partition(".")[2] for base in struct.get("interfaces", [])], fields
@@ -53,7 +53,8 @@ def test_the_table_equals_the_cores_assembly(core, lacks):
         for name in STRUCT_NAMES
     }
     # cdktn's structs for ephemeral resources serve only its own generated bindings.
-    assert ours == {name: declared(struct) for name, struct in structs.items() if "Ephemeral" not in name}
+    kept = {name: struct for name, struct in structs.items() if not re.search("Ephemeral|Swift", name)}
+    assert ours == {name: declared(struct) for name, struct in kept.items()}
 
 
 def test_a_struct_has_the_fields_of_its_bases_first():

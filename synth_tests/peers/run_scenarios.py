@@ -44,7 +44,9 @@ def sample(name, hint):
         return sample(name, arguments[0])
     if hasattr(hint, "__jsii_name_mapping__"):
         hints = typing.get_type_hints(hint.__init__)
-        return {"$": hint.__name__, **{key: sample(key, hints[key]) for key in hint.__jsii_name_mapping__}}
+        # Terraform has no setting of this spelling.
+        keys = [key for key in hint.__jsii_name_mapping__ if key != "storeage_custom_endpoint"]
+        return {"$": hint.__name__, **{key: sample(key, hints[key]) for key in keys}}
     if name == "workspaces":
         return {"$": f"Named{'Cloud' if 'Cloud' in hint.__name__ else 'Remote'}Workspace", "name": "Prod"}
     if len(arguments) == 2:
@@ -55,7 +57,7 @@ def sample(name, hint):
 
 
 def every_setting(cdktf):
-    names = [name for name in cdktf.__all__ if re.fullmatch(r"\w+BackendConfig", name)]
+    names = [name for name in cdktf.__all__ if re.fullmatch(r"(?!Swift)\w+BackendConfig", name)]
     return {name.removesuffix("BackendConfig"): sample("", getattr(cdktf, name)) for name in names}
 
 

@@ -36,8 +36,8 @@ ADDED = re.compile(
     /locations\.json
     # The state of other workspaces stays out of the output folder.
     | \ (local|config)\ >\ workspace_dir$
-    # These backends have workspaces too.
-    | \ cross-stack-reference-input-(Oss|Swift)\ >\ workspace$
+    # This backend has workspaces too.
+    | \ cross-stack-reference-input-Oss\ >\ workspace$
     """,
     re.VERBOSE,
 )
@@ -54,8 +54,7 @@ def leaves(value, path=()):
 
 def contents(path, content):
     if path.endswith(".json"):
-        # The GCS backend has no setting of CDKTF's spelling.
-        text = content.decode().replace("cdk.tf.json", "main.tf.json").replace('"storeage_', '"storage_')
+        text = content.decode().replace("cdk.tf.json", "main.tf.json")
         return without_null_checks(json.loads(text))
     if path.endswith(".zip"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:

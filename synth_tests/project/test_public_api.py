@@ -19,9 +19,10 @@ from synth_tests.support.signatures import POSITIONAL
 
 RELEASED = signatures.read_record(Path(__file__).with_name("released_api.txt").read_text())
 ABSENT = set()
+NEED_A_CORE = getattr(core, "NEED_A_CORE", ())
 if CORE_NAME == "python":
     ABSENT = {
-        *core.NEED_A_CORE,
+        *NEED_A_CORE,
         *core.BINDING_BASES,
         # Any object with an interface's methods will do, so nothing reads them from the interface.
         *(name for name, entry in RELEASED.items() if entry.kind == "interface"),
@@ -46,7 +47,7 @@ def command_lines(command, name):
 def public_api():
     return sorted(
         [
-            *(f"cloudres_cdktf.{name}" for name in signatures.exported_names()),
+            *(f"cloudres_cdktf.{name}" for name in (*signatures.exported_names(), *NEED_A_CORE)),
             *command_lines(main, "cloudres"),
         ]
     )
@@ -60,7 +61,7 @@ def test_type_checkers_see_the_same_top_level_names():
     stub = ast.parse(Path(cloudres_cdktf.__file__).with_suffix(".pyi").read_text())
     names = [alias.asname for node in stub.body for alias in getattr(node, "names", ()) if alias.asname]
     names += [node.name for node in stub.body if isinstance(node, ast.ClassDef) and node.name[0] != "_"]
-    assert sorted(names) == cloudres_cdktf.__all__
+    assert sorted(names) == sorted([*cloudres_cdktf.__all__, *NEED_A_CORE])
 
 
 def test_every_exported_name_exists():

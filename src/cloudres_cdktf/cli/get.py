@@ -119,11 +119,6 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
         )
     for sentence in (*outcome.passed_over, *outcome.warnings):
         click.echo(f"Warning: {sentence}", err=True)
-    if outcome.generated and not project.settings.get("codeMakerOutput"):
-        click.echo(
-            'Warning: Python cannot import from .gen. Set "codeMakerOutput": "imports" in cdktf.json.',
-            err=True,
-        )
 
 
 def shown(path: Path) -> Path:

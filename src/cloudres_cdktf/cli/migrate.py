@@ -12,7 +12,7 @@ import click
 from cloudres_cdktf.adopt.migrating import MigrationReport, ValueDifference, migrate
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.cli.get import progress_display, shown
-from cloudres_cdktf.config.outdir import KEEP_FILE_NAME
+from cloudres_cdktf.config.context import KEEP_FILE_NAME
 
 _DIFFERS = 2
 _LONGEST_VALUE = 240

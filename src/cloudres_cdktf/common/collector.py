@@ -15,13 +15,3 @@ def without_collections() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-@contextmanager
-def loading_code() -> Iterator[None]:
-    """For imports. What they make lives to the end, so it goes straight to the oldest generation."""
-    with without_collections():
-        yield
-        if not gc.get_freeze_count():  # A program's own frozen objects stay so.
-            gc.freeze()
-            gc.unfreeze()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 
 _MOST_LISTED = 12
 
@@ -17,8 +18,6 @@ def by_likeness(name: str, known: Collection[str]) -> list[str]:
 
 
 def _matches(name: str, known: Collection[str], most: int, likeness: float) -> list[str]:
-    from difflib import get_close_matches  # An app without a mistake does without its import time.
-
     return get_close_matches(name, known, most, likeness)
 
 

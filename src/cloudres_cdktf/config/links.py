@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from typing import Any
 
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.config.blocks import COMMENT, blocks, objects
+from cloudres_cdktf.hcl_syntax.templates import code_spans
 
 CROSS_STACK_OUTPUT = "cross-stack-output-"
 CROSS_STACK_INPUT = "cross-stack-reference-input-"
@@ -82,7 +83,7 @@ def with_references_replaced(
 def names_in(template: str) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Where each name starts in a template's code, with the functions called around it or by it."""
     opened: list[str] = []
-    for start, end in _code_spans(template):
+    for start, end in code_spans(template):
         for token in _NAME_OR_PARENTHESIS.finditer(template, start, end):
             if token[0] == ")":
                 del opened[-1:]
@@ -92,19 +93,11 @@ def names_in(template: str) -> Iterator[tuple[int, tuple[str, ...]]]:
                 yield token.start(), tuple(opened)
 
 
-def _code_spans(template: str) -> Iterable[tuple[int, int]]:
-    from cloudres_cdktf.hcl_syntax.templates import (
-        code_spans,  # A synthesis without links does without the parser.
-    )
-
-    return code_spans(template)
-
-
 def _may_be_null(value: Any) -> bool:
     """A template of more than one expression gives text."""
     if not (isinstance(value, str) and value.startswith("${")) or _NEVER_NULL.fullmatch(value):
         return False
-    return [end for _, end in _code_spans(value) if value.startswith(("}", "~}"), end)] == [len(value) - 1]
+    return [end for _, end in code_spans(value) if value.startswith(("}", "~}"), end)] == [len(value) - 1]
 
 
 def _taking_nulls(template: str, nullable: Collection[str]) -> str:

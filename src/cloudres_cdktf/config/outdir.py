@@ -19,8 +19,6 @@ LOCATIONS = "locations.json"
 HCL_AS_JSON = "configuration.json"
 HCL_COMPANIONS = (HCL_AS_JSON, "metadata.json")
 CDKTF_FILE = "cdk.tf.json"
-KEEP_FILE_NAME = "keepCdktfFileName"
-"""The context flag under which a stack's JSON is `CDKTF_FILE`."""
 RUN_OVERRIDE = "cloudres_override.tf.json"
 """Lies in a stack's folder only while a command runs Terraform there."""
 SAVED_PLANS = "cloudres-plans.tar.gz"

@@ -12,6 +12,7 @@ from typing import Any, Final, NamedTuple, NoReturn
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.common.suggestions import closest
+from cloudres_cdktf.config.context import SETTINGS, read_setting
 from cloudres_cdktf.errors import CloudresError
 
 __all__ = ["FILE_NAME", "ModuleEntry", "Project", "ProjectError", "ProviderEntry"]
@@ -214,7 +215,7 @@ class Project:
     @property
     def bindings(self) -> Path:
         """The folder of generated bindings."""
-        return self.directory / str(self.settings.get("codeMakerOutput") or ".gen")
+        return self.directory / str(self.settings.get("codeMakerOutput") or "imports")
 
     @property
     def providers(self) -> list[ProviderEntry]:
@@ -241,6 +242,8 @@ class Project:
 
 def _context_value(key: str, given: object, own: object) -> object:
     """`-c public=false` must not give text, which Python takes for true."""
+    if key in SETTINGS:
+        return read_setting(key, given)
     kind = _CONTEXT_KINDS.get(type(own))
     if kind and isinstance(given, str):
         with suppress(ValueError, RecursionError, ProjectError):

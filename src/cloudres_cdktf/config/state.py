@@ -9,12 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks, objects
+from cloudres_cdktf.config.context import SHARED_STATE, read_setting
 from cloudres_cdktf.config.state_names import DEFAULT_WORKSPACE as DEFAULT_WORKSPACE
 from cloudres_cdktf.config.state_names import NAMERS, state_name
 from cloudres_cdktf.errors import SynthError
-
-SHARED_STATE = "allowSharedState"
-"""The context key that lists stacks which share a state on purpose. `true` stands for all."""
 
 COMPLETED_LATER = "CLOUDRES_PARTIAL_BACKENDS"
 """Set for an app by a command that has `--backend-config`, and so judges the backends itself."""
@@ -168,9 +166,7 @@ def refuse_shared_names(names: Mapping[str, str | None], context: Mapping[str, A
 
 
 def may_share(first: str, second: str, context: Mapping[str, Any]) -> bool:
-    allowed = context.get(SHARED_STATE) or []
-    if not isinstance(allowed, bool | list | tuple):
-        raise SynthError(f'"{SHARED_STATE}" in the context must be true or a list of stack names.')
+    allowed = read_setting(SHARED_STATE, context.get(SHARED_STATE)) or []
     return allowed if isinstance(allowed, bool) else first in allowed and second in allowed
 
 

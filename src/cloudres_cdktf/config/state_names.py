@@ -5,6 +5,7 @@ A name holds no credentials. Settings that are too partial to name a place give 
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import posixpath
@@ -55,8 +56,6 @@ def state_name(backend: str, settings: Mapping[str, Any], workspace: str) -> str
 
 
 def _digest(value: object) -> str:
-    import hashlib
-
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:12]
 
 
@@ -109,12 +108,6 @@ def _oci(settings: _BackendSettings, workspace: str) -> str:
     folder = (settings.get("workspace_key_prefix", default="tf-state-env"), workspace) if workspace else ()
     key = _path(settings.get("bucket"), *folder, settings.get("key", default="terraform.tfstate"))
     return f"oci://{settings.get('namespace')}{key} {settings.get('region', default='')}".rstrip()
-
-
-def _swift(settings: _BackendSettings, workspace: str) -> str:
-    account = [settings.get(name, default="") for name in ("auth_url", "cloud", "region_name", "tenant_name")]
-    key = _path(workspace and f"env-{workspace}", settings.get("state_name", default="tfstate.tf"))
-    return f"swift://{settings.get('container')}{key} of account {_digest(account)}"
 
 
 def _consul(settings: _BackendSettings, workspace: str) -> str:
@@ -179,5 +172,4 @@ NAMERS = {
     "pg": _pg,
     "remote": _hcp,
     "s3": _s3,
-    "swift": _swift,
 }

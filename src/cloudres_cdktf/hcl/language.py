@@ -89,7 +89,7 @@ _SETTINGS = BlockShape(others=EARLY)
 BACKEND = BlockShape(1)
 BACKENDS = {
     **dict.fromkeys(
-        ["azurerm", "consul", "gcs", "http", "inmem", "local", "oci", "pg", "s3", "swift"],
+        ["azurerm", "consul", "gcs", "http", "inmem", "local", "oci", "pg", "s3"],
         BlockShape(1, others=EARLY),
     ),
     "cos": BlockShape(1, blocks={"assume_role": _SETTINGS}, others=EARLY),

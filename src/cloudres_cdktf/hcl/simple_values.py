@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from decimal import Decimal
 
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import CloudresError
@@ -31,8 +32,6 @@ def scalar(value: object) -> str:
         return int.__repr__(value)
     if isinstance(value, float) and math.isfinite(value):
         return float.__repr__(value)
-    from decimal import Decimal  # Only the tools have these, and every app would pay for the import.
-
     if isinstance(value, Decimal) and value.is_finite():
         return str(value).lower()
     if isinstance(value, (float, Decimal)):

@@ -6,8 +6,7 @@ as `name`, `!` if it is required, and `:type` unless it is `str`. A `float` is a
 Stock CDKTF writes a field under its Python name (`from_` as `from`), and a map's keys as given. It differs
 in two fields, where it snake-cases the user's own keys (`CostCenter` becomes `cost_center`): S3's
 `assume_role_tags`, and `policy` in `CosBackendAssumeRole`. A remote state's `defaults` and `workspace`
-stand beside its `config`. GCS's `storeage_custom_endpoint` is the core's spelling of Terraform's
-`storage_custom_endpoint`.
+stand beside its `config`.
 """
 
 from __future__ import annotations
@@ -49,14 +48,13 @@ DataTerraformRemoteStateOssConfig(DataTerraformRemoteStateConfig, OssBackendConf
 DataTerraformRemoteStatePgConfig(DataTerraformRemoteStateConfig, PgBackendConfig)
 DataTerraformRemoteStateRemoteConfig(DataTerraformRemoteStateConfig, RemoteBackendConfig)
 DataTerraformRemoteStateS3Config(DataTerraformRemoteStateConfig, S3BackendConfig)
-DataTerraformRemoteStateSwiftConfig(DataTerraformRemoteStateConfig, SwiftBackendConfig)
 EncodingOptions
     display_hint
 FileProvisioner
     destination! type! connection:SSHProvisionerConnection|WinrmProvisionerConnection content source
 GcsBackendConfig
     bucket! access_token credentials encryption_key impersonate_service_account
-    impersonate_service_account_delegates:list[str] kms_encryption_key prefix storeage_custom_endpoint
+    impersonate_service_account_delegates:list[str] kms_encryption_key prefix storage_custom_endpoint
 HttpBackendConfig
     address! client_ca_certificate_pem client_certificate_pem client_private_key_pem lock_address
     lock_method password retry_max:float retry_wait_max:float retry_wait_min:float
@@ -119,11 +117,6 @@ StackAnnotation
 StackManifest
     annotations!:list[StackAnnotation] construct_path! dependencies!:list[str] name! stack_metadata_path!
     synthesized_stack_path! working_directory!
-SwiftBackendConfig
-    container! application_credential_id application_credential_name application_credential_secret
-    archive_container auth_url cacert_file cert cloud default_domain domain_id domain_name expire_after
-    insecure:bool key password project_domain_id project_domain_name region_name state_name tenant_id
-    tenant_name token user_domain_id user_domain_name user_id user_name
 TerraformAssetConfig
     path! asset_hash type:AssetType
 TerraformCondition

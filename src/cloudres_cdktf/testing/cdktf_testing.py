@@ -88,10 +88,6 @@ class Testing(core.Testing):
         return app
 
     @classmethod
-    def setup_jest(cls) -> None:
-        raise CloudresError("Jest tests JavaScript. In Python, assert on the result of Testing.synth.")
-
-    @classmethod
     def synth(cls, stack: core.TerraformStack, run_validations: bool | None = None) -> str:
         text = as_json(_without_comments(_alone(stack, run_validations).configuration))
         # Snapshots of this text have the core's layout. In CDKTF's, an empty object or list takes two lines.

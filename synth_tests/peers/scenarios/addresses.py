@@ -1,10 +1,8 @@
 """Logical ids, the names that link stacks, moves and imports: all that state is matched by."""
 
 from cdktf import (
-    Aspects,
     DataResource,
     Fn,
-    MigrateIds,
     TerraformCount,
     TerraformDataSource,
     TerraformHclModule,
@@ -165,13 +163,6 @@ def moves_by_id(app):
     DataResource(stack, "from module").move_from_id('module.m.terraform_data.old["k"]')
     DataResource(stack, "leaving").move_to_id("terraform_data.staying")
     DataResource(stack, "staying")
-
-
-def ids_migrated_from_before_0_17(app):
-    stack = TerraformStack(app, "main")
-    DataResource(stack, "top")
-    DataResource(Construct(stack, "a group"), "nested")
-    Aspects.of(stack).add(MigrateIds())
 
 
 def imports(app):

@@ -20,7 +20,6 @@ REQUIRED = {
     "Pg": ["conn_str"],
     "Remote": ["organization", "workspaces"],
     "S3": ["bucket", "key"],
-    "Swift": ["container"],
 }
 
 

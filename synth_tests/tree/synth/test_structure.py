@@ -5,9 +5,11 @@ import pytest
 
 from cloudres_cdktf import (
     Annotations,
+    App,
     Aspects,
     Construct,
     DataResource,
+    GcsBackend,
     InputError,
     LocalBackend,
     SynthError,
@@ -258,3 +260,21 @@ def test_a_subclass_has_the_usual_private_names_to_itself(stack):
             self._attributes = self._rules = self._body = self._meta = self._target = self._overrides = {}
 
     assert data_of(Mine(stack, "x", input=1).cdktf_stack)["x"]["input"] == 1
+
+
+@pytest.mark.parametrize("ids", [("Prod", "prod"), ("caf\u00e9", "cafe\u0301")])
+def test_stacks_that_would_share_a_folder_on_macos_are_refused(tmp_path, ids):
+    app = App(outdir=tmp_path)
+    for id in ids:
+        TerraformStack(app, id)
+    with pytest.raises(SynthError, match=f"The stacks {ids[0]} and {ids[1]} share a name on disks"):
+        app.synth()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_gcs_takes_its_endpoint_under_terraforms_name(tmp_path):
+    stack = TerraformStack(App(outdir=tmp_path), "main")
+    with pytest.raises(InputError, match="storeage_custom_endpoint.*storage_custom_endpoint"):
+        GcsBackend(stack, bucket="b", storeage_custom_endpoint="e")
+    GcsBackend(stack, bucket="b", storage_custom_endpoint="e")
+    assert stack.to_terraform()["terraform"]["backend"]["gcs"]["storage_custom_endpoint"] == "e"

@@ -89,14 +89,6 @@ class _Evidence:
         return [(old, new) for old in before - after for new in after - before if folded(old) == folded(new)]
 
 
-def _is_invalid_setting(it: _Evidence) -> bool:
-    is_wrapped = it.is_under("replace_triggered_by") and "${" in it.old_text
-    is_misspelt = it.is_under("storeage_custom_endpoint") or (
-        it.is_added and it.is_under("storage_custom_endpoint")
-    )
-    return is_wrapped or (is_misspelt and it.is_under("gcs", "config"))
-
-
 def _is_call(part: Any, name: str, arguments: int) -> bool:
     return isinstance(part, tuple) and part[0] == name and len(part) == arguments + 1
 
@@ -104,7 +96,9 @@ def _is_call(part: Any, name: str, arguments: int) -> bool:
 # The first that applies is taken.
 _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
     (
-        lambda it: _INVALID.search(it.old_text) or _is_invalid_setting(it),
+        lambda it: (
+            _INVALID.search(it.old_text) or (it.is_under("replace_triggered_by") and "${" in it.old_text)
+        ),
         "CDKTF wrote what Terraform refuses, and this is what was meant.",
         "No deploy can have used the old value, so accept the new one.",
     ),

@@ -15,7 +15,7 @@ from cloudres_cdktf.adopt.migrating.results import SourceLine
 from cloudres_cdktf.adopt.migrating.sources import file_name_uses, own_files
 from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun
 from cloudres_cdktf.adopt.migrating.writing import FileEdit, edit_towards
-from cloudres_cdktf.config.outdir import KEEP_FILE_NAME
+from cloudres_cdktf.config.context import KEEP_FILE_NAME
 from cloudres_cdktf.config.project import FILE_NAME, Project
 from cloudres_cdktf.errors import CloudresError
 

@@ -15,7 +15,7 @@ from cloudres_cdktf.hosts.chosen import CHOICE
 
 NAME = "cloudres"
 _VERSION = "1.0.0"
-_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
+_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3")
 _SHELLS = [
     *("App", "Resource", "ImportableResource"),
     *(f"Terraform{name}" for name in ("Stack", "Element", "Resource", "DataSource", "Provider", "Module")),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -70,8 +71,6 @@ class ConstructNode:
     @property
     def addr(self) -> str:
         ids = "".join(f"{scope.node.id}\n" for scope in self.scopes if scope.node.id != "Default")
-        import hashlib
-
         return "c8" + hashlib.sha1(ids.encode(), usedforsecurity=False).hexdigest()
 
     @property

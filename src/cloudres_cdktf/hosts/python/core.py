@@ -15,7 +15,7 @@ from cloudres_cdktf.hosts.struct_table import STRUCT_NAMES
 VERSION = "0.21.0"
 """Of the CDKTF whose output this core writes. Its command line refuses a manifest of another."""
 
-_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3", "Swift")
+_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3")
 BINDING_BASES = (
     "ComplexList",
     "ComplexMap",
@@ -36,7 +36,6 @@ _MARKERS = {
         "Lazy",
         "TerraformSelf",
         "Testing",
-        "MigrateIds",
         "TerraformResourceTargets",
         "IAnyProducer",
         "IAspect",
@@ -79,42 +78,14 @@ for _base, _names in _MARKERS.items():
     for _name in _names:
         globals()[_name] = type(_name, (globals()[_base],) if _base else (), {"__module__": __name__})
 
-NEED_A_CORE = frozenset(
-    [
-        "AnyListList",
-        "AnyListMap",
-        "AnyMapList",
-        "BooleanList",
-        "BooleanListList",
-        "BooleanListMap",
-        "BooleanMapList",
-        "ComplexComputedList",
-        "MapList",
-        "NumberListList",
-        "NumberListMap",
-        "NumberMapList",
-        "StringListList",
-        "StringListMap",
-        "StringMapList",
-        "DynamicListTerraformIterator",
-        "ListTerraformIterator",
-        "MapTerraformIterator",
-        "ResourceTerraformIterator",
-        "FnGenerated",
-        "DefaultTokenResolver",
-        "IFragmentConcatenator",
-        "ITokenMapper",
-        "ITokenResolver",
-        "LazyBase",
-        "StringConcat",
-        "Tokenization",
-        "TokenizedStringFragments",
-        "IManifest",
-        "IStackSynthesizer",
-        "ISynthesisSession",
-        "testing_matchers",
-    ]
-)
+_NESTED = ("ListList", "ListMap", "MapList")
+NEED_A_CORE = {
+    *(f"{item}{shape}" for item in ("Any", "Boolean", "Number", "String") for shape in _NESTED),
+    *(f"{source}TerraformIterator" for source in ("DynamicList", "List", "Map", "Resource")),
+    *("BooleanList", "ComplexComputedList", "MapList", "FnGenerated", "DefaultTokenResolver", "LazyBase"),
+    *("IFragmentConcatenator", "ITokenMapper", "ITokenResolver", "StringConcat", "Tokenization"),
+    *("TokenizedStringFragments", "IManifest", "IStackSynthesizer", "ISynthesisSession"),
+}
 """These exist only to build jsii bindings, custom resolvers and custom synthesizers."""
 
 
@@ -239,26 +210,9 @@ for _name in BINDING_BASES:
     globals()[_name].__init__ = _refusal(_name)
 
 
-class _Unavailable(type):
-    """A class that can be imported and named in annotations, and refuses any use."""
-
-    def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
-        for base in bases:
-            needs_a_core(base.__name__)
-
-    def __call__(cls, *args: Any, **keywords: Any) -> NoReturn:
-        needs_a_core(cls.__name__)
-
-    def __getattr__(cls, name: str) -> NoReturn:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        needs_a_core(cls.__name__)
-
-
 __all__ = [
     *(name for names in _MARKERS.values() for name in names),
     *STRUCT_NAMES,
-    *NEED_A_CORE,
     *("AssetType", "AnnotationMetadataEntryType", "Annotations", "Manifest", "NamedRemoteWorkspace"),
     *("PrefixedRemoteWorkspaces", "NamedCloudWorkspace", "TaggedCloudWorkspaces"),
 ]
@@ -268,5 +222,5 @@ def __getattr__(name: str) -> Any:
     if name in STRUCT_NAMES:
         return struct_class(name)
     if name in NEED_A_CORE:
-        return globals().setdefault(name, _Unavailable(name, (), {"__module__": __name__}))
+        needs_a_core(name)
     raise AttributeError(f"the Python core has no {name!r}")

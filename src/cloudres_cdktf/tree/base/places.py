@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from cloudres_cdktf.config.context import SETTINGS, read_setting
 from cloudres_cdktf.config.naming import Ids
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.expressions import Keeper
@@ -127,7 +128,8 @@ def stack_of(construct: Any) -> Any:
 
 
 def context(construct: Any, key: str) -> Any:
-    return construct.node.try_get_context(key)
+    found = construct.node.try_get_context(key)
+    return read_setting(key, found) if key in SETTINGS else found
 
 
 def path_for(kind: object, scope: Any, id: Any) -> str:

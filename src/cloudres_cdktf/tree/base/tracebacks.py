@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from types import TracebackType
 
 from cloudres_cdktf.errors import CloudresError
@@ -15,8 +16,6 @@ def _show(kind: type[BaseException], error: BaseException, trace: TracebackType 
     if not isinstance(error, CloudresError):
         _earlier_hook(kind, error, trace)
         return
-    import traceback
-
     frames = [(frame, line) for frame, line in traceback.walk_tb(trace) if is_users(frame)]
     lines = traceback.StackSummary.extract(iter(frames)).format()
     print(

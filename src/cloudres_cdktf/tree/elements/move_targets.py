@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import posixpath
 from typing import Any, NamedTuple
 
-from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hcl.strings import quote
 from cloudres_cdktf.hosts import host
@@ -73,21 +71,3 @@ class MoveById(NamedTuple):
 
     def as_struct(self) -> Any:
         return core.TerraformResourceMoveById(from_=self.from_, to=self.to)
-
-
-class MigrateIds(core.MigrateIds):
-    """An aspect that moves each resource from the address that it had before CDKTF 0.17."""
-
-    def visit(self, node: Any) -> None:
-        if not isinstance(node, core.TerraformResource | core.TerraformModule):
-            return
-        place = place_of(node)
-        earlier = logical_id(place.ids_below(None), before_0_17=True)
-        if isinstance(node, core.TerraformResource):
-            node.move_from_id(f"{node.terraform_resource_type}.{earlier}")
-        else:
-            folder = posixpath.join(place.app.outdir, "stacks", place_of(place.stack).id)
-            core.Annotations.of(node).add_warning(
-                f"A module does not move by itself. Unless it has moved already, run "
-                f'"terraform state mv module.{earlier} module.{node.friendly_unique_id}" in {folder}.'
-            )

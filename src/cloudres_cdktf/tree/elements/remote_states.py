@@ -18,7 +18,7 @@ from cloudres_cdktf.tree.base.places import path_for, place_of
 from cloudres_cdktf.tree.base.standins import ConstructType
 from cloudres_cdktf.tree.elements import settings
 
-KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "Remote", "S3", "Swift")
+KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "Remote", "S3")
 
 
 class TerraformRemoteState(TerraformElement, core.TerraformRemoteState, stands_for="TerraformRemoteState"):

@@ -21,7 +21,6 @@ _ANNOTATIONS: dict[str, tuple[Any, str]] = {
     "dict[str,Any]": (Mapping[str, Any], "a dict"),
     "Any": (object, "any value"),
 }
-_CORRECTED_KEYS = {"storeage_custom_endpoint": "storage_custom_endpoint"}
 
 
 def checked(struct: str, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -33,7 +32,7 @@ def checked(struct: str, given: Mapping[str, Any]) -> dict[str, Any]:
     for name, field in fields.items():
         try:
             if given.get(name) is not None:
-                values[_CORRECTED_KEYS.get(field.key, field.key)] = _checked_value(field.type, given[name])
+                values[field.key] = _checked_value(field.type, given[name])
             elif field.required:
                 raise Problem("a value is required.")
         except Problem as problem:

@@ -10,6 +10,7 @@ from typing import Any
 
 from cloudres_cdktf.common.collector import without_collections
 from cloudres_cdktf.config import outdir, state
+from cloudres_cdktf.config.context import KEEP_FILE_NAME, SHARED_STATE
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.lazy import keep_producers_in
@@ -124,11 +125,9 @@ class App(StandIn, core.App, stands_for="App"):
         if not self.skip_validation:
             validate_app(self)
         configurations = {stack.place.id: stack.configuration for stack in stacks}
-        shared = {state.SHARED_STATE: context(self, state.SHARED_STATE)}
+        shared = {SHARED_STATE: context(self, SHARED_STATE)}
         state.refuse_shared_state(configurations, self._output_folder, shared)
-        # `--context` gives text.
-        keeps_name = context(self, outdir.KEEP_FILE_NAME) in (True, "true")
-        file_name = outdir.CDKTF_FILE if keeps_name else self._configuration_file
+        file_name = outdir.CDKTF_FILE if context(self, KEEP_FILE_NAME) else self._configuration_file
         with outdir.staging(self._output_folder) as staging:
             entries = write_stacks(stacks, staging, file_name, self._manifest_version)
             if self.hcl_output:

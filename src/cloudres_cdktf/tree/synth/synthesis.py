@@ -20,6 +20,7 @@ from cloudres_cdktf.tree.base.standins import redefines
 from cloudres_cdktf.tree.base.validation import check_addresses, check_annotations, validate_stack
 from cloudres_cdktf.tree.elements.stack import TerraformStack, default_backend
 from cloudres_cdktf.tree.policy.aspects import run_aspects
+from cloudres_cdktf.tree.policy.tags import link_tags, write_tags
 from cloudres_cdktf.tree.synth import finishing
 from cloudres_cdktf.tree.synth.pins import settle_pins
 
@@ -50,7 +51,7 @@ def synthesize(root: Any, validated: Place | bool) -> list[SynthesizedStack]:
 def enforce_policies(stacks: list[SynthesizedStack], *, with_rules: bool) -> None:
     records = (stack.place.keeper for stack in stacks)
     if any(record.policies or (with_rules and record.has_provider_rules) for record in records):
-        from cloudres_cdktf.tree.policy.violations import enforce
+        from cloudres_cdktf.tree.policy.violations import enforce  # It loads the HCL reader.
 
         enforce(stacks, with_rules=with_rules)
 
@@ -81,8 +82,6 @@ def before_policies(root: Any, validated: Place | bool) -> list[SynthesizedStack
         if validated is True or validated is home:
             _validate(home.stack, elements)
     if place_of(root).keeper.tags and len(stacks) > 1:
-        from cloudres_cdktf.tree.policy.tags import link_tags
-
         for home, contents in stacks.items():
             link_tags(home, contents.elements)
     survey = host.survey(root)
@@ -135,8 +134,6 @@ def configuration_of(stack: Any) -> dict[str, Any]:
 
 def add_tags(home: Place, contents: StackContents, configuration: dict[str, Any]) -> None:
     if home.keeper.tags:
-        from cloudres_cdktf.tree.policy.tags import write_tags
-
         write_tags(home, contents.elements, configuration)
 
 

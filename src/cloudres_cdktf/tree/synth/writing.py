@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import CORE_NAME, core
 from cloudres_cdktf.tree.base.element import is_ours
-from cloudres_cdktf.tree.base.places import place_of
+from cloudres_cdktf.tree.base.places import Place, place_of
 from cloudres_cdktf.tree.base.validation import check_annotations
 from cloudres_cdktf.tree.synth.finishing import as_json, text_of
 from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack
@@ -23,11 +24,14 @@ def write_stacks(
     """Gives the manifest's entry for each stack."""
     entries: dict[str, Any] = {}
     texts = {}
+    folders: dict[str, Place] = {}
     for stack in stacks:
         name = stack.place.id
-        if name in entries:
-            other = entries[name]["constructPath"]
-            raise SynthError(f"The stacks {other} and {stack.place.path} share a name. Give one another id.")
+        if (other := folders.setdefault(_on_any_disk(name), stack.place)) is not stack.place:
+            where = "" if other.id == name else " on disks that ignore letter case, as on macOS and Windows"
+            raise SynthError(
+                f"The stacks {other.path} and {stack.place.path} share a name{where}. Give one another id."
+            )
         if host.has_custom_synthesizer(stack.place.stack):
             raise SynthError(f"{stack.place.path}: a custom synthesizer needs {CORE_NAME}.App.")
         check_annotations(stack.contents.annotations, may_continue=True)
@@ -46,6 +50,10 @@ def write_stacks(
     _share_assets(stacks, folder, texts)
     (folder / "manifest.json").write_bytes(as_json({"version": version, "stacks": entries}).encode())
     return entries
+
+
+def _on_any_disk(path: str) -> str:
+    return unicodedata.normalize("NFD", path).casefold()
 
 
 def _entry(stack: SynthesizedStack, file_name: str) -> dict[str, Any]:
@@ -69,8 +77,8 @@ def _write_own_files(stack: SynthesizedStack, folder: Path, stack_folder: Path) 
     owners: dict[str, Any] = {}
     for construct in constructs:
         path = construct._written_path() if hasattr(type(construct), "_written_path") else None
-        if path and owners.setdefault(path, construct) is not construct:
-            first, second = place_of(construct).path, place_of(owners[path]).path
+        if path and (other := owners.setdefault(_on_any_disk(path), construct)) is not construct:
+            first, second = place_of(construct).path, place_of(other).path
             raise SynthError(f"The assets {first} and {second} would both be {path}. Give one another id.")
         if hasattr(type(construct), "_write_files"):
             construct._write_files(stack_folder)
