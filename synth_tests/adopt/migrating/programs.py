@@ -19,7 +19,7 @@ app = App()
 first = TerraformStack(app, "first")
 RandomProvider(first, "random")
 names = Names(first, "names")
-asset = cdktf.TerraformAsset(first, "site", path=os.path.abspath("web site"))
+asset = cdktf.TerraformAsset(first, "site", path=os.path.abspath("web site"), asset_hash="v1")
 TerraformOutput(first, "site-hash", value=asset.asset_hash + asset.path)
 
 second = TerraformStack(app, "second")
@@ -121,6 +121,7 @@ class Separate:
 
 
 Pet(stack, "aspect")
+TerraformOutput(stack, "hash", value=asset.asset_hash)
 Aspects.of(app).add(Separate())
 app.synth()
 """

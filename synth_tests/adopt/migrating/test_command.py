@@ -102,6 +102,7 @@ def test_each_difference_has_its_place_and_its_cause_and_nothing_is_written(mirr
         ("main/unstable", "prefix"): "each time it runs",
         ("main/secret", "value"): "string method",
         ("main/aspect", "separator"): "aspects on the app",
+        **{(f"main/{id}", "value"): "covers file names" for id in ("sha", "hash")},
         ("main", "archive.zip"): "file times",
     }
     assert found.keys() == causes.keys()
@@ -179,6 +180,7 @@ def test_the_bindings_that_cdktf_generated_are_replaced_and_kept(old, tmp_path):
         terraformModules=["./modules/greeter"],
         sendCrashReports="false",
         projectId="x",
+        context={"cdktfStaticModuleAssetHash": "v1"},
     )
     cdktf = program(TOOLS / "cdktf-cli/node_modules/.bin/cdktf")
     run([cdktf, "get"], cwd=old.path, env={"HOME": tmp_path, "CDKTF_HOME": tmp_path})

@@ -18,12 +18,10 @@ from synth_tests.adopt.convert.conversions import write_files
 from synth_tests.support.apps import read_tree, stack_folder
 from synth_tests.support.terraform import Terraform
 
-CANONICAL = {"canonicalAssetHashes": True}
 
-
-def function(project, path, context=None, **options):
+def function(project, path, **options):
     """Synthesizes a resource that changes with its archive, as a cloud function does."""
-    app = App(context=context)
+    app = App()
     stack = TerraformStack(app, "main")
     code = TerraformAsset(stack, "code", path=path, type=AssetType.ARCHIVE, **options)
     DataResource(stack, "function", input={"file": code.path, "hash": Fn.filebase64sha256(code.path)})
@@ -37,16 +35,16 @@ def actions(terraform):
 
 def test_a_function_is_deployed_again_for_a_renamed_file_and_not_for_a_touched_one(project):
     write_files(project, {"my src/a.py": "1"})
-    function(project, "my src", CANONICAL)
+    function(project, "my src")
     terraform = Terraform(stack_folder(project, "main"))
     terraform.apply()
 
     os.utime(project / "my src" / "a.py", (1e9, 1e9))
-    before = function(project, "my src", CANONICAL)
+    before = function(project, "my src")
     assert actions(terraform) == [["no-op"]]
 
     (project / "my src" / "a.py").rename(project / "my src" / "b.py")
-    assert function(project, "my src", CANONICAL) != before
+    assert function(project, "my src") != before
     assert actions(terraform) == [["update"]]
     assert not before.exists()
     assert sorted(os.listdir(project)) == ["cdktf.json", "cdktf.out", "my src", "terraform.main.tfstate"]

@@ -10,7 +10,7 @@ import pytest
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.tree.elements.assets.archives import write_archive
-from cloudres_cdktf.tree.elements.assets.contents import AssetContents, AssetSettings
+from cloudres_cdktf.tree.elements.assets.contents import AssetContents
 from cloudres_cdktf.tree.elements.assets.exclusions import matcher
 from cloudres_cdktf.tree.elements.assets.listing import entries_of
 from synth_tests.adopt.convert.conversions import write_files
@@ -19,9 +19,8 @@ STATE = {"version": 4, "terraform_version": "1.15.0", "serial": 1, "lineage": "x
 CODE = {"main.py": "print(1)\n" * 500, "bin/run": "#!/bin/sh\n", "données/é 😀.txt": "é", "zero": ""}
 
 
-def contents(folder, exclude=(), canonical=True):
-    settings = AssetSettings(frozenset([folder / "build" / "out"]), canonical, cdktn=False)
-    return AssetContents(folder, matcher(exclude), settings)
+def contents(folder, exclude=()):
+    return AssetContents(folder, matcher(exclude), frozenset([folder / "build" / "out"]))
 
 
 def archive_of(folder, **options):
@@ -76,7 +75,7 @@ def test_an_archive_keeps_names_content_links_and_the_executable_bit(tmp_path):
 
 def test_an_archive_takes_more_entries_than_a_plain_zip_counts(tmp_path):
     (tmp_path / "src" / "folder").mkdir(parents=True)
-    (entry,) = entries_of(tmp_path / "src", follow_links=False)
+    (entry,) = entries_of(tmp_path / "src")
     write_archive((entry._replace(name=str(number)) for number in range(66_000)), tmp_path / "many.zip")
 
     assert names_in(tmp_path / "many.zip") == [f"{number}/" for number in range(66_000)]
@@ -143,25 +142,55 @@ def test_a_pattern_that_could_match_nothing_is_refused(pattern):
     ids=["rename", "chmod", "empty folder", "moved text"],
 )
 @pytest.mark.parametrize("archived", [True, False])
-def test_only_the_canonical_hash_sees_more_than_the_bytes(tmp_path, change, archived):
-    def hashes():
-        return [contents(tmp_path, canonical=flag).hash(archived=archived) for flag in (False, True)]
-
+def test_the_hash_sees_more_than_the_bytes(tmp_path, change, archived):
     write_files(tmp_path, {"a": "12", "b": "3"})
-    legacy, canonical = hashes()
+    before = contents(tmp_path).hash(archived=archived)
     change(tmp_path)
 
-    assert hashes()[0] == legacy
-    assert hashes()[1] != canonical
+    assert contents(tmp_path).hash(archived=archived) != before
 
 
-@pytest.mark.parametrize("target", [".", "..", "../lib", "loop", "missing"])
-def test_a_link_that_loops_is_archived_as_itself_and_never_copied(tmp_path, target):
-    write_files(tmp_path, {"src/lib/a": "1"})
+def test_an_archive_holds_what_a_link_leads_to_outside_its_folder(tmp_path):
+    write_files(tmp_path, {"src/lib/a": "own", "shared/b": "shared", "far": "far"})
+    links = {
+        "src/shared": "../shared",
+        "shared/beside": "b",
+        "shared/out": "../far",
+        "src/absolute": tmp_path / "src/lib/a",
+        "src/round": "../src/lib/a",
+        "src/inner": "lib",
+        "src/through": "inner/a",
+        "src/lib/up": "..",
+    }
+    for name, target in links.items():
+        (tmp_path / name).symlink_to(target)
+
+    with zipfile.ZipFile(archive_of(tmp_path / "src")) as archive:
+        files = (info for info in archive.infolist() if not info.is_dir())
+        found = {
+            i.filename: "-> " * stat.S_ISLNK(i.external_attr >> 16) + archive.read(i).decode() for i in files
+        }
+
+    assert found == {
+        **dict.fromkeys(["lib/a", "absolute", "round"], "own"),
+        **{"shared/b": "shared", "shared/beside": "-> b", "shared/out": "far"},
+        **{"inner": "-> lib", "through": "-> inner/a", "lib/up": "-> .."},
+    }
+    before = contents(tmp_path / "src").hash(archived=True)
+    write_files(tmp_path, {"shared/b": "edited"})
+    assert contents(tmp_path / "src").hash(archived=True) != before
+
+
+@pytest.mark.parametrize(
+    ("target", "archived"),
+    [
+        *((target, False) for target in (".", "..", "../lib", "loop", "missing")),
+        *((target, True) for target in ("../..", "loop", "missing", "../../missing", "excluded")),
+    ],
+)
+def test_a_link_that_would_lead_nowhere_is_refused(tmp_path, target, archived):
+    write_files(tmp_path, {"src/lib/a": "1", "src/lib/excluded": "1"})
     (tmp_path / "src" / "lib" / "loop").symlink_to(target)
-    asset = contents(tmp_path / "src", canonical=False)
 
-    assert len(asset.hash(archived=True)) == 32
-    assert names_in(archive_of(tmp_path / "src")) == ["lib/", "lib/a", "lib/loop"]
-    with pytest.raises(CloudresError, match=f"lib/loop -> {target} loops or leads nowhere"):
-        asset.hash(archived=False)
+    with pytest.raises(CloudresError, match=f"lib/loop -> {target} loops, leads nowhere"):
+        contents(tmp_path / "src", ["excluded"]).hash(archived=archived)

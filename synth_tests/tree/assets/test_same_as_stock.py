@@ -3,8 +3,6 @@
 import json
 import random
 
-import pytest
-
 from synth_tests.adopt.convert.conversions import write_files
 from synth_tests.support.apps import read_tree, run_app
 
@@ -20,14 +18,15 @@ for number, context in enumerate(CONTEXTS):
     stack = TerraformStack(app, "s")
     for index, source in enumerate(context["cdktfRelativeModules"]):
         paths.append(TerraformHclModule(stack, f"m{index}", source=source).source)
+    given = {"asset_hash": context.get("hash")}
     assets = [
-        TerraformAsset(stack, "one file", path="outside/file"),
-        TerraformAsset(stack, "folder", path=f"source{number}"),
+        TerraformAsset(stack, "one file", path="outside/file", **given),
+        TerraformAsset(stack, "folder", path=f"source{number}", **given),
         TerraformAsset(stack, "named", path="outside", asset_hash="v1//a+b="),
     ]
     # Stock CDKTF starts a process for each archive that it writes.
     unwritten = TerraformStack(App(outdir="unused", context=context), "s")
-    assets.append(TerraformAsset(unwritten, "zip", path=f"source{number}", type=AssetType.ARCHIVE))
+    assets.append(TerraformAsset(unwritten, "zip", path=f"source{number}", type=AssetType.ARCHIVE, **given))
     paths += [(asset.path, asset.asset_hash, asset.file_name, asset.type.name) for asset in assets]
     app.synth()
 print(json.dumps(paths))
@@ -55,7 +54,7 @@ def contexts_for(folder, flags, **options):
         for module in [*listed, "unlisted"]:
             fill(folder / f"modules{number}" / module, chance)
         modules = [f"./modules{number}/{module}" for module in listed]
-        contexts.append({"cdktfRelativeModules": modules, **flags[number % len(flags)]})
+        contexts.append({"cdktfRelativeModules": modules, **flags})
     return contexts
 
 
@@ -69,25 +68,18 @@ def result(folder, package, contexts, core):
     return json.loads(printed), files
 
 
-@pytest.mark.parametrize(
-    ("stock", "cores", "flags"),
-    [
-        ("cdktf", ["python", "cdktf"], [{}, {}, {"cdktfStaticModuleAssetHash": "fixed"}]),
-        ("cdktn", ["cdktn"], [{}, {"canonicalAssetHashes": True}]),
-    ],
-)
-def test_paths_and_files_are_those_of_the_stock_core(tmp_path, stock, cores, flags):
+def test_with_its_hashes_given_the_paths_and_files_are_those_of_stock_cdktf(tmp_path):
     links = [tmp_path / "outside", tmp_path / "outside" / "file"]
+    flags = {"cdktfStaticModuleAssetHash": "fixed", "hash": "v1"}
     contexts = contexts_for(tmp_path, flags, links=links, modes=[0o644, 0o755, 0o600])
-    expected = result(tmp_path, stock, contexts, stock)
-
-    for core in cores:
-        assert result(tmp_path, "cloudres_cdktf", contexts, core) == expected
-
-
-def test_the_canonical_hash_is_cdktns_on_the_other_cores(tmp_path):
-    contexts = contexts_for(tmp_path, [{"canonicalAssetHashes": True}])
 
     assert result(tmp_path, "cloudres_cdktf", contexts, "python") == result(
-        tmp_path, "cdktn", contexts, "cdktn"
+        tmp_path, "cdktf", contexts, "cdktf"
     )
+
+
+def test_the_hash_is_cdktns_canonical_one_on_every_core(tmp_path):
+    expected = result(tmp_path, "cdktn", contexts_for(tmp_path, {"canonicalAssetHashes": True}), "cdktn")
+
+    for core in ("python", "cdktf", "cdktn"):
+        assert result(tmp_path, "cloudres_cdktf", contexts_for(tmp_path, {}), core) == expected

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -29,10 +29,15 @@ STACK_ORDER = Cause(
 MISSING_STACK = Cause("Only one of the programs makes this stack.", "Make the same stacks in both.")
 ARCHIVE_BYTES = Cause(
     "The archive holds the same files. CDKTF's bytes depended on file times, and ours do not.",
-    "The old bytes cannot be kept, so what hashes the archive is updated once. `asset_hash` stays the same.",
+    "The old bytes cannot be kept, so what hashes the archive is updated once.",
 )
 NO_ARCHIVE = Cause(
     "CDKTF wrote no archive, as when a path has a space in it.", "Nothing can have used it, so accept this."
+)
+ASSET_HASH = Cause(
+    "The hash of an asset or of the local modules now covers file names too, so its path is new.",
+    "Give the asset its old hash as `asset_hash=`, or for modules set `cdktfStaticModuleAssetHash` to it in "
+    "the context. The path then stays when files change, so change or remove that with the next edit.",
 )
 ASSET_FILES = Cause(
     "An asset no longer holds state or output, and follows links in another way.",
@@ -47,6 +52,7 @@ _STRING_METHODS = {
     *("replace()", "split()", "substr()", "trimspace()", "trim()", "trimprefix()", "trimsuffix()"),
     *("upper()", "lower()", "regexall()", "join()", "format()"),
 }
+_HASH = re.compile("[0-9A-Fa-f]{32}")
 _LARGEST_EXACT = 2**53
 # A dropped operand, a path below an item of a set as one key, and a tuple type without its list.
 _INVALID = re.compile(r' undefined\)|\.\d+\[\\"\w+[\[.]|^"tuple\(\w')
@@ -164,11 +170,6 @@ _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
         "Remove it.",
     ),
     (
-        lambda it: "assets/" in it.old_text and it.is_same_without(r"[0-9A-F]{32}"),
-        "The asset's hash differs: it leaves out state and output, and follows `canonicalAssetHashes`.",
-        "Take that flag out of the context. A folder that holds state or output changes its hash once more.",
-    ),
-    (
         lambda it: any("_" in new and old != old.lower() for old, new in it.respelt),
         "In a function or an untyped value, CDKTF gave a struct camel-case keys. It now has Terraform's.",
         "Write a dict with the old keys in place of the struct.",
@@ -249,6 +250,13 @@ _UNKNOWN = Cause(
 )
 
 
-def cause_of(mismatch: Mismatch) -> Cause:
+def cause_of(mismatch: Mismatch, asset_hashes: Collection[str]) -> Cause:
+    """`asset_hashes` has those of both programs."""
     evidence = _Evidence(mismatch)
+    old, new = (
+        _HASH.sub(lambda found: "HASH" if found[0].upper() in asset_hashes else found[0], text)
+        for text in (evidence.old_text, evidence.new_text)
+    )
+    if old == new:
+        return ASSET_HASH
     return next((Cause(text, remedy) for applies, text, remedy in _RULES if applies(evidence)), _UNKNOWN)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -32,15 +33,19 @@ class OutputComparison:
 
     def differences(self, old: ProgramRun, new: ProgramRun) -> list[ValueDifference]:
         found: list[ValueDifference] = []
+        stacks = (*old.stacks.values(), *new.stacks.values())
+        hashes = {posixpath.basename(folder) for stack in stacks for folder in stack.assets}
         for name in dict.fromkeys([*old.stacks, *new.stacks]):
             if name in old.stacks and name in new.stacks:
-                found += self._of_stack(old.stacks[name], new.stacks[name])
+                found += self._of_stack(old.stacks[name], new.stacks[name], hashes)
             else:
                 shown = ["(a stack)" if name in run.stacks else None for run in (old, new)]
                 found.append(ValueDifference(name, "", "", shown[0], shown[1], *causes.MISSING_STACK))
         return found
 
-    def _of_stack(self, old: StackSnapshot, new: StackSnapshot) -> Iterator[ValueDifference]:
+    def _of_stack(
+        self, old: StackSnapshot, new: StackSnapshot, hashes: set[str]
+    ) -> Iterator[ValueDifference]:
         for mismatch in mismatches(old.configuration, new.configuration, self.bindings):
             construct = new.constructs.get(mismatch.address) or old.constructs.get(mismatch.address)
             file, line = (construct.file, construct.line) if construct else (None, None)
@@ -49,15 +54,16 @@ class OutputComparison:
                 mismatch.address,
                 mismatch.attribute,
                 *mismatch.shown(),
-                *cause_of(mismatch),
+                *cause_of(mismatch, hashes),
                 source_line(self.root, file, line) if file and line else None,
             )
         if set(old.dependencies) != set(new.dependencies):
             before, after = (json.dumps(sorted(stack.dependencies)) for stack in (old, new))
             yield ValueDifference(new.path, "", "dependencies", before, after, *causes.STACK_ORDER)
-        # An asset with another hash has another path, which the configuration shows.
-        for folder in sorted(old.assets.keys() & new.assets.keys()):
-            if found := self._of_asset(old.assets[folder], new.assets[folder], _is_hashed(folder, new)):
+        by_id = {posixpath.dirname(folder): files for folder, files in old.assets.items()}
+        for folder, files in new.assets.items():
+            earlier = old.assets.get(folder, by_id.get(posixpath.dirname(folder)))
+            if earlier is not None and (found := self._of_asset(earlier, files, _is_hashed(folder, new))):
                 names, cause = found
                 yield ValueDifference(new.path, folder, names, "(as before)", "(changed)", *cause)
 

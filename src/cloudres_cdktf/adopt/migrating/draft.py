@@ -36,7 +36,11 @@ class ProjectDraft:
 
 
 def draft_project(old: Program, run: ProgramRun, progress: Callable[[str], object]) -> ProjectDraft:
-    project, scratch, root = old.project, old.scratch, old.project.directory
+    scratch, root = old.scratch, old.project.directory
+    # CDKTF's default folder, which the app has put on its path.
+    has_gen = not old.project.settings.get("codeMakerOutput") and (root / ".gen").is_dir()
+    kept = {"codeMakerOutput": ".gen"} if has_gen else {}
+    project = old.project.overridden(kept)
     files = own_files(project)
     sources = {file: file.read_bytes() for file in files if file.suffix in (".py", ".pyi")}
     mentioned = {package for content in sources.values() for package in imports.prebuilt_mentions(content)}
@@ -56,11 +60,11 @@ def draft_project(old: Program, run: ProgramRun, progress: Callable[[str], objec
 
     core = next((name for name in ("cdktn", "cdktf") if name in run.libraries), "python")
     uses = list(file_name_uses(root, files))
-    wanted = {**bindings.settings, "core": core}
+    wanted = {**kept, **bindings.settings, "core": core}
     # Context that was given for this run alone stays out of the file.
     context = Project.read(root).settings.get("context") or {}
     flags = {KEEP_FILE_NAME: True} if uses and KEEP_FILE_NAME not in context else {}
-    settings = {key: value for key, value in wanted.items() if project.settings.get(key) != value}
+    settings = {key: value for key, value in wanted.items() if old.project.settings.get(key) != value}
     migrated = project.overridden(settings).with_context(flags)
     settings |= {"context": context | flags} if flags else {}
 

@@ -112,7 +112,7 @@ def create_project(
             "codeMakerOutput": "imports",
             "terraformProviders": list(providers),
             "terraformModules": [],
-            "context": {"canonicalAssetHashes": True},
+            "context": {},
         },
     )
     dependencies_file, dependencies = _dependencies(

@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from cloudres_cdktf.config.module_files import local_calls
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.tree.elements.assets.contents import AssetSettings
 from cloudres_cdktf.tree.elements.assets.exclusions import is_output, is_state
-from cloudres_cdktf.tree.elements.assets.hashes import canonical_hash, digest, is_folder_name, legacy_hash
-from cloudres_cdktf.tree.elements.assets.listing import Entry, entries_of, refuse_links
+from cloudres_cdktf.tree.elements.assets.hashes import digest, hash_of, is_folder_name
+from cloudres_cdktf.tree.elements.assets.listing import Entry, entries_of, refuse_broken_links
 
 # The logical id that CDKTF gives to this asset in every stack.
 _FOLDER = "assets/__cdktf_module_asset_26CE565C"
@@ -31,18 +30,18 @@ class Bundle(NamedTuple):
 
 
 class Bundler:
-    """Gives each module the bundle of all listed ones, at the path that CDKTF gives it.
+    """Gives each module the bundle of all listed ones, in the layout that CDKTF gives it.
 
     A module that needs more than that bundle holds gets a wider one, so that the others' paths stay.
     All paths given to it are absolute and free of `..`.
     """
 
     def __init__(
-        self, listed: Sequence[Path], project: Path, settings: AssetSettings, static_hash: str | None
+        self, listed: Sequence[Path], project: Path, outdirs: frozenset[Path], static_hash: str | None
     ) -> None:
         if static_hash is not None and not is_folder_name(static_hash):
             raise CloudresError(f"cdktfStaticModuleAssetHash is {static_hash!r}, which cannot name a folder.")
-        self._project, self._settings, self._static_hash = project, settings, static_hash
+        self._project, self._outdirs, self._static_hash = project, outdirs, static_hash
         for folder in listed:
             if not folder.is_dir():
                 raise CloudresError(f"{folder} is in terraformModules in cdktf.json, but is not a folder.")
@@ -73,26 +72,19 @@ class Bundler:
 
     def _usual_bundle(self, folders: Mapping[Path, Path]) -> Bundle:
         entries = self._entries(self._root, folders)
-        if self._static_hash is not None:
-            name = self._static_hash
-        elif self._settings.canonical or self._holds_state(self._root):
-            name = canonical_hash(entries, local_modes=self._settings.cdktn and self._settings.canonical)
-        else:
-            # CDKTF hashes all of the root, also what it does not copy.
-            name = legacy_hash(entries_of(self._root, follow_links=not self._settings.cdktn))
-        return Bundle(self._root, f"{_FOLDER}/{name}", entries)
+        return Bundle(self._root, f"{_FOLDER}/{self._static_hash or hash_of(entries)}", entries)
 
     def _wide_bundle(self, folders: Mapping[Path, Path]) -> Bundle:
         root = Path(os.path.commonpath(list(folders)))
         entries = self._entries(root, folders)
         if self._static_hash is None:
-            return Bundle(root, f"{_FOLDER}/{canonical_hash(entries, local_modes=False)}", entries)
+            return Bundle(root, f"{_FOLDER}/{hash_of(entries)}", entries)
         names = sorted(os.fsencode(folder.relative_to(root).as_posix()) + b"\0" for folder in folders)
         return Bundle(root, f"{_FOLDER}/{self._static_hash}-{digest(names)[:8]}", entries)
 
     def _holds_state(self, folder: Path) -> bool:
         """Such a folder changes with every deploy."""
-        changing = (self._project.resolve(), *self._settings.outdirs)
+        changing = (self._project.resolve(), *self._outdirs)
         return any(path.is_relative_to(folder.resolve()) for path in changing)
 
     def _entries(self, root: Path, folders: Mapping[Path, Path]) -> list[Entry]:
@@ -111,13 +103,9 @@ class Bundler:
         holds_state = self._holds_state(folder)
         entries = entries_of(
             folder,
-            follow_links=not self._settings.cdktn,
-            is_left_out=lambda entry: (
-                is_output(entry, self._settings.outdirs) or (holds_state and is_state(entry))
-            ),
+            is_left_out=lambda entry: is_output(entry, self._outdirs) or (holds_state and is_state(entry)),
         )
-        if not self._settings.cdktn:
-            refuse_links(entries)
+        refuse_broken_links(entries)
         return entries
 
 

@@ -10,17 +10,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from cloudres_cdktf.config.context import MODULE_HASH
 from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError, InputError, SynthError
 from cloudres_cdktf.expressions import literal
-from cloudres_cdktf.hosts.core import CORE_NAME, Construct, core
+from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import context, path_for, place_of, stack_of
 from cloudres_cdktf.tree.base.standins import StandIn
-from cloudres_cdktf.tree.elements.assets.contents import AssetContents, AssetSettings
+from cloudres_cdktf.tree.elements.assets.contents import AssetContents
 from cloudres_cdktf.tree.elements.assets.exclusions import matcher
-from cloudres_cdktf.tree.elements.assets.hashes import CANONICAL_FLAG, is_folder_name
+from cloudres_cdktf.tree.elements.assets.hashes import is_folder_name
 from cloudres_cdktf.tree.elements.assets.listing import copy_entries
 from cloudres_cdktf.tree.elements.assets.sharing import WrittenAsset, share, with_folder
 from cloudres_cdktf.tree.elements.assets.writers import FileWriter, stack_folder_in
@@ -50,7 +51,7 @@ class TerraformAsset(StandIn, core.TerraformAsset, stands_for="TerraformAsset"):
             is_excluded = matcher(_patterns(exclude))
         with _reporting(InputError, f"{where}: path"):
             source = _located(path, scope)
-        self._contents = AssetContents(source, is_excluded, _settings(scope))
+        self._contents = AssetContents(source, is_excluded, _outdirs(scope))
         self._type = self._checked_type(type, where)
         if asset_hash:
             self._hash = _checked_hash(asset_hash, where)
@@ -144,9 +145,7 @@ class LocalModules(FileWriter):
         # The bundler reads HCL, which most apps never load.
         from cloudres_cdktf.tree.elements.assets.bundles import Bundler
 
-        self.bundler = Bundler(
-            listed, project, _settings(stack), context(stack, "cdktfStaticModuleAssetHash")
-        )
+        self.bundler = Bundler(listed, project, _outdirs(stack), context(stack, MODULE_HASH))
         super().__init__(stack, self.ID)
 
     def _write_files(self, stack_folder: Path) -> None:
@@ -188,13 +187,12 @@ def share_assets(assets: Iterable[Any], staging: Path, texts: Mapping[str, str])
     share(map(written, assets), {staging / "stacks" / name: text for name, text in texts.items()})
 
 
-def _settings(scope: Construct) -> AssetSettings:
+def _outdirs(scope: Construct) -> frozenset[Path]:
     outdirs = {Path(place_of(scope).app.outdir)}
     # A test synthesizes somewhere else, and the project's output is still there.
     if project := Project.locate():
         outdirs.add(Project.read(project).output)
-    real = frozenset(folder.resolve() for folder in outdirs)
-    return AssetSettings(real, bool(context(scope, CANONICAL_FLAG)), CORE_NAME == "cdktn")
+    return frozenset(folder.resolve() for folder in outdirs)
 
 
 def _located(path: object, scope: Construct) -> Path:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import shutil
 import stat
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
 from cloudres_cdktf.errors import CloudresError
@@ -34,11 +35,12 @@ class Entry(NamedTuple):
 
 
 def entries_of(
-    root: Path, *, follow_links: bool, is_left_out: Callable[[Entry], bool] = lambda entry: False
+    root: Path, *, keep_inner_links: bool = False, is_left_out: Callable[[Entry], bool] = lambda entry: False
 ) -> list[Entry]:
     """Each folder comes before its content, and names are in the order of their bytes.
 
-    A link that loops or leads nowhere stays a link. A folder whose whole content is left out is left out too.
+    A link stands for what it leads to, unless it loops or leads nowhere, or `keep_inner_links` keeps it. A
+    folder whose whole content is left out is left out too.
     """
 
     def walk(folder: Entry, real_folders: tuple[Path, ...]) -> Iterator[Entry]:
@@ -47,9 +49,10 @@ def entries_of(
         for name in names:
             path, inner_name = folder.source / name, f"{folder.name}/{name}".lstrip("/")
             real, status = real_folders[-1] / name, path.lstat()
-            if follow_links and stat.S_ISLNK(status.st_mode) and os.path.exists(path):
-                real = path.resolve()
-                if not any(visited.is_relative_to(real) for visited in real_folders):
+            if stat.S_ISLNK(status.st_mode) and os.path.exists(path):
+                real, target = path.resolve(), _target(inner_name, path)
+                is_kept = keep_inner_links and target is not None and (root / target).resolve() == real
+                if not (is_kept or any(visited.is_relative_to(real) for visited in real_folders)):
                     status = path.stat()
             entry = _entry(inner_name, path, status)
             if entry and not is_left_out(entry):
@@ -64,13 +67,20 @@ def entries_of(
     return [top] if top.kind == "file" else list(walk(top, (root.resolve(),)))
 
 
-def refuse_links(followed: Iterable[Entry]) -> None:
-    """What is still a link after links were followed has no content to copy."""
-    for entry in followed:
-        if entry.kind == "link":
+def refuse_broken_links(entries: Sequence[Entry], *, keep_inner_links: bool = False) -> None:
+    """Refuses what is still a link, unless it may stay one and leads to something that is shipped."""
+    links = [entry for entry in entries if entry.kind == "link"]
+    shipped = {".", *(entry.name for entry in entries)} if links and keep_inner_links else set()
+    passages = {link.name for link in links} & shipped
+    for entry in links:
+        target = _target(entry.name, entry.source)
+        is_shipped = target is not None and (
+            target in shipped or any(str(above) in passages for above in PurePosixPath(target).parents)
+        )
+        if not (is_shipped and os.path.exists(entry.source)):
             raise CloudresError(
-                f"the symbolic link {entry.source} -> {os.readlink(entry.source)} loops or leads nowhere. "
-                "Remove it, or leave it out."
+                f"the symbolic link {entry.source} -> {os.readlink(entry.source)} loops, leads nowhere or "
+                "leads to what is left out. Remove it, or leave it out."
             )
 
 
@@ -83,6 +93,12 @@ def copy_entries(entries: Iterable[Entry], target: Path) -> None:
         else:
             copy.unlink(missing_ok=True)
             shutil.copy(entry.source, copy, follow_symlinks=entry.kind == "file")
+
+
+def _target(name: str, link: Path) -> str | None:
+    """The name in the asset that a link spells out, or None if it leaves the asset."""
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(name), Path(os.readlink(link)).as_posix()))
+    return None if os.path.isabs(target) or target.split("/")[0] == ".." else target
 
 
 def _entry(name: str, path: Path, status: os.stat_result) -> Entry | None:

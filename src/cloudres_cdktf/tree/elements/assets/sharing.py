@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cloudres_cdktf.errors import SynthError
-from cloudres_cdktf.tree.elements.assets.hashes import canonical_hash
+from cloudres_cdktf.tree.elements.assets.hashes import hash_of
 from cloudres_cdktf.tree.elements.assets.listing import Entry, copy_entries, entries_of
 
 # A path that goes through `../STACK/` reaches that stack's own copy.
@@ -24,7 +24,7 @@ class WrittenAsset(NamedTuple):
     """`assets/ID/HASH`."""
 
     def entries(self) -> list[Entry]:
-        return entries_of(self.stack_folder / self.folder, follow_links=False)
+        return entries_of(self.stack_folder / self.folder)
 
 
 def share(assets: Iterable[WrittenAsset], configurations: Mapping[Path, str]) -> None:
@@ -62,7 +62,7 @@ def _names(text: str, start: int, folder: str) -> bool:
 
 
 def _refuse_ambiguity(owners: list[WrittenAsset], stack: str) -> None:
-    if len(owners) > 1 and len({canonical_hash(owner.entries(), local_modes=False) for owner in owners}) > 1:
+    if len(owners) > 1 and len({hash_of(owner.entries()) for owner in owners}) > 1:
         names = " and ".join(owner.construct_path for owner in owners)
         raise SynthError(
             f"{stack} uses {owners[0].folder}, which is the path of {names}, and their files differ. "

@@ -102,7 +102,7 @@ class SourceFolder(FileWriter):
                     yield name
 
     def _files(self, start: Path) -> list[Path]:
-        entries = entries_of(start, follow_links=True, is_left_out=self._is_skipped) if start.exists() else []
+        entries = entries_of(start, is_left_out=self._is_skipped) if start.exists() else []
         return [entry.source for entry in entries if entry.kind == "file"]
 
     def _is_skipped(self, entry: Entry) -> bool:
