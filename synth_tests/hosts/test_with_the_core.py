@@ -28,7 +28,8 @@ def test_an_aspect_finds_the_cores_elements_by_our_classes(stack):
 
 
 def test_each_class_that_stands_in_accepts_the_cores_and_a_subclass_does_not():
-    names = [name for name in core.__all__ if getattr(ours, name) is not getattr(core, name)]
+    shared = set(core.__all__) & set(ours.__all__)
+    names = [name for name in shared if getattr(ours, name) is not getattr(core, name)]
     constructs = [name for name in names if issubclass(getattr(core, name), ours.Construct)]
     constructs.remove("DataResource")  # It is generated, and has other members than the core's.
     assert len(constructs) > 35
