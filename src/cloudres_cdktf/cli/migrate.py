@@ -12,7 +12,7 @@ import click
 from cloudres_cdktf.adopt.migrating import MigrationReport, ValueDifference, migrate
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.cli.get import progress_display, shown
-from cloudres_cdktf.config.context import KEEP_FILE_NAME
+from cloudres_cdktf.config.context import KEEP_FILE_NAME, MOVED_FILE
 
 _DIFFERS = 2
 _LONGEST_VALUE = 240
@@ -78,9 +78,13 @@ def _changes(report: MigrationReport) -> Iterator[str]:
     yield from (f"{file}: imports" for file in report.rewritten)
     yield from (f"{old} -> {new}" for old, new in report.packages.items())
     yield from (f"Bindings for {source}" for source in report.bindings)
+    yield from (f"Moved blocks for {stack}: {len(moves):,}" for stack, moves in report.moves.items())
     for key, value in report.settings.items():
         # The rest of the context is as it was, and may be private.
-        text = json.dumps({KEEP_FILE_NAME: True} if key == "context" else value, ensure_ascii=False)
+        ours = {
+            name: value[name] for name in (KEEP_FILE_NAME, MOVED_FILE) if key == "context" and name in value
+        }
+        text = json.dumps(ours or value, ensure_ascii=False)
         yield f'cdktf.json: "{key}" {"gains" if key == "context" else "is"} {text}'
 
 

@@ -13,11 +13,13 @@ KEEP_FILE_NAME = "keepCdktfFileName"
 SHARED_STATE = "allowSharedState"
 """It lists stacks which share a state on purpose. `true` stands for all."""
 MODULE_HASH = "cdktfStaticModuleAssetHash"
+MOVED_FILE = "movedBlocksFile"
 
 SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     KEEP_FILE_NAME: ((bool,), "true or false"),
     SHARED_STATE: ((bool, list, tuple), "true, false or a list of stack names"),
     MODULE_HASH: ((str,), "text"),
+    MOVED_FILE: ((str,), "a path"),
 }
 
 

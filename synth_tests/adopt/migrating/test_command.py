@@ -1,6 +1,8 @@
 """`cloudres migrate` on projects that run on stock CDKTF and cdktn."""
 
 import json
+import re
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -12,7 +14,7 @@ from synth_tests.adopt.migrating.conftest import OldProject
 from synth_tests.adopt.migrating.programs import DIFFERENT, REFUSED, SAME
 from synth_tests.support.apps import read_tree, stack_folder
 from synth_tests.support.processes import run
-from synth_tests.support.tools import TOOLS, program
+from synth_tests.support.tools import ROOT, TOOLS, program
 
 SMALL = """\
 from cdktf import App, TerraformOutput, TerraformStack
@@ -218,6 +220,32 @@ def test_the_old_program_runs_in_an_environment_with_an_older_cdktf(old):
     report = migrate(old.path, old_app=f"{python} main.py", write=True)
     assert (report.same, report.bindings) == (True, ["hashicorp/google 6.13.0"])
     run([sys.executable, "-c", "from later import target; target.ClouddeployTarget"], cwd=old.path)
+
+
+@pytest.mark.compat
+def test_the_documented_command_migrates_beside_a_prebuilt_provider_for_cdktf_0_20(old):
+    main = SMALL.replace(
+        "app.synth()",
+        "from cdktf_cdktf_provider_google.provider import GoogleProvider\n"
+        "GoogleProvider(app.node.children[0], 'google', project='p')\napp.synth()",
+    )
+    google = {"name": "google", "version": "6.13.0", "only": ["google_clouddeploy_target"]}
+    old.write({"main.py": main}, terraformProviders=[google])
+    (old.path / ".venv").symlink_to(Path(program(TOOLS / "oracle/bin/python")).parents[1])
+    (command,) = re.findall(r"^uv run (?:.*\\\n)*.*", (ROOT / "docs/migrating.md").read_text(), re.MULTILINE)
+    words = shlex.split(command.replace("\\\n", ""))
+    words = [word.replace("PATH/TO/cloudres-cdktf", str(ROOT)) for word in words]
+
+    printed = run([*words, "--write"], cwd=old.path, env={"UV_PYTHON": sys.executable}).stdout
+
+    assert "The configurations mean the same." in printed
+    assert "from imports.google.provider import" in (old.path / "main.py").read_text()
+
+
+def test_bindings_in_cdktfs_default_folder_stay_there(old):
+    old.write({"main.py": SMALL, ".gen/versions.json": "{}"}, codeMakerOutput=None)
+
+    assert migrate(old.path).settings["codeMakerOutput"] == ".gen"
 
 
 @pytest.mark.parametrize(

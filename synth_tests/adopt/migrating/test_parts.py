@@ -19,6 +19,9 @@ PACKAGES = {AWS: "imports.aws"}
 @pytest.mark.parametrize(
     ("old", "new"),
     [
+        ("from cdktf import App, MigrateIds", "from cloudres_cdktf import App"),
+        ("from cdktf import MigrateIds; x.add(MigrateIds())  # a", "pass; pass  # a"),
+        ("import cdktf\nx.add(cdktf.MigrateIds())", "import cloudres_cdktf as cdktf\npass"),
         ("import cdktn", "import cloudres_cdktf as cdktn"),
         ("import os,  cdktf  as  tf # why", "import os,  cloudres_cdktf  as  tf # why"),
         ("from cdktf import (  # a\n  App as A,\n)", "from cloudres_cdktf import (  # a\n  App as A,\n)"),

@@ -27,6 +27,10 @@ STACK_ORDER = Cause(
     "A `depends_on` or `node.add_dependency` across stacks now orders them.", "Remove that dependency."
 )
 MISSING_STACK = Cause("Only one of the programs makes this stack.", "Make the same stacks in both.")
+PUBLIC_NAME = Cause(
+    "Before 0.17, CDKTF made other names. What sets this variable or reads this output needs the new one.",
+    "Give the construct its old name with `override_logical_id`.",
+)
 ARCHIVE_BYTES = Cause(
     "The archive holds the same files. CDKTF's bytes depended on file times, and ours do not.",
     "The old bytes cannot be kept, so what hashes the archive is updated once.",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import json
 import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -15,7 +17,8 @@ from cloudres_cdktf.adopt.migrating.results import SourceLine
 from cloudres_cdktf.adopt.migrating.sources import file_name_uses, own_files
 from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun
 from cloudres_cdktf.adopt.migrating.writing import FileEdit, edit_towards
-from cloudres_cdktf.config.context import KEEP_FILE_NAME
+from cloudres_cdktf.config.context import KEEP_FILE_NAME, MOVED_FILE
+from cloudres_cdktf.config.moved_file import MovesByStack, read_moves
 from cloudres_cdktf.config.project import FILE_NAME, Project
 from cloudres_cdktf.errors import CloudresError
 
@@ -27,12 +30,41 @@ class ProjectDraft:
     """What changes in cdktf.json."""
     bindings: StagedBindings
     rewritten: list[FileEdit]
-    other_edits: list[FileEdit]
     file_name_uses: list[SourceLine]
     imports_left: Mapping[str, str]
     """For each library that needs Node, a file that still imports it."""
     notes: list[str]
     program: Program
+    moves: MovesByStack
+    """All that the file of moves will hold."""
+    moves_edit: FileEdit | None = None
+
+    def edits(self) -> list[FileEdit]:
+        found = [*self.bindings.edits, *filter(None, [self.moves_edit])]
+        if self.settings:
+            file, scratch = self.program.project.file, self.program.scratch
+            shutil.copyfile(file, scratch / FILE_NAME)
+            found.append(edit_towards(file, Project.read(scratch).update(self.settings).file))
+        return [*found, *self.rewritten]
+
+    def with_moves(self, added: MovesByStack) -> ProjectDraft:
+        project, copy = self.program.project, self.program.scratch / "moved.json"
+        moves = self.moves | {name: self.moves.get(name, {}) | more for name, more in added.items()}
+        copy.write_bytes(json.dumps(moves, indent=2).encode() + b"\n")
+        names = (f"moved{number or ''}.json" for number in itertools.count())
+        name = project.context.get(MOVED_FILE) or next(
+            n for n in names if not (project.directory / n).exists()
+        )
+        context = (
+            self.settings.get("context") or Project.read(project.directory).settings.get("context") or {}
+        )
+        return attrs.evolve(
+            self,
+            settings={**self.settings, "context": {**context, MOVED_FILE: name}},
+            program=attrs.evolve(self.program, project=project.with_context({MOVED_FILE: str(copy)})),
+            moves=moves,
+            moves_edit=edit_towards(project.directory / name, copy),
+        )
 
 
 def draft_project(old: Program, run: ProgramRun, progress: Callable[[str], object]) -> ProjectDraft:
@@ -68,13 +100,10 @@ def draft_project(old: Program, run: ProgramRun, progress: Callable[[str], objec
     migrated = project.overridden(settings).with_context(flags)
     settings |= {"context": context | flags} if flags else {}
 
-    other_edits, folders = list(bindings.edits), bindings.folders
-    if settings:
-        shutil.copyfile(project.file, scratch / FILE_NAME)
-        other_edits.append(edit_towards(project.file, Project.read(scratch).update(settings).file))
-    shown = _shown_sources(list(sources), rewritten, folders, scratch)
-    program = Program(migrated, scratch, old.env, shown, folders)
-    return ProjectDraft(core, settings, bindings, rewritten, other_edits, uses, left, notes, program)
+    shown = _shown_sources(list(sources), rewritten, bindings.folders, scratch)
+    program = Program(migrated, scratch, old.env, shown, bindings.folders)
+    moves = read_moves(root / moved) if (moved := project.context.get(MOVED_FILE)) else {}
+    return ProjectDraft(core, settings, bindings, rewritten, uses, left, notes, program, moves)
 
 
 def _shown_sources(

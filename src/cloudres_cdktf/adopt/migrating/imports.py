@@ -1,4 +1,4 @@
-"""Rewrites the imports of one Python file. Every other byte stays, and so does every line's number."""
+"""Rewrites the imports of one Python file. Every other byte stays, except where `MigrateIds` is used."""
 
 from __future__ import annotations
 
@@ -24,6 +24,11 @@ _MENTION = re.compile(rf"\b(cdktf|cdktn|constructs|{PREBUILT_PACKAGE.pattern})\b
 # Their first argument is a module's name, or starts with one.
 _TAKING_A_MODULE = {"import_module", "importorskip", "__import__"}
 _TAKING_A_MEMBER = {"patch", "setattr"}
+_MIGRATE_IDS = matchers.Name("MigrateIds")
+_ADDING_MIGRATE_IDS = matchers.Call(
+    func=matchers.Attribute(attr=matchers.Name("add")),
+    args=[matchers.Arg(matchers.Call(_MIGRATE_IDS | matchers.Attribute(attr=_MIGRATE_IDS), args=[]))],
+)
 _LEADING_NAME = re.compile(r"\w+(?=\.|$)")
 
 
@@ -93,12 +98,26 @@ class _ImportRewriter(cst.CSTTransformer):
             self.left.add(top)
         return None
 
-    def leave_ImportFrom(self, original_node: cst.ImportFrom, updated_node: cst.ImportFrom) -> cst.ImportFrom:
+    def leave_Expr(self, original_node: cst.Expr, updated_node: cst.Expr) -> cst.Expr | cst.Pass:
+        """The file of moves takes over the aspect's blocks."""
+        is_aspect = matchers.matches(updated_node.value, _ADDING_MIGRATE_IDS)
+        return cst.Pass(semicolon=updated_node.semicolon) if is_aspect else updated_node
+
+    def leave_ImportFrom(
+        self, original_node: cst.ImportFrom, updated_node: cst.ImportFrom
+    ) -> cst.ImportFrom | cst.Pass:
         if updated_node.relative or updated_node.module is None:
             return updated_node
         module, names = get_full_name_for_node(updated_node.module) or "", updated_node.names
         wanted = {"*"} if isinstance(names, cst.ImportStar) else {alias.evaluated_name for alias in names}
         moved = PACKAGE if module == _CONSTRUCTS and wanted <= _FROM_CONSTRUCTS else self._moved(module)
+        if module in JSII_CORES and not isinstance(names, cst.ImportStar) and "MigrateIds" in wanted:
+            kept = [alias for alias in names if alias.evaluated_name != "MigrateIds"]
+            if not kept:
+                return cst.Pass(semicolon=updated_node.semicolon)
+            updated_node = updated_node.with_changes(
+                names=[*kept[:-1], kept[-1].with_changes(comma=names[-1].comma)]
+            )
         return updated_node.with_changes(module=_dotted(moved)) if moved else updated_node
 
     def leave_Import(self, original_node: cst.Import, updated_node: cst.Import) -> cst.Import:

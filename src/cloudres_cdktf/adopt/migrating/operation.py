@@ -12,6 +12,7 @@ import attrs
 
 from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.migrating import causes
+from cloudres_cdktf.adopt.migrating.addresses import changed_names, moves_between, readdressed, with_moves
 from cloudres_cdktf.adopt.migrating.assets import digest_of
 from cloudres_cdktf.adopt.migrating.comparing import folded
 from cloudres_cdktf.adopt.migrating.differences import OutputComparison
@@ -65,19 +66,29 @@ def migrate(
                 'of cdktf, give it an environment of its own: --old-app "OLD/bin/python main.py".'
             )
         draft = draft_project(current, before, progress)
-        report = _judge(old, before, draft, progress)
-        edits = [*draft.other_edits, *draft.rewritten]
+        progress("Synthesizing the new program")
+        after = draft.program.run(core=draft.core)
+        if moves := moves_between(before, after):
+            progress("Synthesizing it with moved blocks")
+            draft = draft.with_moves(moves)
+            after = draft.program.run(core=draft.core)
+        edits = draft.edits()
+        report = attrs.evolve(
+            _judge(old, before, after, draft, progress), changed_files=len(edits), moves=moves
+        )
         if write and edits and (report.same or force):
             report = attrs.evolve(report, backup=write_all(project.directory, edits))
     return report
 
 
 def _judge(
-    old: Program, before: ProgramRun, draft: ProjectDraft, progress: Callable[[str], object]
+    old: Program,
+    before: ProgramRun,
+    after: ProgramRun,
+    draft: ProjectDraft,
+    progress: Callable[[str], object],
 ) -> MigrationReport:
     root, new = old.project.directory, draft.program
-    progress("Synthesizing the new program")
-    after = new.run(core=draft.core)
     if f"No module named '{PACKAGE}'" in after.failure:
         raise CloudresError(
             f"Install cloudres-cdktf in the environment of `{new.project.app}`, and try again."
@@ -97,13 +108,16 @@ def _judge(
     bindings = Bindings(new.project.overridden({"codeMakerOutput": str(staged)}))
     comparison = OutputComparison(root, bindings, {digest_of(edit.old or b"") for edit in draft.rewritten})
     compared = not (after.failure or after.skipped)
-    differences = comparison.differences(before, after) if compared else []
+    expected = with_moves(readdressed(before, after), draft.moves)
+    differences = comparison.differences(expected, after) if compared else []
     differences = [each for each in differences if not _follows_from_a_refusal(each, after)]
     plain, unstable = OutputComparison(root, bindings), set()
     if differences:
         progress("Checking that the old program gives the same values again")
-        unstable = set(map(_place, plain.differences(before, old.run())))
+        first, second = (readdressed(run, after) for run in (before, old.run()))
+        unstable = set(map(_place, plain.differences(first, second)))
         differences = [_as_unstable(each) if _place(each) in unstable else each for each in differences]
+    differences += changed_names(before, after) if compared else []
 
     obstacle = _needs_node(draft, after) or ("its problems come first" if refusals or failure else None)
     if not obstacle and draft.core != "python":
@@ -126,7 +140,6 @@ def _judge(
         obstacle,
         [*draft.notes, *_notes(old.project, before, after, draft)],
         failure,
-        len(draft.rewritten) + len(draft.other_edits),
     )
 
 
@@ -161,6 +174,13 @@ def _notes(project: Project, before: ProgramRun, after: ProgramRun, draft: Proje
         yield (
             f"{project.output.name} was written by version {'.'.join(last)} of the core, but the old program "
             f"ran on {'.'.join(ran)}. To compare with what was deployed, give its environment with --old-app."
+        )
+    if not after.stacks and ran and [*map(int, ran)] < [0, 17]:
+        yield "Do not use --force yet: addresses may change, and their moved blocks need a program that runs."
+    if draft.moves_edit:
+        yield (
+            f"{draft.moves_edit.path.name} covers only the blocks that the app made in this run. If another "
+            "context makes others, migrate with that one too before you deploy it, or they will be replaced."
         )
     if after.skipped:
         yield "What depends on a refused statement did not run, and may hold more that is refused."

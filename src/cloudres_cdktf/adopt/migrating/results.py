@@ -68,6 +68,8 @@ class MigrationReport:
     """How many files the migration adds, changes or removes, bindings included."""
     backup: Path | None = None
     """Holds the originals, once the changes are written."""
+    moves: Mapping[str, Mapping[str, str]] = attrs.Factory(dict)
+    """For each stack, the new address of each old one that gets a `moved` block."""
 
     @property
     def same(self) -> bool:

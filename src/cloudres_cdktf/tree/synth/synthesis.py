@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cloudres_cdktf.config import links, state
-from cloudres_cdktf.config.blocks import COMMENT
+from cloudres_cdktf.config.blocks import COMMENT, objects
+from cloudres_cdktf.config.context import MOVED_FILE
+from cloudres_cdktf.config.moved_file import read_moves
+from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions.capture import blaming, capture
 from cloudres_cdktf.hosts import host
@@ -14,7 +18,7 @@ from cloudres_cdktf.hosts.reports import Identity, Survey
 from cloudres_cdktf.tree.base import dependencies
 from cloudres_cdktf.tree.base.assembly import Assembly, drop_replaced_backend
 from cloudres_cdktf.tree.base.element import identities_of, is_ours
-from cloudres_cdktf.tree.base.places import Place, place_of
+from cloudres_cdktf.tree.base.places import Place, context, place_of
 from cloudres_cdktf.tree.base.sites import renderer_for
 from cloudres_cdktf.tree.base.standins import redefines
 from cloudres_cdktf.tree.base.validation import check_addresses, check_annotations, validate_stack
@@ -88,8 +92,17 @@ def before_policies(root: Any, validated: Place | bool) -> list[SynthesizedStack
     waits = dependencies.settle(survey)
     stacks, assemblies = _link(root, contents_by_stack(survey))
     results = [_finish(home, contents, assemblies.get(home), waits) for home, contents in stacks.items()]
+    _add_migrated_moves(root, results)
     links.complete_links({result.place.path: result.configuration for result in results})
     return results
+
+
+def _add_migrated_moves(root: Any, stacks: list[SynthesizedStack]) -> None:
+    file = context(root, MOVED_FILE)
+    moves = read_moves((Project.locate() or Path.cwd()) / file) if file else {}
+    for stack in stacks:
+        if added := [{"from": old, "to": new} for old, new in moves.get(stack.place.id, {}).items()]:
+            stack.configuration["moved"] = [*objects(stack.configuration.get("moved")), *added]
 
 
 def synthesize_stack(stack: Any) -> dict[str, Any]:
