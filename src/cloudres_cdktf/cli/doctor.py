@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from cloudres_cdktf.workflow.actions.health import examine
+from cloudres_cdktf.workflow.actions.doctor import examine
 
 
 @click.command("doctor")

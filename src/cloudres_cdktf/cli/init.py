@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from cloudres_cdktf.config.project import CORES
-from cloudres_cdktf.workflow.actions.scaffold import Tool, create_project
+from cloudres_cdktf.workflow.actions.init import Tool, create_project
 
 _SET_UP = {
     "venv": ["python3 -m venv .venv && . .venv/bin/activate && pip install -r requirements.txt"],

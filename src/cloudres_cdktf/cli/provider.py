@@ -8,10 +8,11 @@ from typing import Any
 import attrs
 import click
 
-from cloudres_cdktf.cli import arguments, upgrade_text
+from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.cli.get import progress_display, report, require_python
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.fetch import add_providers, list_providers, package_provider
+from cloudres_cdktf.workflow.views import upgrade_text
 
 
 @click.group("provider")

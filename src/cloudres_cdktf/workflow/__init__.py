@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from cloudres_cdktf.common.lazy_names import lazy_names
 
 if TYPE_CHECKING:
-    from cloudres_cdktf.workflow.actions.upgrading.results import ProviderUpgrade, SchemaChange
     from cloudres_cdktf.workflow.model.errors import WorkflowError
     from cloudres_cdktf.workflow.model.options import Options
     from cloudres_cdktf.workflow.model.results import (
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
     )
     from cloudres_cdktf.workflow.model.stacks import Annotation, Stack
     from cloudres_cdktf.workflow.model.stacks import StackConstruct as Construct
+    from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade, SchemaChange
     from cloudres_cdktf.workflow.views.markdown import to_markdown
     from cloudres_cdktf.workflow.workspace import Workspace
 
@@ -67,7 +67,7 @@ _HOMES = {
     **dict.fromkeys(__all__, "model.results"),
     **dict.fromkeys(("Annotation", "Stack"), "model.stacks"),
     "Construct": "model.stacks:StackConstruct",
-    **dict.fromkeys(("ProviderUpgrade", "SchemaChange"), "actions.upgrading.results"),
+    **dict.fromkeys(("ProviderUpgrade", "SchemaChange"), "model.upgrades"),
     **{
         "Options": "model.options",
         "Workspace": "workspace",

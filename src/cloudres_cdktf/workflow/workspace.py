@@ -17,12 +17,10 @@ import attrs
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.terraform import Terraform
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
-from cloudres_cdktf.workflow.actions import graph
 from cloudres_cdktf.workflow.actions.passthrough import run_terraform
-from cloudres_cdktf.workflow.actions.upgrading.results import ProviderUpgrade
 from cloudres_cdktf.workflow.app.session import Session, open_project, open_session
-from cloudres_cdktf.workflow.engine.operation import StackOperation
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.engine import StackOperation
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model import selection
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.options import Options, check, flag_name
@@ -36,8 +34,10 @@ from cloudres_cdktf.workflow.model.results import (
     StateMove,
 )
 from cloudres_cdktf.workflow.model.stacks import Stack, imports_without_resource
+from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade
 from cloudres_cdktf.workflow.state import departures
 from cloudres_cdktf.workflow.state.deployments import Deployment, Deployments
+from cloudres_cdktf.workflow.views import graph
 
 _DEFAULTS = Options()
 _Departed = Literal["never", "by name", "by glob", "even if empty"]
@@ -152,7 +152,7 @@ class Workspace:
         """
         if plans is None:
             return self._apply(stacks, approve, options, destroy=False)
-        from cloudres_cdktf.workflow.actions.saved_deploy import SavedDeploy
+        from cloudres_cdktf.workflow.actions.saved_plans.deploying import SavedDeploy
 
         _refuse_other_plans(options, destroy=False)
         return SavedDeploy(Path(plans).absolute(), self.project, stacks, options).run(approve, self.on_event)
@@ -212,8 +212,8 @@ class Workspace:
             return operation.run(partial(operation.apply, approve=approve, destroy=destroy), before)
 
     def _save_plans(self, patterns: Sequence[str], folder: Path, options: Options) -> Report:
-        from cloudres_cdktf.workflow.actions.saving import PlanSaver, refuse_other_states
-        from cloudres_cdktf.workflow.plans import plan_folder
+        from cloudres_cdktf.workflow.actions.saved_plans import folder as plan_folder
+        from cloudres_cdktf.workflow.actions.saved_plans.saving import PlanSaver, refuse_other_states
 
         plan_folder.clear(folder)
         _refuse_other_plans(options, destroy=False)

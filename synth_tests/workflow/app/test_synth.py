@@ -150,7 +150,7 @@ def test_a_command_loads_only_what_it_needs(project):
     unneeded = {"jsii", "cdktf", "rich", "watchfiles", "cloudres_cdktf.codegen"}
     with_flags = imports_of(project.stack("a"), "synth", "--no-color")
     assert "click" in with_flags
-    assert not with_flags & {*unneeded, "cloudres_cdktf.workflow.engine.operation"}
+    assert not with_flags & {*unneeded, "cloudres_cdktf.workflow.engine.engine"}
     assert not imports_of(project, "synth") & {*unneeded, "click"}
     assert not imports_of(project, "diff") & unneeded
 

@@ -22,7 +22,7 @@ from cloudres_cdktf.adopt.importing.wanted import Wanted, bind, marked_in
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.rules import Doubt
 from cloudres_cdktf.workflow import Options, Stack, Workspace
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.options import check
 from cloudres_cdktf.workflow.workspace import one_stack
 

@@ -15,7 +15,7 @@ from cloudres_cdktf.adopt.importing.wanted import Wanted
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.workflow.engine.planning import private_plan_file, run_plan, show_plan
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.results import Problem
 from cloudres_cdktf.workflow.model.stacks import (
     Stack,

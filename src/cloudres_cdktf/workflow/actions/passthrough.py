@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from cloudres_cdktf.terraform.cache_sharing import sharing_cache
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.state.deployments import Deployments
 from cloudres_cdktf.workflow.state.journal import refuse_unfinished

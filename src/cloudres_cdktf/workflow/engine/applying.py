@@ -13,7 +13,7 @@ from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.links import NULL_FLAG
 from cloudres_cdktf.terraform import Message
 from cloudres_cdktf.terraform.messages import Lookup, Remark, StateDump, Work, news
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.options import apply_arguments, passed_on
 from cloudres_cdktf.workflow.model.results import Output, Plan, Problem, Step
 from cloudres_cdktf.workflow.model.stacks import (

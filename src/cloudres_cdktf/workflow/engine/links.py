@@ -10,7 +10,7 @@ import attrs
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, NULL_FLAG
 from cloudres_cdktf.terraform.plans import ShownState
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.results import Plan
 from cloudres_cdktf.workflow.model.stacks import StackInput, inputs
 from cloudres_cdktf.workflow.secrets.masking import marked

@@ -17,7 +17,7 @@ from cloudres_cdktf.terraform import Diagnostic, Message, Result
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.terraform.messages import Intent, Lookup, Remark, Work, news
 from cloudres_cdktf.terraform.plans import ShownPlan
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.options import parallelism_arguments
 from cloudres_cdktf.workflow.model.results import Change, Plan
 from cloudres_cdktf.workflow.model.stacks import Stack, StackInput, import_target, imports_without_resource

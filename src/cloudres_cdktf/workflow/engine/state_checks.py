@@ -10,7 +10,7 @@ from cloudres_cdktf.config import state
 from cloudres_cdktf.config.blocks import blocks, objects
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.stacks import inputs, split_address
 from cloudres_cdktf.workflow.state.deployments import Deployments

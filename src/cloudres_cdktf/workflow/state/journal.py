@@ -19,7 +19,7 @@ import attrs
 from cloudres_cdktf.common.files import private_folder, replace_text
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.terraform.plans import ShownState
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 
 MARKER = "terraform_data.cloudres_unfinished_move"

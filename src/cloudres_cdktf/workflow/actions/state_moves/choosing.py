@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cloudres_cdktf.config.blocks import bare, blocks
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.actions.state_moves.snapshots import StateSnapshot
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.options import suggestion
 from cloudres_cdktf.workflow.model.paths import ASSET_FOLDER, Ids, address_at, declared_moves, object_paths

@@ -20,7 +20,7 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.actions.state_moves import choosing
 from cloudres_cdktf.workflow.actions.state_moves.choosing import MoveEnd
 from cloudres_cdktf.workflow.actions.state_moves.snapshots import StateDraft, StateSnapshot
-from cloudres_cdktf.workflow.engine.stack_runner import StackError
+from cloudres_cdktf.workflow.engine.runner import StackError
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.options import suggestion
 from cloudres_cdktf.workflow.model.paths import recover_path

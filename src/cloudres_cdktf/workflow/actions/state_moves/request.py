@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, ExitStack
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.workflow.actions.state_moves.choosing import MoveEnd, StackPath
 from cloudres_cdktf.workflow.actions.state_moves.moving import Mover
-from cloudres_cdktf.workflow.engine.operation import StackOperation
+from cloudres_cdktf.workflow.engine.engine import StackOperation
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.results import Event, Problem, StateMove
 from cloudres_cdktf.workflow.model.selection import UnknownStackError

@@ -11,7 +11,7 @@ from typing import Any
 
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.options import passed_on
 from cloudres_cdktf.workflow.model.stacks import split_address
 from cloudres_cdktf.workflow.state.local_states import holds_anything

@@ -20,11 +20,11 @@ from cloudres_cdktf.terraform.requirements import Requirement, canonical_source
 from cloudres_cdktf.terraform.schemas import ProviderSchema, load_schema
 from cloudres_cdktf.workflow.actions.upgrading.differences import SchemaComparison, SchemaDifference
 from cloudres_cdktf.workflow.actions.upgrading.lines import CallFinder
-from cloudres_cdktf.workflow.actions.upgrading.results import ProviderUpgrade, SchemaChange
 from cloudres_cdktf.workflow.actions.upgrading.uses import AttributeUse, UseFinder
 from cloudres_cdktf.workflow.engine.pinning import requirements
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.stacks import Stack
+from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade, SchemaChange
 
 
 class Upgrader:

@@ -11,18 +11,18 @@ import attrs
 from cloudres_cdktf.config.manifest import MANIFEST
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.terraform import Diagnostic, Terraform
-from cloudres_cdktf.workflow.actions.saving import is_within, refuse_other_states
+from cloudres_cdktf.workflow.actions.saved_plans import folder as plan_folder
+from cloudres_cdktf.workflow.actions.saved_plans.saving import is_within, refuse_other_states
+from cloudres_cdktf.workflow.actions.saved_plans.stamps import StatePlace, StateStamps, why_stale
 from cloudres_cdktf.workflow.app.session import open_session
 from cloudres_cdktf.workflow.engine import planning
-from cloudres_cdktf.workflow.engine.operation import StackOperation
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
-from cloudres_cdktf.workflow.engine.state_stamps import StatePlace, StateStamps, why_stale
+from cloudres_cdktf.workflow.engine.engine import StackOperation
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model import selection
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.options import Options, apply_arguments, check
 from cloudres_cdktf.workflow.model.results import Event, Plan, Report, StackResult
 from cloudres_cdktf.workflow.model.stacks import Stack, read_stacks, variables
-from cloudres_cdktf.workflow.plans import plan_folder
 from cloudres_cdktf.workflow.secrets.masking import strings
 
 _SETTLED = {

@@ -23,7 +23,7 @@ from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import configuration_files
 from cloudres_cdktf.config.outdir import SAVED_PLANS
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
-from cloudres_cdktf.workflow.engine.state_stamps import StatePlace, StateStamp
+from cloudres_cdktf.workflow.actions.saved_plans.stamps import StatePlace, StateStamp
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.results import Status
 from cloudres_cdktf.workflow.state.data_folder import DataFolder

@@ -14,14 +14,14 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
-from cloudres_cdktf.workflow.engine.operation import StackOperation
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
-from cloudres_cdktf.workflow.engine.state_stamps import StatePlace, StateStamps
+from cloudres_cdktf.workflow.actions.saved_plans import folder as plan_folder
+from cloudres_cdktf.workflow.actions.saved_plans.folder import PLAN_FILE, PlanRecord, SavedStack, files_below
+from cloudres_cdktf.workflow.actions.saved_plans.stamps import StatePlace, StateStamps
+from cloudres_cdktf.workflow.engine.engine import StackOperation
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.options import Options
 from cloudres_cdktf.workflow.model.results import StackResult
-from cloudres_cdktf.workflow.plans import plan_folder
-from cloudres_cdktf.workflow.plans.plan_folder import PLAN_FILE, PlanRecord, SavedStack, files_below
 
 # A plan has its variables already, but for the ephemeral ones, which must not be stored.
 _NEVER_SAVED = ("*.tfstate", "*.tfstate.*", ".*.lock.info", ".terraform", "*.tfvars", "*.tfvars.json")

@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.config.links import NULL_FLAG
-from cloudres_cdktf.workflow.engine.stack_runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.stacks import inputs
 from cloudres_cdktf.workflow.state.data_folder import digest
 from cloudres_cdktf.workflow.state.local_states import parse_state

@@ -18,8 +18,8 @@ from cloudres_cdktf.workflow.app.session import Session
 from cloudres_cdktf.workflow.engine import planning, state_checks
 from cloudres_cdktf.workflow.engine.applying import Apply, read_outputs
 from cloudres_cdktf.workflow.engine.links import StackLinks
+from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
 from cloudres_cdktf.workflow.engine.scheduler import Scheduler
-from cloudres_cdktf.workflow.engine.stack_runner import StackError, StackRunner
 from cloudres_cdktf.workflow.model import selection
 from cloudres_cdktf.workflow.model.options import Options
 from cloudres_cdktf.workflow.model.results import (

@@ -1,0 +1,1 @@
+"""`diff --save` and `deploy --plan`: plans that are reviewed first, and applied later."""
