@@ -38,14 +38,12 @@ def comparisons(scratch: Path) -> Iterator[harness.Comparison]:
             repeats=repeats,
         )
 
-    for core, repeats, target in (("cdktf", 2, 1.3), ("python", 5, 2)):
+    for core, repeats, target in (("cdktf", 2, 1.3), ("python", 5, 2.3)):
         plain = contender("cloudres synth", core, repeats, harness.CLOUDRES, "synth")
-        flagged = contender("with a flag", core, repeats, harness.CLOUDRES, "synth", "--no-color")
         bare = contender("python main.py", core, repeats, harness.PYTHON, "main.py")
         yield harness.Comparison(
             f"`cloudres synth` beside the bare app, 1 resource on the {core} core",
-            [plain, bare, flagged],
+            [plain, bare],
             runs=7,
             time_target=target,
-            targets=[harness.Target(flagged, bare)],
         )

@@ -19,6 +19,12 @@ SHARED = ["errors", "common", "schema", "hcl_syntax", "config", "terraform", "hc
 TOOLS = ["codegen", "fetch", "workflow", "adopt", "cli"]
 APPS = ["hosts", "expressions", "bindings", "tree", "runtime", "providers", "azure", "testing"]
 
+FOLDERS = {
+    "workflow": "model secrets plans state app engine views actions workspace",
+    "tree": "base elements policy synth",
+    "adopt.convert": "source expressions files write",
+}
+
 LIBRARY_USERS = {
     **dict.fromkeys(("jsii", "constructs", "cdktf", "cdktn"), ("hosts.jsii",)),
     **dict.fromkeys(("click", "rich"), ("cli",)),
@@ -63,6 +69,26 @@ def test_modules_import_only_from_earlier_parts(imports, order):
         if part_of(name) not in order[: order.index(part_of(module)) + 1]
     ]
     assert not wrong, "\n".join(sorted(wrong))
+
+
+@pytest.mark.parametrize("package", FOLDERS)
+def test_folders_import_only_from_earlier_ones(imports, package):
+    order = [f"{package}.{folder}" for folder in FOLDERS[package].split()]
+    ranks = {module: order.index(part) for module in imports if (part := part_of(module, order))}
+    assert set(ranks.values()) == set(range(len(order)))
+    assert not [(a, b) for a in ranks for b in imports[a] if ranks.get(b, -1) > ranks[a]]
+
+
+def test_the_cli_calls_only_the_public_workflow(imports):
+    used = {name for module in imports if part_of(module) == "cli" for name in imports[module]}
+    assert not {
+        name for name in used if name.startswith("workflow.") and not part_of(name, ["workflow.views"])
+    }
+
+
+def test_only_the_workspace_reads_this_processs_variables():
+    files = [*(ROOT / "src" / PACKAGE / "workflow").rglob("*.py")]
+    assert [file.name for file in files if "os.environ" in file.read_text()] == ["workspace.py"]
 
 
 def test_there_is_no_import_cycle(imports):

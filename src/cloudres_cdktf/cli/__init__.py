@@ -1,12 +1,5 @@
-"""The `cloudres` command. `main` is its click group, which loads on first use."""
+"""The `cloudres` command. It calls only the public API, and shows what that gives."""
 
-from typing import TYPE_CHECKING
-
-from cloudres_cdktf.common.lazy_names import lazy_names
+from cloudres_cdktf.cli.commands import main
 
 __all__ = ["main"]
-
-if TYPE_CHECKING:
-    from cloudres_cdktf.cli.commands import main
-else:
-    __getattr__, __dir__ = lazy_names(__name__, {"main": "commands"})

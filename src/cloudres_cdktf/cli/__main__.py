@@ -1,4 +1,4 @@
-from cloudres_cdktf.cli.program import run
+from cloudres_cdktf.cli.commands import run
 
 if __name__ == "__main__":
     run()

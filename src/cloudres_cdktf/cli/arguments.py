@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
-
-from cloudres_cdktf import workflow
-from cloudres_cdktf.cli.display import Display, ResultForm
-from cloudres_cdktf.config.project import Project
-from cloudres_cdktf.workflow.app.session import open_project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -21,7 +15,7 @@ class TerraformCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
-        ctx.params["terraform_arguments"] = args[end + 1 :]
+        ctx.params["terraform_arguments"] = tuple(args[end + 1 :])
         return super().parse_args(ctx, args[:end])
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
@@ -67,6 +61,7 @@ app = _together(
         multiple=True,
         help="Settings that complete every stack's backend.",
     ),
+    _flag("-v", "--verbose", help="Log each Terraform command with its time."),
     _flag("--no-color", help="Print without colour."),
 )
 synthesized = _together(app, _flag("--skip-synth", help="Use the last synthesis."))
@@ -122,44 +117,3 @@ outputs_file = _together(
         help="Put secrets in that file too, and make it readable by you alone.",
     ),
 )
-
-
-def open_workspace(flags: dict[str, Any], display: Display) -> workflow.Workspace:
-    """What the app prints goes to standard error, which keeps standard output for the result."""
-    return workflow.Workspace(project(flags), flags.get("skip_synth", False), display.show, sys.stderr)
-
-
-def project(flags: dict[str, Any]) -> Project:
-    skip_synth = flags.get("skip_synth", False)
-    return open_project(".", flags["app"], flags["output"], skip_synth, flags.get("context"))
-
-
-def display(flags: dict[str, Any], *, animated: bool = True) -> Display:
-    if flags.get("as_json") and flags.get("markdown"):
-        raise click.UsageError("Give only one of --json and --markdown.")
-    form: ResultForm = "json" if flags.get("as_json") else "markdown" if flags.get("markdown") else "text"
-    return Display(
-        no_color=flags["no_color"],
-        form=form,
-        summary_only=flags.get("summary", False),
-        show_unknown=flags.get("show_unknown", False),
-        animated=animated,
-    )
-
-
-def options(flags: dict[str, Any]) -> workflow.Options:
-    import attrs  # `cloudres synth` starts its app without it.
-
-    names = attrs.fields_dict(workflow.Options).keys() & flags
-    return workflow.Options(**{name: flags[name] for name in names})
-
-
-def approval(flags: dict[str, Any], display: Display) -> Callable[[workflow.Plan], bool]:
-    if flags["auto_approve"]:
-        return lambda _plan: True
-    if not (sys.stdin and sys.stdin.isatty()):
-        raise click.ClickException(
-            "There is no terminal to ask for approval on, so nothing was changed. "
-            "Add --auto-approve to go ahead without asking."
-        )
-    return display.confirm

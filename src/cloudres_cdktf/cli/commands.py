@@ -2,49 +2,58 @@
 
 from __future__ import annotations
 
+import gc
+import os
+import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
 from cloudres_cdktf.errors import CloudresError
 
-_MODULES = {
-    "init": "init",
-    "get": "get",
-    "provider": "provider",
-    "azure": "azure",
-    "synth": "synth",
-    "list": "list_",
-    "validate": "validate",
-    "diff": "diff",
-    "deploy": "deploy",
-    "destroy": "destroy",
-    "output": "output",
-    "state": "state",
-    "terraform": "terraform",
-    "graph": "graph",
-    "export": "export",
-    "import": "import_",
-    "convert": "convert",
-    "migrate": "migrate",
-    "doctor": "doctor",
+# The summaries stand here so that `--help` imports no command.
+_SUMMARIES = {
+    "init": "Start a project with one stack and a test.",
+    "get": "Generate bindings for the providers and modules in cdktf.json.",
+    "provider": "Add, list, upgrade and package providers.",
+    "azure": "Add and find typed classes for Azure's resource types.",
+    "synth": "Run the app and write each stack's Terraform configuration.",
+    "list": "Show the stacks in the order of deployment.",
+    "validate": "Have Terraform check the stacks.",
+    "diff": "Show what a deploy would change.",
+    "deploy": "Plan each stack in its turn, and apply the plan once approved.",
+    "destroy": "Delete what the stacks deployed, dependants first.",
+    "output": "Show the deployed stacks' outputs.",
+    "state": "Look at what is deployed, and move it between stacks.",
+    "terraform": "Run Terraform in one initialised stack.",
+    "graph": "Draw constructs, references and stacks.",
+    "export": "Write a stack as a Terraform module.",
+    "import": "Write the Python that adopts existing objects.",
+    "convert": "Turn HCL into a Python app with the same addresses.",
+    "migrate": "Move a CDKTF or cdktn project over.",
+    "doctor": "Check this machine and this project.",
 }
+_MODULES = {"list": "list_", "import": "import_"}
 _ALIASES = {"plan": "diff", "apply": "deploy", "outputs": "output", "synthesize": "synth"}
 
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name, module in _MODULES.items() if find_spec(f"{__package__}.{module}")]
+        return list(_SUMMARIES)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_SUMMARIES.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = _MODULES.get(_ALIASES.get(cmd_name, cmd_name))
-        if module is None:
+        name = _ALIASES.get(cmd_name, cmd_name)
+        if name not in _SUMMARIES:
             return None
-        command: click.Command = import_module(f"{__package__}.{module}").command
+        command: click.Command = import_module(f"{__package__}.{_MODULES.get(name, name)}").command
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
@@ -91,10 +100,17 @@ def main() -> None:
     """Write Terraform in Python: synthesize, plan and deploy the app named in cdktf.json."""
 
 
-def end_with(error: BaseException) -> None:
-    """Print an error from outside the group, and exit, as if one of its commands had raised it."""
-
-    def fail() -> None:
-        raise error
-
-    _Commands(callback=fail, invoke_without_command=True).main([], prog_name="cloudres")
+def run() -> None:
+    """What the `cloudres` executable calls."""
+    # Python gives None for a closed stream. Opened in this order, each gets its own descriptor back.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, mode)  # noqa: SIM115
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+    # A command makes little garbage. Searching for it, above all at exit, would take a tenth of its start.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        main(prog_name="cloudres")
+    finally:
+        gc.freeze()

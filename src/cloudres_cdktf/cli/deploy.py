@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 import click
 
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 
 
 @click.command("deploy", cls=arguments.TerraformCommand)
@@ -16,16 +16,17 @@ from cloudres_cdktf.cli import arguments
 @arguments.auto_approve
 @arguments.outputs_file
 @click.option("--plan", "plans", metavar="FOLDER", help="Apply the plans that `diff --save` kept there.")
-def command(plans: str | None, outputs_file: str | None, include_sensitive: bool, **flags: Any) -> None:
+@with_flags
+def command(flags: Flags, plans: str | None, outputs_file: str | None, include_sensitive: bool) -> None:
     """Plan each stack in its turn, and apply the plan once approved. Also called apply."""
-    if plans is not None and (flags["context"] or flags["app"]):
+    if plans is not None and (flags.context or flags.app):
         raise click.UsageError("--plan does not run the app, so it takes no --context or --app.")
-    display = arguments.display(flags)
-    approve = arguments.approval(flags, display)
+    display = flags.display()
+    approve = flags.approval(display)
     with display.running():
-        workspace = arguments.open_workspace(flags, display)
-        options = arguments.options(flags)
-        report = workspace.deploy(*flags["stacks"], approve=approve, plans=plans, options=options)
+        workspace = flags.open(display)
+        options = flags.options
+        report = workspace.deploy(*flags.stacks, approve=approve, plans=plans, options=options)
     display.finish(report)
     if outputs_file and report.ok:
         report.write_outputs(outputs_file, include_sensitive=include_sensitive)

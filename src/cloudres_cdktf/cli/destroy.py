@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 import click
 
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 
 
 @click.command("destroy", cls=arguments.TerraformCommand)
 @arguments.planning
 @arguments.auto_approve
-def command(**flags: Any) -> None:
+@with_flags
+def command(flags: Flags) -> None:
     """Delete what the stacks deployed, dependants first."""
-    display = arguments.display(flags)
-    approve = arguments.approval(flags, display)
+    display = flags.display()
+    approve = flags.approval(display)
     with display.running():
-        workspace = arguments.open_workspace(flags, display)
-        report = workspace.destroy(*flags["stacks"], approve=approve, options=arguments.options(flags))
+        workspace = flags.open(display)
+        report = workspace.destroy(*flags.stacks, approve=approve, options=flags.options)
     display.finish(report)
     sys.exit(0 if report.ok else 1)

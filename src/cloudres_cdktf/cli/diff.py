@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 import click
 
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 
 
 @click.command("diff", cls=arguments.TerraformCommand)
@@ -17,13 +17,12 @@ from cloudres_cdktf.cli import arguments
 @click.option("--save", metavar="FOLDER", help="Keep the plans there, for `deploy --plan`.")
 @click.option("--markdown", is_flag=True, help="Print the result as a comment for a pull request.")
 @click.option("--summary", is_flag=True, help="Print only the summary, without the changed values.")
-def command(detailed_exitcode: bool, save: str | None, **flags: Any) -> None:
+@with_flags
+def command(flags: Flags, detailed_exitcode: bool, save: str | None) -> None:
     """Show what a deploy would change. Also called plan."""
-    display = arguments.display(flags)
+    display = flags.display()
     with display.running():
-        report = arguments.open_workspace(flags, display).plan(
-            *flags["stacks"], save=save, options=arguments.options(flags)
-        )
+        report = flags.open(display).plan(*flags.stacks, save=save, options=flags.options)
     display.finish(report)
     if save is not None:
         display.note(f"Saved the plans in {save}. They hold secrets." if report.ok else "No plan was saved.")

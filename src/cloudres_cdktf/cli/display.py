@@ -1,7 +1,4 @@
-"""Showing an operation as it runs. Results go to standard output, and all else to standard error.
-
-What only a plan needs loads late, since `cloudres synth` would spend a fifth of its time on it.
-"""
+"""Showing an operation as it runs. Results go to standard output, and all else to standard error."""
 
 from __future__ import annotations
 
@@ -13,12 +10,21 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from cloudres_cdktf import workflow
+from cloudres_cdktf.workflow import (
+    Annotation,
+    Event,
+    Interrupted,
+    Plan,
+    Problem,
+    Progress,
+    Report,
+    StackResult,
+    to_markdown,
+)
+from cloudres_cdktf.workflow.views import plan_text, rename_text, summary
 
 if TYPE_CHECKING:
     from rich.live import Live
-
-    from cloudres_cdktf.workflow import Event, Plan, Problem, Report
 
 ResultForm = Literal["text", "json", "markdown"]
 
@@ -51,22 +57,22 @@ class Display:
 
     def show(self, event: Event) -> None:
         match event:
-            case workflow.Annotation():
+            case Annotation():
                 word, color = _LEVELS.get(event.level, _LEVELS["warn"])
                 self.note(f"{click.style(word, fg=color)}: {event.path}: {event.message}")
-            case workflow.Progress(stack=None):
+            case Progress(stack=None):
                 self.note(click.style(event.text, fg="yellow"))
-            case workflow.Progress(stack=str(stack)):
+            case Progress(stack=str(stack)):
                 self._activities[stack] = event.text
                 if not event.transient:
                     self.note(self._labelled(stack, event.text.splitlines()))
                 self._animate()
-            case workflow.Problem():
+            case Problem():
                 self._show_problem(event)
-            case workflow.Plan() if event.has_changes:
+            case Plan() if event.has_changes:
                 self._activities.pop(event.stack, None)
                 self._show_plan(event)
-            case workflow.StackResult():
+            case StackResult():
                 self._activities.pop(event.stack, None)
                 self._animate()
 
@@ -77,8 +83,6 @@ class Display:
         self._print(text, err=False)
 
     def confirm(self, plan: Plan) -> bool:
-        from cloudres_cdktf.workflow.views import plan_text
-
         where = plan_text.in_workspace(plan.workspace)
         question = f"Apply this plan{where} ({plan_text.tally(plan)})? Only 'yes' goes ahead: "
         return self.ask(self._labelled(plan.stack, [question]))
@@ -99,28 +103,22 @@ class Display:
         """An interrupted operation still ends with its summary."""
         try:
             yield
-        except workflow.Interrupted as interrupted:
+        except Interrupted as interrupted:
             self.finish(interrupted.report)
             raise
         finally:
             self._stop()
 
     def finish(self, report: Report) -> None:
-        from cloudres_cdktf.workflow.views import summary
-
         self._activities.clear()
         if self._form == "markdown":
             self._stop()
-            comment = workflow.to_markdown(
-                report, summary_only=self._summary_only, show_unknown=self._show_unknown
-            )
+            comment = to_markdown(report, summary_only=self._summary_only, show_unknown=self._show_unknown)
             click.echo(comment.encode(), nl=False)  # GitHub reads UTF-8, whatever the locale is.
         else:
             self.result(report.to_json() if self.as_json else "\n".join(summary.lines(report, click.style)))
 
     def _show_plan(self, plan: Plan) -> None:
-        from cloudres_cdktf.workflow.views import plan_text, rename_text
-
         lines = plan_text.lines(plan, click.style, show_unknown=self._show_unknown)
         shown = [*(() if self._summary_only else lines), *rename_text.hint_lines(plan, click.style)]
         if shown:

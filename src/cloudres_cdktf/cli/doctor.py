@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from cloudres_cdktf.workflow.actions.doctor import examine
+from cloudres_cdktf.workflow import examine
 
 
 @click.command("doctor")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import click
 
+from cloudres_cdktf.common.files import from_here
 from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch import Options, Outcome, get_bindings
@@ -62,7 +63,7 @@ def command(
     if not (silent or outcome.generated or outcome.removed):
         listed = project.providers or project.modules or project.azure_types or schema
         click.echo(
-            f"The bindings in {shown(project.bindings)} are up to date."
+            f"The bindings in {from_here(project.bindings)} are up to date."
             if listed
             else "cdktf.json lists no providers or modules. Add one with `cloudres provider add SOURCE`."
         )
@@ -93,7 +94,7 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
     lines = []
     for source, record in outcome.generated:
         modules = sum(name.endswith(".py") and name != "__init__.py" for name in record.files)
-        folder = shown(project.bindings.joinpath(*record.package.split(".")))
+        folder = from_here(project.bindings.joinpath(*record.package.split(".")))
         lines.append(
             f"{source} {record.version}".strip()
             + f" -> {folder}"
@@ -103,7 +104,7 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
     lines += [f"Removed {package}, which cdktf.json no longer lists." for package in outcome.removed]
     if outcome.backup and outcome.from_cdktf:
         lines.append(
-            f"CDKTF's bindings for {', '.join(outcome.from_cdktf)} are now in {shown(outcome.backup)}. "
+            f"CDKTF's bindings for {', '.join(outcome.from_cdktf)} are now in {from_here(outcome.backup)}. "
             "Delete that folder when you no longer need it."
         )
     if outcome.pinned:
@@ -113,13 +114,9 @@ def report(project: Project, outcome: Outcome, silent: bool = False) -> None:
     if outcome.backup and outcome.edited:
         others = f" and {len(outcome.edited) - 1:,} more" if outcome.edited[1:] else ""
         click.echo(
-            f"Warning: {shown(outcome.edited[0])}{others} had changed since `get` wrote there. "
-            f"The changed text is in {shown(outcome.backup)}.",
+            f"Warning: {from_here(outcome.edited[0])}{others} had changed since `get` wrote there. "
+            f"The changed text is in {from_here(outcome.backup)}.",
             err=True,
         )
     for sentence in (*outcome.passed_over, *outcome.warnings):
         click.echo(f"Warning: {sentence}", err=True)
-
-
-def shown(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

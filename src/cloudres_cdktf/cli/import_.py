@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
-from typing import Any
 
 import click
 
 from cloudres_cdktf.adopt.importing import ImportReport, import_objects
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 
 
 @click.command("import", cls=arguments.TerraformCommand)
@@ -30,21 +30,22 @@ from cloudres_cdktf.cli import arguments
 @arguments.synthesized
 @arguments.variables
 @click.option("--terraform-parallelism", type=int, help="Objects to read at a time.")
-def command(stack: str | None, out: Path, from_list: Path | None, force: bool, **flags: Any) -> None:
+@with_flags
+def command(flags: Flags, stack: str | None, out: Path, from_list: Path | None, force: bool) -> None:
     """Write the Python that adopts existing objects.
 
     It reads those in LIST and those that the stack marks with generate_config_for_import. State changes
     only when you deploy the written code.
     """
-    display = arguments.display(flags)
+    display = flags.display()
     with display.running():
         report = import_objects(
-            arguments.open_workspace(flags, display),
+            flags.open(display),
             stack,
             out=out,
             from_list=from_list,
             force=force,
-            options=arguments.options(flags),
+            options=flags.options,
         )
     for line in _problems(report):
         click.echo(line, err=True)

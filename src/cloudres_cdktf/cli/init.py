@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
+from typing import Literal
 
 import click
 
 from cloudres_cdktf.config.project import CORES
-from cloudres_cdktf.workflow.actions.init import Tool, create_project
+from cloudres_cdktf.workflow import create_project
 
 _SET_UP = {
     "venv": ["python3 -m venv .venv && . .venv/bin/activate && pip install -r requirements.txt"],
@@ -37,7 +38,9 @@ _SET_UP = {
     multiple=True,
     help="A provider to list in cdktf.json.",
 )
-def command(folder: Path, tool: Tool | None, core: str | None, providers: tuple[str, ...]) -> None:
+def command(
+    folder: Path, tool: Literal["venv", "uv", "poetry"] | None, core: str | None, providers: tuple[str, ...]
+) -> None:
     """Start a project with one stack and a test. No file is overwritten."""
     scaffold = create_project(folder, tool=tool, core=core, providers=providers)
     click.echo(f"Wrote {', '.join(scaffold.written)} in {folder.resolve()}")

@@ -11,7 +11,8 @@ import click
 
 from cloudres_cdktf.adopt.migrating import MigrationReport, ValueDifference, migrate
 from cloudres_cdktf.cli import arguments
-from cloudres_cdktf.cli.get import progress_display, shown
+from cloudres_cdktf.cli.get import progress_display
+from cloudres_cdktf.common.files import from_here
 from cloudres_cdktf.config.context import KEEP_FILE_NAME, MOVED_FILE
 
 _DIFFERS = 2
@@ -111,7 +112,7 @@ def _verdict(report: MigrationReport, write: bool) -> Iterator[str]:
         yield f"The project cannot use the Python core, because {report.python_core_obstacle}."
     if report.backup:
         unneeded = f", and remove {', '.join(report.packages)} if no library needs it" * bool(report.packages)
-        yield f"The originals are in {shown(report.backup)}."
+        yield f"The originals are in {from_here(report.backup)}."
         yield f"Add cloudres-cdktf to the project's requirements{unneeded}. Then run `cloudres diff '*'`."
     elif report.changed_files and report.same:
         yield "Nothing was changed. Run `cloudres migrate --write` to migrate."

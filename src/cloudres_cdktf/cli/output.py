@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 import click
 
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 from cloudres_cdktf.workflow.views import summary
 
 
@@ -15,13 +15,12 @@ from cloudres_cdktf.workflow.views import summary
 @arguments.stacks
 @arguments.variables
 @arguments.outputs_file
-def command(outputs_file: str | None, include_sensitive: bool, **flags: Any) -> None:
+@with_flags
+def command(flags: Flags, outputs_file: str | None, include_sensitive: bool) -> None:
     """Show the deployed stacks' outputs. Also called outputs."""
-    display = arguments.display(flags)
+    display = flags.display()
     with display.running():
-        report = arguments.open_workspace(flags, display).outputs(
-            *flags["stacks"], options=arguments.options(flags)
-        )
+        report = flags.open(display).outputs(*flags.stacks, options=flags.options)
     if display.as_json or not report.ok:
         display.finish(report)
     elif lines := list(summary.output_lines(report)):

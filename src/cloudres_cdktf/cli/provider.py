@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from typing import Any
 
 import attrs
 import click
 
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 from cloudres_cdktf.cli.get import progress_display, report, require_python
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.fetch import add_providers, list_providers, package_provider
@@ -42,16 +42,17 @@ def add(providers: tuple[str, ...]) -> None:
 @click.option("--dry-run", is_flag=True, help="Print the report and change nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as a JSON list.")
 @arguments.synthesized
-def upgrade(providers: tuple[str, ...], dry_run: bool, **flags: Any) -> None:
+@with_flags
+def upgrade(flags: Flags, providers: tuple[str, ...], dry_run: bool) -> None:
     """Move providers to the newest allowed versions, and report what that means for this app.
 
     Without names, every provider moves. A constraint replaces the one in cdktf.json.
     """
-    display = arguments.display(flags)
-    workspace = arguments.open_workspace(flags, display)
+    display = flags.display()
+    workspace = flags.open(display)
     require_python(workspace.project)
-    upgrades = workspace.upgrade_providers(*providers, dry_run=dry_run, options=arguments.options(flags))
-    if flags["as_json"]:
+    upgrades = workspace.upgrade_providers(*providers, dry_run=dry_run, options=flags.options)
+    if flags.as_json:
         display.result(json.dumps([attrs.asdict(each) for each in upgrades], indent=2))
     else:
         display.result("\n".join(upgrade_text.lines(upgrades, dry_run=dry_run)))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 import click
 
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 from cloudres_cdktf.workflow import StackResult, StateMove
 from cloudres_cdktf.workflow.views import plan_text
 
@@ -26,12 +26,13 @@ def command() -> None:
 @command.command("list")
 @arguments.stacks
 @arguments.variables
-def list_resources(**flags: Any) -> None:
+@with_flags
+def list_resources(flags: Flags) -> None:
     """Show each state's addresses beside their construct paths, of all stacks by default."""
-    display = arguments.display(flags)
+    display = flags.display()
     with display.running():
-        workspace = arguments.open_workspace(flags, display)
-        report = workspace.resources(*flags["stacks"], options=arguments.options(flags))
+        workspace = flags.open(display)
+        report = workspace.resources(*flags.stacks, options=flags.options)
     if display.as_json:
         display.finish(report)
     else:
@@ -54,17 +55,18 @@ def _lines(result: StackResult) -> list[str]:
 @arguments.synthesized
 @arguments.variables
 @click.option("--auto-approve", is_flag=True, help="Move without asking.")
-def move(source: str, destination: str, **flags: Any) -> None:
+@with_flags
+def move(flags: Flags, source: str, destination: str) -> None:
     """Move a construct's objects, or a whole stack's, to another stack's state. Move the code first."""
-    display = arguments.display(flags, animated=False)
-    arguments.approval(flags, display)
+    display = flags.display(animated=False)
+    flags.approval(display)
 
     def approve(planned: StateMove) -> bool:
         display.result("\n".join(_move_lines(planned)))
-        return flags["auto_approve"] or display.ask("Move these? Only 'yes' goes ahead: ")
+        return flags.auto_approve or display.ask("Move these? Only 'yes' goes ahead: ")
 
-    workspace = arguments.open_workspace(flags, display)
-    done = workspace.move_state(source, destination, approve=approve, options=arguments.options(flags))
+    workspace = flags.open(display)
+    done = workspace.move_state(source, destination, approve=approve, options=flags.options)
     display.result(_OUTCOMES[done.status].format(move=done))
     sys.exit(1 if done.status == "declined" else 0)
 
@@ -86,8 +88,8 @@ def _move_lines(move: StateMove) -> list[str]:
 @command.command("forget")
 @click.argument("stack")
 @click.option("-o", "--output", metavar="FOLDER", help="The output folder.")
-def forget(stack: str, output: str | None) -> None:
+@with_flags
+def forget(flags: Flags, stack: str) -> None:
     """Stop reporting a stack that has left the app. Its state and its objects stay as they are."""
-    flags = {"app": None, "output": output, "no_color": False}
-    for each in arguments.open_workspace(flags, arguments.display(flags)).forget(stack):
+    for each in flags.open(flags.display()).forget(stack):
         click.echo(f"Forgot {stack}. Its state is still in {each.state}")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+import sys
 
 import click
 
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.cli.display import Display
-from cloudres_cdktf.cli.synthesizing import synthesize
+from cloudres_cdktf.cli.flags import Flags, with_flags
 from cloudres_cdktf.errors import CloudresError
 
 
@@ -16,25 +16,25 @@ from cloudres_cdktf.errors import CloudresError
 @arguments.app
 @click.option("--hcl", is_flag=True, help="Write main.tf in place of JSON.")
 @click.option("--watch", is_flag=True, help="Synthesize again whenever a source file is saved.")
-def command(watch: bool, **flags: Any) -> None:
+@with_flags
+def command(flags: Flags, hcl: bool, watch: bool) -> None:
     """Run the app and write each stack's Terraform configuration."""
-    display = arguments.display(flags)
+    display = flags.display()
     if not watch:
-        _synthesize(flags, display)
+        _synthesize(flags, display, hcl=hcl)
         return
-    from cloudres_cdktf.workflow.app.watching import saves  # A single synthesis does without its import time.
 
-    for changed in saves(arguments.project(flags)):
+    for changed in flags.open(display).watch():
         if changed:
             display.note(f"Changed: {', '.join(map(str, changed[:3]))}{' and more' if changed[3:] else ''}")
         try:
-            _synthesize(flags, display)
+            _synthesize(flags, display, hcl=hcl)
         except CloudresError as error:
             display.note(f"Error: {error}")
         display.note("Watching for changes. Ctrl-C stops.")
 
 
-def _synthesize(flags: dict[str, Any], display: Display) -> None:
-    has_options = flags["workspace"] is not None or flags["backend_config"]
-    project, options = arguments.project(flags), arguments.options(flags) if has_options else None
-    display.result(synthesize(project, options, display.show, hcl=flags["hcl"]))
+def _synthesize(flags: Flags, display: Display, *, hcl: bool) -> None:
+    workspace = flags.open(display, app_output=sys.stdout)
+    names = ", ".join(stack.name for stack in workspace.synth(hcl=hcl, options=flags.options)) or "no stacks"
+    display.result(f"Synthesized {names} into {workspace.project.settings.get('output') or 'cdktf.out'}")

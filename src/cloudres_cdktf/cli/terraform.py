@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 import click
 
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 
 
 @click.command("terraform", cls=arguments.TerraformCommand)
@@ -15,11 +15,13 @@ from cloudres_cdktf.cli import arguments
 @arguments.synthesized
 @arguments.reconfigure
 @arguments.variables
-def command(stack: str | None, terraform_arguments: list[str], **flags: Any) -> None:
+@with_flags
+def command(flags: Flags, stack: str | None) -> None:
     """Run Terraform in one initialised stack, with its workspace and variables."""
-    if not terraform_arguments:
+    if not flags.terraform_arguments:
         raise click.UsageError(
             "Give Terraform's command after `--`, as in `cloudres terraform STACK -- state list`."
         )
-    workspace = arguments.open_workspace(flags, arguments.display(flags, animated=False))
-    sys.exit(workspace.terraform(stack, *terraform_arguments, options=arguments.options(flags)))
+    workspace = flags.open(flags.display(animated=False))
+    options = flags._replace(terraform_arguments=()).options
+    sys.exit(workspace.terraform(stack, *flags.terraform_arguments, options=options))

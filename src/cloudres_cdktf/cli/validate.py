@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 import click
 
 from cloudres_cdktf.cli import arguments
+from cloudres_cdktf.cli.flags import Flags, with_flags
 
 
 @click.command("validate", cls=arguments.TerraformCommand)
 @arguments.stacks
-def command(**flags: Any) -> None:
+@with_flags
+def command(flags: Flags) -> None:
     """Have Terraform check the stacks, all by default. Needs no credentials."""
-    display = arguments.display(flags)
+    display = flags.display()
     with display.running():
-        report = arguments.open_workspace(flags, display).validate(
-            *flags["stacks"], options=arguments.options(flags)
-        )
+        report = flags.open(display).validate(*flags.stacks, options=flags.options)
     display.finish(report)
     sys.exit(0 if report.ok else 1)

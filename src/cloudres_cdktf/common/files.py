@@ -31,3 +31,8 @@ def private_folder(path: Path) -> None:
     if not path.exists():
         path.mkdir(0o700, parents=True, exist_ok=True)
         (path / ".gitignore").write_text("*\n")
+
+
+def from_here(path: Path) -> Path:
+    """As a message should name it."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -69,12 +69,12 @@ def rename_files(outdir: Path, renamed: Mapping[str, tuple[Path, Path]]) -> None
     (outdir / MANIFEST).write_bytes(json.dumps(manifest, indent=2, sort_keys=True).encode())
 
 
-def read_object(file: Path) -> dict[str, Any]:
-    """A JSON file that synthesis wrote."""
+def read_object(file: Path, content: bytes | None = None) -> dict[str, Any]:
+    """A JSON file that synthesis wrote. `content` is what it held when it was read earlier."""
     try:
-        content = json.loads(file.read_bytes())
+        document = json.loads(file.read_bytes() if content is None else content)
     except (OSError, ValueError) as error:
         raise SynthError(f"Cannot read {file} ({error}). Run `cloudres synth` again.") from None
-    if not isinstance(content, dict):
+    if not isinstance(document, dict):
         raise SynthError(f"{file} does not hold a JSON object. Run `cloudres synth` again.")
-    return content
+    return document

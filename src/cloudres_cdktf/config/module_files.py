@@ -1,16 +1,19 @@
-"""Which files make a module, and which local modules it calls."""
+"""Which files make a module, what they hold, and which local modules they call."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl_syntax import parse_file, read_text, syntax
+from cloudres_cdktf.hcl_syntax import NotConstantError, constant, parse, read_text, syntax
+from cloudres_cdktf.hcl_syntax.reading import decode
+from cloudres_cdktf.hcl_syntax.templates import escaped
 
 _CONFIGURATION = re.compile(r"[^.].*\.(?:tf|tofu)(?:\.json)?", re.S)
 _OVERRIDE = re.compile(r"(?:^|_)override\.(?:tf|tofu)(?:\.json)?$")
@@ -46,7 +49,10 @@ def is_local(source: str) -> bool:
 
 def local_calls(folder: Path) -> list[str]:
     """The sources of the local modules that this one calls under either program, such as `../common`."""
-    sources = (source for file in configuration_files(folder) for source in _sources(file))
+    calls = (
+        call for file in configuration_files(folder) for call in blocks(read_configuration(file), "module")
+    )
+    sources = (call.body.get("source") for call in calls)
     return sorted({text.replace("\\", "/") for text in sources if isinstance(text, str) and is_local(text)})
 
 
@@ -56,10 +62,10 @@ def module_source(call: syntax.Block) -> str | None:
     return source.value.text if source and isinstance(source.value, syntax.Template) else None
 
 
-def read_json(file: Path) -> dict[str, Any]:
+def read_json(file: Path, text: str | None = None) -> dict[str, Any]:
     """A `.tf.json` file, in which a block's type or label may be given twice."""
     try:
-        content = json.loads(read_text(file), object_pairs_hook=_with_repeats)
+        content = json.loads(read_text(file) if text is None else text, object_pairs_hook=_with_repeats)
     except ValueError as error:
         raise CloudresError(f"{file} is not valid JSON: {error}.") from None
     except RecursionError:
@@ -82,7 +88,38 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _sources(file: Path) -> Iterator[object]:
-    if file.suffix == ".json":
-        return (call.body.get("source") for call in blocks(read_json(file), "module"))
-    return map(module_source, parse_file(file).blocks("module"))
+def as_json(block: syntax.Block) -> dict[str, Any]:
+    """Laid out as Terraform JSON. An expression that is no plain value is given as its code, in `${ }`."""
+    body: dict[str, Any] = {name: json_value(argument.value) for name, argument in block.attributes.items()}
+    pairs = list(body.items())
+    for item in block.items:
+        if isinstance(item, syntax.Block):
+            inner = as_json(item)
+            for label in reversed(item.labels):
+                inner = {label: inner}
+            pairs.append((item.name, inner))
+    return _with_repeats(pairs)
+
+
+def json_value(node: syntax.Node) -> Any:
+    try:
+        return literally(constant(node))
+    except NotConstantError:
+        return f"${{{node.span.text}}}"
+
+
+def literally(value: Any) -> Any:
+    """Plain data as Terraform JSON has to spell it. A number becomes text, which keeps its digits."""
+    if isinstance(value, Mapping):
+        return {key: literally(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [literally(item) for item in value]
+    if isinstance(value, str):
+        return escaped(value)
+    return f"{value:f}" if isinstance(value, Decimal) else value
+
+
+def read_configuration(file: Path, content: bytes | None = None) -> dict[str, Any]:
+    """A file of either syntax, as Terraform JSON. `content` is what it held when it was read earlier."""
+    text = read_text(file) if content is None else decode(content, str(file))
+    return read_json(file, text) if file.suffix == ".json" else as_json(parse(text, str(file)))

@@ -108,6 +108,11 @@ def configuration_in(folder: Path) -> Path | None:
     return next((file for file in files if file.is_file() and _synthesized(folder, file, {})), None)
 
 
+def is_users_configuration(file: Path) -> bool:
+    """Whether Terraform loads this file of a stack's folder, and no command of ours has put it there."""
+    return file.name.endswith(TERRAFORM_SUFFIXES) and file.name[0] != "." and file.name != RUN_OVERRIDE
+
+
 def synthesized_files(folder: Path) -> list[Path]:
     """What synthesis writes into a stack's folder. State, and what a deploy writes, are not among them."""
     suffixes = (*TERRAFORM_SUFFIXES, *HCL_COMPANIONS)

@@ -6,6 +6,7 @@ import os
 import posixpath
 from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks, objects
@@ -27,19 +28,22 @@ class StateLocation(NamedTuple):
     directory: Path
     """Where Terraform runs, which is where relative paths start."""
     workspace: str = DEFAULT_WORKSPACE
+    env: Mapping[str, str] = MappingProxyType({})
+    """Terraform's variables, from which a backend takes the settings that it is not given."""
+
+    def __repr__(self) -> str:
+        return f"<StateLocation {self.name}>"
 
     @classmethod
-    def of(
-        cls, configuration: Mapping[str, Any], directory: Path, workspace: str = DEFAULT_WORKSPACE
-    ) -> StateLocation:
+    def of(cls, configuration: Mapping[str, Any], directory: Path, env: Mapping[str, str]) -> StateLocation:
         backend, settings = declared_backend(configuration) or ("local", {})
-        return cls(backend, settings, directory, workspace)
+        return cls(backend, settings, directory, env=env)
 
     @property
     def name(self) -> str | None:
         """Equal for two locations that are one state. None while the settings are partial."""
         if self.backend != "local":
-            return state_name(self.backend, self.settings, self.workspace)
+            return state_name(self.backend, self.settings, self.workspace, self.env)
         return None if "${" in str(self.file) else os.path.normcase(os.path.realpath(self.file))
 
     @property
@@ -104,7 +108,7 @@ def remote_state(producer_configuration: Mapping[str, Any], producer_directory: 
     Of the configuration, only the final `terraform` section is read. Of the directory, such as
     `stacks/NAME`, only the last part is: the reader's folder lies beside it.
     """
-    return reading(StateLocation.of(producer_configuration, Path(producer_directory)))
+    return reading(StateLocation.of(producer_configuration, Path(producer_directory), {}))
 
 
 def reading(location: StateLocation) -> dict[str, Any]:
@@ -147,7 +151,9 @@ def refuse_shared_state(
         return
     workspace = os.environ.get("TF_WORKSPACE") or DEFAULT_WORKSPACE
     names = {
-        stack: StateLocation.of(configuration, Path(outdir, "stacks", stack), workspace).name
+        stack: StateLocation.of(configuration, Path(outdir, "stacks", stack), os.environ)
+        .in_workspace(workspace)
+        .name
         for stack, configuration in configurations.items()
     }
     refuse_shared_names(names, context)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import posixpath
 from collections.abc import Mapping
 from typing import Any
@@ -28,28 +27,30 @@ class _PartialSettingsError(Exception):
 
 
 class _BackendSettings:
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        self._given = given
+    def __init__(self, given: Mapping[str, Any], env: Mapping[str, str]) -> None:
+        self._given, self.env = given, env
 
     def get(self, path: str, *variables: str, default: str | None = None) -> str:
         """A setting such as `endpoints.s3`, else the environment's. Without a default it is required."""
         value: Any = self._given
         for key in path.split("."):
             value = next((item[key] for item in objects(value) if key in item), None)
-        found = value or next(filter(None, map(os.environ.get, variables)), default)
+        found = value or next(filter(None, map(self.env.get, variables)), default)
         # OpenTofu evaluates expressions here, and each stack has variables of its own.
         if found is None or "${" in str(found):
             raise _PartialSettingsError
         return str(found)
 
 
-def state_name(backend: str, settings: Mapping[str, Any], workspace: str) -> str | None:
+def state_name(
+    backend: str, settings: Mapping[str, Any], workspace: str, env: Mapping[str, str]
+) -> str | None:
     """For any backend but `local`, whose state is named by its file."""
     if backend not in NAMERS:
         return f"{backend} {_digest(settings)} in workspace {workspace}" if settings else None
     try:
         return NAMERS[backend](
-            _BackendSettings(settings), "" if workspace == DEFAULT_WORKSPACE else workspace
+            _BackendSettings(settings, env), "" if workspace == DEFAULT_WORKSPACE else workspace
         )
     except (_PartialSettingsError, ValueError):  # Terraform reports a malformed address.
         return None
@@ -131,14 +132,14 @@ def _kubernetes(settings: _BackendSettings, workspace: str) -> str:
 
 
 def _pg(settings: _BackendSettings, workspace: str) -> str:
-    text = settings.get("conn_str", "PG_CONN_STR", default="" if "PGDATABASE" in os.environ else None)
+    text = settings.get("conn_str", "PG_CONN_STR", default="" if "PGDATABASE" in settings.env else None)
     if "://" in text:
         url = urlsplit(text)
         parts = {"host": url.hostname, "port": url.port, "user": url.username, "dbname": url.path[1:]}
         given = {key: unquote(str(value or "")) for key, value in parts.items()} | dict(parse_qsl(url.query))
     else:
         given = {key: quoted or plain for key, quoted, plain in _PG_PAIR.findall(text)}
-    connection = _BackendSettings(given)
+    connection = _BackendSettings(given, settings.env)
     host, port = (
         connection.get("host", "PGHOST", default=""),
         connection.get("port", "PGPORT", default="5432"),

@@ -210,7 +210,7 @@ class FormattedCollection(Formula):
         return self.arguments[0].resolve(renderer, bare)
 
 
-class Address(Formula):
+class BareAddress(Formula):
     """An expression for a position that Terraform reads without `${ }`."""
 
     def resolve(self, renderer: Renderer, bare: bool) -> Any:

@@ -18,9 +18,10 @@ from cloudres_cdktf.fetch.placement import Backup, Placement
 from cloudres_cdktf.fetch.records import Record, digest, package_folder, read_records
 from cloudres_cdktf.fetch.targets import Generate, ProviderTarget, Run, Target, project_targets
 from cloudres_cdktf.terraform import Interruption, Terraform
+from cloudres_cdktf.terraform.lock_file import locked_versions
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.terraform.requirements import canonical_source
-from cloudres_cdktf.terraform.schemas import locked_versions, read_dump
+from cloudres_cdktf.terraform.schemas import read_dump
 
 _CHANGES = {
     "source": "its source in cdktf.json has changed",
@@ -72,7 +73,11 @@ def get_bindings(
 
 
 def update_bindings(
-    project: Project, pins: Pins, options: FetchOptions, progress: Callable[[str], object]
+    project: Project,
+    pins: Pins,
+    options: FetchOptions,
+    progress: Callable[[str], object],
+    terraform: Terraform | None = None,
 ) -> Outcome:
     """Saves `pins` with the bindings."""
     bindings, interruption = project.bindings, Interruption()
@@ -80,7 +85,7 @@ def update_bindings(
     run = Run(
         project,
         records,
-        lambda: attrs.evolve(Terraform.find(), interruption=interruption),
+        lambda: attrs.evolve(terraform or Terraform.find(), interruption=interruption),
         options.force,
         sorted(set(options.only)),
         options.versions,

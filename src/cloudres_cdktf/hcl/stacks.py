@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cloudres_cdktf.config.manifest import read_manifest, rename_files
 from cloudres_cdktf.errors import CloudresError, SynthError
@@ -16,9 +16,7 @@ from cloudres_cdktf.hcl.expressions import TOO_DEEP
 from cloudres_cdktf.hcl.renderer import render_with, requirement, top_level
 from cloudres_cdktf.schema.dump import read_body
 from cloudres_cdktf.schema.model import Body, ElementKind
-
-if TYPE_CHECKING:
-    from cloudres_cdktf.terraform.runner import Terraform
+from cloudres_cdktf.terraform.requirements import Requirement
 
 __all__ = ["read_exactly", "rewrite_as_hcl", "schemas_from_terraform"]
 
@@ -32,7 +30,7 @@ def rewrite_as_hcl(
     carried: Mapping[tuple[ElementKind, str], Body],
     *,
     outdir: Path | None = None,
-    terraform: Terraform | None = None,
+    env: Mapping[str, str] | None = None,
     cwd: Path | None = None,
 ) -> None:
     """Gives each stack in `staging/manifest.json` a `main.tf` in place of its JSON, or changes nothing.
@@ -53,7 +51,7 @@ def rewrite_as_hcl(
         try:
             configuration = read_exactly(source)
             locked_in = (outdir or staging) / source.parent.relative_to(staging)
-            fetched = schemas_from_terraform(configuration, locked_in, terraform, cwd)
+            fetched = schemas_from_terraform(configuration, locked_in, env, cwd)
             text = render_with(configuration, [lambda kind, type_, _: known.get((kind, type_)), fetched])
         except CloudresError as error:
             raise SynthError(f"Stack {name}: {error}") from None
@@ -84,21 +82,22 @@ def read_exactly(source: Path) -> Json:
 
 
 def schemas_from_terraform(
-    configuration: Json, folder: Path, terraform: Terraform | None, cwd: Path | None
+    configuration: Json, folder: Path, env: Mapping[str, str] | None, cwd: Path | None
 ) -> Lookup:
     @functools.cache
     def schema(provider: str) -> Json:
         from cloudres_cdktf.config.project import Project
         from cloudres_cdktf.terraform.lock_file import read_locks
         from cloudres_cdktf.terraform.pins import Pins
-        from cloudres_cdktf.terraform.schemas import Requirement, load_schema
+        from cloudres_cdktf.terraform.runner import Terraform
+        from cloudres_cdktf.terraform.schemas import load_schema
 
         wanted, pins = requirement(configuration, provider), Pins.read(Project(cwd or "."))
         versions = pins.versions_for(
             folder.name, {wanted.canonical_source: wanted.constraint}, read_locks(folder)
         )
         wanted = Requirement(wanted.source, versions.get(wanted.canonical_source, wanted.constraint))
-        return load_schema(wanted, terraform=terraform, cwd=cwd).raw
+        return load_schema(wanted, terraform=Terraform.find(env), cwd=cwd).raw
 
     @functools.cache
     def lookup(kind: str, type_: str, provider: str) -> Body | None:

@@ -6,11 +6,14 @@ Users set them with Terraform's own commands in mind. One of ours runs several o
 from __future__ import annotations
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from cloudres_cdktf.errors import CloudresError
 
+COMMAND_GROUPS = ("state", "workspace", "providers", "metadata")
+"""The commands whose names have a second word."""
 _EVERY_COMMAND = "TF_CLI_ARGS"
 _VARIABLES = {"-var", "-var-file"}
 _SELECTING = {"-target", "-target-file", "-exclude", "-exclude-file", "-replace", "-invoke"}
@@ -51,6 +54,19 @@ def flags(words: list[str]) -> list[Flag]:
         else:
             found.append(Flag(name, value if equals else None, (word,)))
     return found
+
+
+def without_values(arguments: Sequence[str]) -> str:
+    """A command for a log. Any value may be a secret, and so may a word after the command's name."""
+    name = list(takewhile(lambda word: not word.startswith("-"), arguments))
+    shown = name[: 2 if name and name[0] in COMMAND_GROUPS else 1]
+    for flag in flags(list(arguments[len(shown) :])):
+        if flag.name.startswith("-"):
+            shown.append(flag.name if flag.value is None else f"{flag.name}=...")
+        else:
+            shown.append("..." if name else flag.name)
+            name = name or [flag.name]
+    return " ".join(shown)
 
 
 def flags_for(command: str, env: Mapping[str, str]) -> list[Flag]:

@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,10 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.common.interruption import Interruption
+from cloudres_cdktf.common.process import process_variables
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform.cache_sharing import sharing_cache
-from cloudres_cdktf.terraform.cli_arguments import fitted_to
+from cloudres_cdktf.terraform.cli_arguments import fitted_to, without_values
 from cloudres_cdktf.terraform.diagnostics import Diagnostic
 from cloudres_cdktf.terraform.messages import Message, parse_message
 
@@ -70,17 +72,20 @@ class Result:
 @attrs.frozen
 class Terraform:
     binary: str
-    env: Mapping[str, str] = attrs.field(factory=dict, repr=False)
-    """Added to this process's environment."""
+    env: Mapping[str, str] = attrs.field(factory=process_variables, repr=False)
+    """All of its environment variables."""
     interruption: Interruption = attrs.field(factory=Interruption, repr=False)
+    log: Callable[[str], object] | None = attrs.field(default=None, repr=False)
+    """Is told of each command that has ended."""
 
     @classmethod
-    def find(cls) -> Terraform:
+    def find(cls, env: Mapping[str, str] | None = None) -> Terraform:
         """`TERRAFORM_BINARY_NAME`, else `terraform`, else `tofu`."""
-        chosen = os.environ.get("TERRAFORM_BINARY_NAME")
+        env = process_variables() if env is None else env
+        chosen = env.get("TERRAFORM_BINARY_NAME")
         for name in [chosen] if chosen else ["terraform", "tofu"]:
-            if binary := shutil.which(name):
-                return cls(os.path.abspath(binary))
+            if binary := shutil.which(name, path=env.get("PATH")):
+                return cls(os.path.abspath(binary), env)
         if chosen:
             raise TerraformNotFoundError(
                 f"TERRAFORM_BINARY_NAME is {chosen!r}, but there is no such program. Correct it or unset it."
@@ -93,6 +98,15 @@ class Terraform:
     @property
     def name(self) -> str:
         return Path(self.binary).stem
+
+    def adding(self, env: Mapping[str, str]) -> Terraform:
+        return attrs.evolve(self, env={**self.env, **env})
+
+    def tell_of(self, arguments: Sequence[str], status: int, started: float) -> None:
+        """Log a command. `started` is from `time.monotonic`."""
+        if self.log:
+            seconds = time.monotonic() - started
+            self.log(f"{self.name} {without_values(arguments)} ({seconds:.2f} s, status {status})")
 
     def version(self) -> str:
         return str(self._about()["terraform_version"])
@@ -125,13 +139,14 @@ class Terraform:
         if check and self.interruption.requested:
             raise KeyboardInterrupt
         subcommand = next((argument for argument in arguments if not argument.startswith("-")), "")
-        env = {**_QUIET, **os.environ, **self.env, **(env or {}), "TF_INPUT": "0"}
+        env = {**_QUIET, **self.env, **(env or {}), "TF_INPUT": "0"}
         env |= fitted_to(subcommand, env, opentofu="tofu" in self.name)
         with (
             self.interruption.catching_signals(),
             sharing_cache(subcommand, env, self.interruption) as cache_settings,
             tempfile.TemporaryFile() as stderr,
         ):
+            started = time.monotonic()
             try:
                 process = subprocess.Popen(
                     [self.binary, *arguments],
@@ -148,6 +163,7 @@ class Terraform:
                 raise CloudresError(f"Cannot run {self.binary} in {cwd}: {error.strerror}.") from None
             with self.interruption.covering(process):
                 stdout = self._read(process, on_message)
+            self.tell_of(arguments, process.returncode, started)
             stderr.seek(0)
             command = f"{self.name} {subcommand}"
             result = Result(command, process.returncode, stdout, stderr.read().decode(errors="replace"))

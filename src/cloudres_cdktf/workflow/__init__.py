@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from cloudres_cdktf.common.lazy_names import lazy_names
 
 if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.actions.doctor import Finding, examine
+    from cloudres_cdktf.workflow.actions.init import Scaffold, create_project
     from cloudres_cdktf.workflow.model.errors import WorkflowError
     from cloudres_cdktf.workflow.model.options import Options
     from cloudres_cdktf.workflow.model.results import (
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
         ExportedModule,
         Hidden,
         Interrupted,
+        Listing,
         MovedElement,
         Output,
         Plan,
@@ -40,8 +43,10 @@ __all__ = [
     "DepartedStack",
     "Event",
     "ExportedModule",
+    "Finding",
     "Hidden",
     "Interrupted",
+    "Listing",
     "MovedElement",
     "Options",
     "Output",
@@ -51,6 +56,7 @@ __all__ = [
     "ProviderUpgrade",
     "Rename",
     "Report",
+    "Scaffold",
     "SchemaChange",
     "Stack",
     "StackResult",
@@ -60,12 +66,16 @@ __all__ = [
     "ValueChange",
     "WorkflowError",
     "Workspace",
+    "create_project",
+    "examine",
     "to_markdown",
 ]
 
 _HOMES = {
     **dict.fromkeys(__all__, "model.results"),
     **dict.fromkeys(("Annotation", "Stack"), "model.stacks"),
+    **dict.fromkeys(("Finding", "examine"), "actions.doctor"),
+    **dict.fromkeys(("Scaffold", "create_project"), "actions.init"),
     "Construct": "model.stacks:StackConstruct",
     **dict.fromkeys(("ProviderUpgrade", "SchemaChange"), "model.upgrades"),
     **{

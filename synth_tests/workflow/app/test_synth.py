@@ -6,7 +6,9 @@ import psutil
 import pytest
 
 from cloudres_cdktf.errors import NODE_MISSING
+from cloudres_cdktf.workflow import Workspace
 from synth_tests.support.apps import cloudres, read_tree, stack_folder
+from synth_tests.support.processes import run
 from synth_tests.support.projects import APP, read_until, start, wait_for
 
 SPOIL = """
@@ -148,11 +150,24 @@ def imports_of(project, *arguments):
 
 def test_a_command_loads_only_what_it_needs(project):
     unneeded = {"jsii", "cdktf", "rich", "watchfiles", "cloudres_cdktf.codegen"}
-    with_flags = imports_of(project.stack("a"), "synth", "--no-color")
-    assert "click" in with_flags
-    assert not with_flags & {*unneeded, "cloudres_cdktf.workflow.engine.engine"}
-    assert not imports_of(project, "synth") & {*unneeded, "click"}
+    assert not imports_of(project.stack("a"), "synth") & {*unneeded, "cloudres_cdktf.workflow.engine"}
     assert not imports_of(project, "diff") & unneeded
+    assert imports_of(project, "--help") & {"click", "attrs", "cloudres_cdktf.workflow"} == {"click"}
+
+
+def test_closed_streams_are_no_error(project):
+    project.stack("a")
+    assert run(["sh", "-c", "cloudres synth >&- <&-"], cwd=project.folder).stderr == ""
+    assert stack_folder(project.folder, "a").exists()
+
+
+def test_a_result_never_changes(project):
+    workspace = Workspace.open(project.stack("a", {"x": {"input": "first"}}).folder)
+    [first] = workspace.synth()
+    project.stack("a", {"y": {}})
+    workspace.synth()
+    assert first.configuration["resource"]["terraform_data"]["x"]["input"] == "first"
+    assert list(first.constructs) == ["terraform_data.x"]
 
 
 def note(level):
@@ -169,14 +184,11 @@ def note(level):
         ({}, {"TF_WORKSPACE": "a/b"}, 1, "Error: 'a/b' cannot name a workspace"),
     ],
 )
-def test_synth_without_flags_says_what_it_says_with_them(project, stack, env, status, words):
+def test_synth_says_how_it_went(project, stack, env, status, words):
     project.stack("a", **stack)
     (project.folder / "cdktf.json").write_text(json.dumps({"app": "python main.py", "output": "sortie é"}))
-    plain, flagged = (
-        cloudres("synth", *flags, cwd=project.folder, env=env, check=False) for flags in ([], ["--no-color"])
-    )
-    assert (plain.stdout, plain.stderr) == (flagged.stdout, flagged.stderr)
-    assert plain.returncode == flagged.returncode == status
+    plain = cloudres("synth", cwd=project.folder, env=env, check=False)
+    assert plain.returncode == status
     assert words in plain.stdout + plain.stderr
 
 

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-
-import attrs
 
 from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.bindings import Bindings
@@ -22,9 +19,10 @@ from cloudres_cdktf.adopt.importing.wanted import Wanted, bind, marked_in
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.rules import Doubt
 from cloudres_cdktf.workflow import Options, Stack, Workspace
+from cloudres_cdktf.workflow.engine.arguments import check_options
+from cloudres_cdktf.workflow.engine.opening import one_stack
 from cloudres_cdktf.workflow.engine.runner import StackRunner
-from cloudres_cdktf.workflow.model.options import check
-from cloudres_cdktf.workflow.workspace import one_stack
+from cloudres_cdktf.workflow.workspace import context_of
 
 _DEFAULTS = Options()
 _MANY = 100
@@ -53,8 +51,11 @@ def import_objects(
     if options.targets or options.replace or options.refresh_only or options.migrate_state:
         raise CloudresError("An import takes none of targets, replace, refresh_only and migrate_state.")
     listed = read_list(Path(from_list)) if from_list else []
-    with one_stack(workspace, stack, options) as (runner, stacks):
-        check(options, [runner.stack])
+    context = context_of(workspace, options)
+    if len(listed) >= _MANY and "GOGC" not in context.env:
+        context = context.adding({"GOGC": "300"})
+    with one_stack(context, stack) as (runner, stacks):
+        check_options(runner.context, [runner.stack])
         _refuse_a_file_in_use(stacks, out)
         return _import(workspace, runner, listed, out, force)
 
@@ -74,8 +75,6 @@ def _import(
     if not bound:
         return ImportReport(file=None, failed=tuple(failed))
 
-    if len(bound) >= _MANY and "GOGC" not in os.environ:
-        runner.terraform = attrs.evolve(runner.terraform, env={**runner.terraform.env, "GOGC": "300"})
     with planner_for(runner) as planner:
         runner.progress(f"Reading {len(bound)} object(s)")
         objects, unread = Reader(planner, bound).read()

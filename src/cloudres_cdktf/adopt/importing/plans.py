@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -17,13 +16,7 @@ from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.workflow.engine.planning import private_plan_file, run_plan, show_plan
 from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.results import Problem
-from cloudres_cdktf.workflow.model.stacks import (
-    Stack,
-    imports_without_resource,
-    members,
-    objects,
-    other_configuration_files,
-)
+from cloudres_cdktf.workflow.model.stacks import Stack, imports_without_resource, members, objects
 from cloudres_cdktf.workflow.plans.locating import locate
 from cloudres_cdktf.workflow.plans.preview import preview
 
@@ -50,7 +43,7 @@ class Planner:
         self.copy = copy
         # Terraform refuses to leave a move out of a targeted plan.
         self._base = {name: section for name, section in copy.configuration.items() if name != "moved"}
-        self._targeted = any(map(self._base.get, _PLANNED_SECTIONS)) or bool(other_configuration_files(copy))
+        self._targeted = any(map(self._base.get, _PLANNED_SECTIONS)) or bool(copy.neighbours)
 
     def read(self, wanted: Collection[Wanted]) -> Planned:
         """An import needs a resource, so Terraform generates one. Only the values that it read are used."""
@@ -77,7 +70,7 @@ class Planner:
     def _plan(self, wanted: Collection[Wanted], sections: Mapping[str, Any], *, generate: bool) -> Planned:
         added = {name: _joined(self._base.get(name), new) for name, new in sections.items()}
         self.copy.configuration_file.write_text(json.dumps({**self._base, **added}, indent=1), "utf-8")
-        self.copy = attrs.evolve(self.copy)  # Without what it has cached of the file.
+        self.copy = self.copy.read_again(self.copy.configuration_file)
         with private_plan_file() as file:
             arguments = [
                 *("-lock=false", "-refresh=false"),
@@ -103,7 +96,7 @@ class Planner:
 
 @contextmanager
 def planner_for(runner: StackRunner) -> Iterator[Planner]:
-    refuse_other_plans(os.environ, applying=None, may_destroy=False)
+    refuse_other_plans(runner.context.env, applying=None, may_destroy=False)
     runner.init()
     with preview(runner.stack, (), imports_without_resource(runner.stack)) as copy:
         yield Planner(runner, copy)

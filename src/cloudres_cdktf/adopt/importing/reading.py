@@ -83,7 +83,7 @@ class Reader:
                 self._read([each])
         else:
             for problem in self._planner.problems([self._masked(error, unexplained) for error in loose]):
-                self._planner.runner.emit(problem)
+                self._planner.runner.context.emit(problem)
             self._reasons |= dict.fromkeys(
                 unexplained, "One of the errors above. Terraform does not say which."
             )

@@ -21,6 +21,7 @@ from cloudres_cdktf.adopt.migrating.imports import PACKAGE
 from cloudres_cdktf.adopt.migrating.results import MigrationReport, RefusedInput, ValueDifference, source_line
 from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun, manifest_version
 from cloudres_cdktf.adopt.migrating.writing import write_all
+from cloudres_cdktf.common.process import process_variables
 from cloudres_cdktf.config.core_choice import JSII_CORES
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError
@@ -53,7 +54,7 @@ def migrate(
         env = {}
         # Locking leaves files behind, and where no command of ours has run, none is running.
         if has_been_locked(project.output):
-            lock = held.enter_context(OutputLock(project.output, progress))
+            lock = held.enter_context(OutputLock(project.output, process_variables(), progress))
             lock.wait_until_unused()
             env = lock.env
         current = Program(project, scratch, env)

@@ -149,7 +149,7 @@ def _read_installed_providers(project: Project, versions: Mapping[str, str], pin
         holding = [folder for folder in folders if version and any(folder.glob(f"**/{source}/{version}/*"))]
         if holding:
             flag = shlex.quote(f"-plugin-dir={holding[0]}")
-            terraform = attrs.evolve(Terraform.find(), env={"TF_CLI_ARGS_init": flag})
+            terraform = Terraform.find().adding({"TF_CLI_ARGS_init": flag})
             # It may be another platform's or another registry's copy. Then Terraform looks as it always does.
             with suppress(FetchError):
                 wanted = Requirement(target.entry.source, version)

@@ -15,11 +15,12 @@ import attrs
 
 from cloudres_cdktf.adopt.migrating import probe
 from cloudres_cdktf.adopt.migrating.assets import AssetFile, read_assets
+from cloudres_cdktf.common.process import process_variables
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import MANIFEST, read_object
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError, SynthError
-from cloudres_cdktf.workflow.app.synthesis import synthesize
+from cloudres_cdktf.workflow.app.synthesis import run_app
 from cloudres_cdktf.workflow.model.stacks import Stack, StackConstruct
 
 
@@ -69,7 +70,7 @@ class Program:
         stacks, failure, version = {}, "", ""
         with suppress(_UndoError), outdir.preserved(self.project.output):
             try:
-                written = synthesize(self.project, hcl=False, app_output=None, env=env)
+                written = run_app(self.project, process_variables() | env)
                 stacks = {stack.name: _snapshot(stack) for stack in written}
                 version = manifest_version(self.project)
             except SynthError as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cloudres_cdktf.config.blocks import blocks
-from cloudres_cdktf.expressions.expressions import Address, Attribute, Code, by_token, expression_for
+from cloudres_cdktf.expressions.expressions import Attribute, BareAddress, Code, by_token, expression_for
 from cloudres_cdktf.expressions.render import Renderer
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
@@ -19,7 +19,7 @@ Waits = dict[Place, list[tuple[list[Place], list[Place]]]]
 """For each stack, groups of its elements that wait, each with the group that they wait for."""
 
 
-class Dependency(Address):
+class Dependency(BareAddress):
     """An element in `depends_on`. Its address is read late, so its logical id can still be overridden."""
 
     def __init__(self, element: Any) -> None:

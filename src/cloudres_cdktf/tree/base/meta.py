@@ -10,7 +10,7 @@ from cloudres_cdktf.bindings.checks import check_field, conforms
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.expressions.capture import Problem, capture, copy_list, is_sequence
-from cloudres_cdktf.expressions.expressions import Address, Symbolic
+from cloudres_cdktf.expressions.expressions import BareAddress, Symbolic
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.iterators import check_count, check_instance_keys, for_each_of
 from cloudres_cdktf.hosts import host
@@ -74,12 +74,12 @@ def address(target: Any) -> str:
     """A construct, a reference or an address in a string, for a position that takes no `${ }`."""
     value = capture(target)
     if isinstance(value, Symbolic) and not isinstance(value, str):
-        return Address("{0}", value).token
+        return BareAddress("{0}", value).token
     if not isinstance(value, str):
         raise Problem(f"expected a construct, a reference or an address, got {type(target).__name__}.")
     text = str.__str__(value)
     code = match[1] if (match := _INTERPOLATION.fullmatch(text)) else text
-    return Address("{0}", "${" + code + "}").token if "TfToken" in code else code
+    return BareAddress("{0}", "${" + code + "}").token if "TfToken" in code else code
 
 
 def expect(value: Any, expected: Any, description: str) -> Any:

@@ -9,7 +9,7 @@ from cloudres_cdktf.bindings.holders import UntypedAttributes
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions import is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming, camel_case, capture, capture_argument
-from cloudres_cdktf.expressions.expressions import Address
+from cloudres_cdktf.expressions.expressions import BareAddress
 from cloudres_cdktf.expressions.portable import as_plain_token, encode, fix_names
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import Identity
@@ -163,9 +163,9 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
             elif provider is not None and self.provider.fqn != provider.fqn:
                 raise Problem("the resource has another provider. Give both the same one.")
             if for_each is not None and key is None:
-                block["to"] = Address("{0}[each.key]", self._expression)
+                block["to"] = BareAddress("{0}[each.key]", self._expression)
             elif key is not None:
-                block["to"] = Address("{0}[{1}]", self._expression, capture_argument(key, "key"))
+                block["to"] = BareAddress("{0}[{1}]", self._expression, capture_argument(key, "key"))
             else:
                 block["to"] = Dependency(self)
         self._import_blocks = {

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shutil
 import subprocess
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import attrs
 
+from cloudres_cdktf.common.process import process_variables
 from cloudres_cdktf.config.core_choice import choose
 from cloudres_cdktf.config.project import FILE_NAME, Project, ProjectError
 from cloudres_cdktf.errors import CloudresError
@@ -59,7 +59,7 @@ def examine(directory: Path | str = ".") -> Iterator[Finding]:
 
 def _python(project: Project) -> str:
     """The one that an app's `python` means, which need not be ours."""
-    search_path = app_search_path(project)
+    search_path = app_search_path(project, process_variables())
     python = shutil.which("python", path=search_path) or shutil.which("python3", path=search_path)
     if python is None:
         raise CloudresError("There is no python on the PATH.")
@@ -80,7 +80,7 @@ def _node(directory: Path | str) -> str:
     with suppress(CloudresError):
         if choose(directory).name == "python":
             return "Not needed on the python core"
-    node = shutil.which(os.environ.get("JSII_NODE", "node"))
+    node = shutil.which(process_variables().get("JSII_NODE", "node"))
     if node is None:
         raise CloudresError(f"Not found. This core needs Node.js {_OLDEST_NODE[0]} or newer on the PATH.")
     return _at_least(_OLDEST_NODE, _output(node, "--version").removeprefix("v"), node)

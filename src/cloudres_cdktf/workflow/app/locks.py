@@ -7,8 +7,8 @@ it will run Terraform in, and opens the gate. A synthesis waits until no stack i
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from contextvars import ContextVar
 from math import inf
 from pathlib import Path
@@ -27,19 +27,24 @@ def has_been_locked(outdir: Path) -> bool:
     return (outdir / _FOLDER).is_dir()
 
 
+def held_for(outdir: Path) -> dict[str, str]:
+    """The variable that tells a process that its caller holds the lock."""
+    return {_HELD_FOR: f"{os.getpid()}:{os.path.realpath(outdir)}"}
+
+
 class OutputLock:
     """A command that a callback or a provisioner runs takes no lock: it would wait for its own caller."""
 
-    def __init__(self, outdir: Path, notify: Callable[[str], object]) -> None:
+    def __init__(self, outdir: Path, env: Mapping[str, str], notify: Callable[[str], object]) -> None:
         self._outdir = os.path.realpath(outdir)
         self._folder = Path(self._outdir, _FOLDER)
-        self._notify = notify
+        self._notify, self._patience = notify, env.get(_PATIENCE)
         self._gate, self._rest = ExitStack(), ExitStack()
-        holder, _, held = os.environ.get(_HELD_FOR, "").partition(":")
+        holder, _, held = env.get(_HELD_FOR, "").partition(":")
         self._active = self._outdir not in _held.get() and (
             held != self._outdir or holder == str(os.getpid())
         )
-        self.env = {_HELD_FOR: f"{os.getpid()}:{self._outdir}"}
+        self.env = held_for(outdir)
         """For the processes that the command starts."""
 
     def __enter__(self) -> OutputLock:
@@ -55,17 +60,6 @@ class OutputLock:
         with self._rest, self._gate:
             pass
 
-    @contextmanager
-    def lent(self) -> Iterator[None]:
-        """To the processes that a callback starts."""
-        # Emptied and not deleted afterwards, since other threads may be copying the environment.
-        before = os.environ.get(_HELD_FOR, "")
-        os.environ.update(self.env)
-        try:
-            yield
-        finally:
-            os.environ[_HELD_FOR] = before
-
     def wait_until_unused(self) -> None:
         for file in self._folder.glob("*.stack"):
             with ExitStack() as briefly:
@@ -79,7 +73,7 @@ class OutputLock:
     def _take(self, file: Path, holder: ExitStack) -> None:
         if not self._active or take_lock(file, holder):
             return
-        seconds = _patience()
+        seconds = _seconds(self._patience)
         self._notify(f"Waiting for another cloudres command that is using {self._outdir}")
         if not take_lock(file, holder, seconds if seconds >= 0 else inf):
             raise WorkflowError(
@@ -88,8 +82,8 @@ class OutputLock:
             )
 
 
-def _patience() -> float:
+def _seconds(text: str | None) -> float:
     try:
-        return float(os.environ.get(_PATIENCE) or 600)
+        return float(text or 600)
     except ValueError:
         raise WorkflowError(f"{_PATIENCE} must be a number of seconds.") from None

@@ -9,32 +9,24 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from cloudres_cdktf.common.interruption import Interruption
-from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import MANIFEST
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import NODE_MISSING, SynthError
-
-if TYPE_CHECKING:
-    from cloudres_cdktf.workflow.model.stacks import Stack
+from cloudres_cdktf.workflow.model.stacks import Stack, read_stacks
 
 _COMMAND_NOT_FOUND = 127
-_NEEDS_NODE = lazy_pattern(rf"jsii.*FileNotFoundError|{re.escape(NODE_MISSING)}", re.DOTALL)
+_NEEDS_NODE = re.compile(rf"jsii.*FileNotFoundError|{re.escape(NODE_MISSING)}", re.DOTALL)
 
 
-def synthesize(
-    project: Project,
-    *,
-    hcl: bool,
-    app_output: IO[str] | None,
-    env: Mapping[str, str],
-    meanwhile: Callable[[], object] = lambda: None,
+def run_app(
+    project: Project, env: Mapping[str, str], *, hcl: bool = False, app_output: IO[str] | None = None
 ) -> list[Stack]:
     """Run the app. If anything fails, the output folder is left as it was.
 
@@ -44,10 +36,7 @@ def synthesize(
         raise SynthError(f'{project.file} names no app. Add "app": "python main.py", or pass --app.')
     stamp = _manifest_stamp(project)
     with outdir.preserved(project.output):
-        with _running_app(project.app, project, hcl, app_output, env):
-            from cloudres_cdktf.workflow.model.stacks import read_stacks  # It loads while the app is at work.
-
-            meanwhile()
+        _run(project.app, project, hcl, app_output, env)
         if _manifest_stamp(project) in (None, stamp):
             raise SynthError(
                 f"`{project.app}` wrote no {MANIFEST} into {project.output}. "
@@ -58,7 +47,7 @@ def synthesize(
         if hcl:
             from cloudres_cdktf.hcl.stacks import rewrite_as_hcl  # Other syntheses do without it.
 
-            rewrite_as_hcl(project.output, {}, cwd=project.directory)
+            rewrite_as_hcl(project.output, {}, env=env, cwd=project.directory)
             stacks = read_stacks(project.output)
     return stacks
 
@@ -70,14 +59,11 @@ def _manifest_stamp(project: Project) -> tuple[int, int] | None:
     return None
 
 
-@contextmanager
-def _running_app(
-    command: str, project: Project, hcl: bool, app_output: IO[str] | None, added: Mapping[str, str]
-) -> Iterator[None]:
-    """Starts the app before the block, and waits for it after."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("TF_VAR_")} | {
-        **added,
-        "PATH": app_search_path(project),
+def _run(
+    command: str, project: Project, hcl: bool, app_output: IO[str] | None, given: Mapping[str, str]
+) -> None:
+    env = {name: value for name, value in given.items() if not name.startswith("TF_VAR_")} | {
+        "PATH": app_search_path(project, given),
         # As written, since an app may put `app.outdir` into its configuration.
         "CDKTF_OUTDIR": project.settings.get("output") or "cdktf.out",
         "CDKTF_CONTEXT_JSON": json.dumps(project.context),
@@ -110,10 +96,7 @@ def _running_app(
                 os.killpg(process.pid, signal.SIGKILL)
 
     with interruption.catching_signals(stop_shell_and_children):
-        try:
-            yield
-        finally:
-            printed = (process.communicate()[0] or b"").decode(errors="replace")
+        printed = (process.communicate()[0] or b"").decode(errors="replace")
     if interruption.requested:
         raise KeyboardInterrupt
     if lacks_node and process.returncode and _NEEDS_NODE.search(printed):
@@ -126,14 +109,14 @@ def _running_app(
         raise SynthError(f"`{command}` ended with status {process.returncode}.{hint}\n{printed}".rstrip())
 
 
-def app_search_path(project: Project) -> str:
+def app_search_path(project: Project, env: Mapping[str, str]) -> str:
     """A PATH on which `python` is the project's, even where no environment was activated."""
-    path, ours = os.environ.get("PATH", os.defpath), Path(sys.executable).parent
+    path, ours = env.get("PATH", os.defpath), Path(sys.executable).parent
     local = project.directory / ".venv" / ("Scripts" if sys.platform == "win32" else "bin")
     installed_as_tool = any(
         Path(sys.prefix, name).exists() for name in ("pipx_metadata.json", "uv-receipt.toml")
     )
-    if os.environ.get("VIRTUAL_ENV"):
+    if env.get("VIRTUAL_ENV"):
         folders = [path]
     elif local.is_dir():
         folders = [str(local), path]

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.config.addresses import Address
 from cloudres_cdktf.config.links import NULL_FLAG
 from cloudres_cdktf.terraform import Message
 from cloudres_cdktf.terraform.messages import Lookup, Remark, StateDump, Work, news
+from cloudres_cdktf.workflow.engine.arguments import apply_arguments, passed_on
 from cloudres_cdktf.workflow.engine.runner import StackRunner
-from cloudres_cdktf.workflow.model.options import apply_arguments, passed_on
 from cloudres_cdktf.workflow.model.results import Output, Plan, Problem, Step
 from cloudres_cdktf.workflow.model.stacks import (
     instance_path,
@@ -46,11 +46,9 @@ class Apply:
         runner = self._runner
         arguments = runner.early_arguments
         if variables(runner.stack, "ephemeral"):  # These are not saved in the plan.
-            arguments = runner.variable_arguments + passed_on(
-                runner.options, ("-var", "-var-file").__contains__
-            )
+            arguments = runner.variable_arguments + passed_on(runner.context.options, "-var", "-var-file")
         try:
-            command = ["apply", "-json", *apply_arguments(runner.options), *arguments, str(plan_file)]
+            command = ["apply", "-json", *apply_arguments(runner.context.options), *arguments, str(plan_file)]
             runner.run(command, on_message=self._follow)
         finally:
             self._protect_state()
@@ -71,13 +69,16 @@ class Apply:
                 runner.progress(source + (_SUPPRESSED if hidden else runner.secrets.mask(text)))
             case StateDump(text=text):
                 # Not through `report`, whose masking would spoil a state that has to be printed.
-                runner.problems.append(_rescued(runner, text))
-                runner.emit(runner.problems[-1])
+                runner.tell(_rescued(runner, text))
 
     def _prints_secrets(self, address: str) -> bool:
         """As Terraform holds back the output of a provisioner that has been given a sensitive value."""
         marks = self._runner.secrets.derived(self._runner.stack.name, address)
-        given = ("config",) if re.search(r"(^|\.)action\.", address) else ("provisioner", "connection")
+        given = (
+            ("config",)
+            if Address.parse(address).steps[-1].section == "action"
+            else ("provisioner", "connection")
+        )
         return any(part(marks, key) for key in given)
 
     def _note(self, work: Work) -> None:

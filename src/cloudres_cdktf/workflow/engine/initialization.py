@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 import tempfile
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import attrs
@@ -17,13 +17,14 @@ from cloudres_cdktf.terraform import Diagnostic, Interruption, Message, Result, 
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
 from cloudres_cdktf.terraform.messages import init_news
 from cloudres_cdktf.terraform.plugin_cache import default_plugin_cache
+from cloudres_cdktf.terraform.runner import TerraformError
 from cloudres_cdktf.workflow.engine.pinning import SavedLocks, StackPins
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.stacks import other_configuration_files
 from cloudres_cdktf.workflow.state import local_states
 from cloudres_cdktf.workflow.state.backend_changes import BackendChange, backend_change
 from cloudres_cdktf.workflow.state.data_folder import digest
 from cloudres_cdktf.workflow.state.deployments import Deployments
+from cloudres_cdktf.workflow.state.snapshots import StateSnapshot
 from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 _MIGRATION = re.compile(r"Backend configuration changed|state migration|-migrate-state")
@@ -138,6 +139,9 @@ class Initializer:
                 return result
         raise KeyboardInterrupt
 
+    def _run_early(self, arguments: Sequence[str], env: Mapping[str, str]) -> Result:
+        return self.run([*arguments, *self._early_arguments], env)
+
     def _move_workspaces_to(self, location: StateLocation) -> None:
         for moved in local_states.move_out_of_stack_folder(location):
             self._progress(f"Moved the workspace {moved.workspace} to {moved.file}", False)
@@ -250,10 +254,12 @@ class Initializer:
                     Diagnostic("error", "Cannot list the new backend's workspaces, so nothing was copied")
                 ]
             for name in names:
-                result = self.run(["state", "pull", *self._early_arguments], {**env, "TF_WORKSPACE": name})
-                if result.returncode:
-                    return result.diagnostics
-                held += [name] if local_states.holds_anything(local_states.parse_state(result.stdout)) else []
+                in_workspace = {**env, "TF_WORKSPACE": name}
+                try:
+                    state = StateSnapshot.pull(partial(self._run_early, env=in_workspace))
+                except TerraformError as error:
+                    return error.result.diagnostics
+                held += [] if state.is_empty else [name]
         detail = (
             f"It is in the workspace {', '.join(name or DEFAULT_WORKSPACE for name in held)}. "
             "Migrating could overwrite it, so nothing was copied. "
@@ -264,13 +270,13 @@ class Initializer:
     def _plugins(self) -> str:
         configuration = self._stack.configuration
         typed = blocks(configuration, "resource", "data", "ephemeral", "action")
-        files = [*other_configuration_files(self._stack), *self._stack.directory.glob(LOCK_FILE)]
+        files = [*self._stack.neighbours, *self._stack.directory.glob(LOCK_FILE)]
         return digest(
             [
                 self._terraform.binary,
                 configuration.get("terraform"),
                 self._early_arguments,
-                [os.environ.get("TF_CLI_ARGS"), self._backend.request.other_words],
+                [self._terraform.env.get("TF_CLI_ARGS"), self._backend.request.other_words],
                 sorted({block.labels[0].partition("_")[0] for block in typed} - {"terraform"}),
                 sorted({block.labels[0] for block in blocks(configuration, "provider")}),
                 [
@@ -287,7 +293,7 @@ class Initializer:
     def _backend_inputs(self) -> str:
         backend = self._backend
         return digest(
-            [backend.location, backend.location.name, backend.request.sources, self._data.remembered()]
+            [backend.location[:4], backend.location.name, backend.request.sources, self._data.remembered()]
         )
 
 

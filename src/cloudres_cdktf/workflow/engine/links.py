@@ -7,14 +7,16 @@ from collections.abc import Mapping
 
 import attrs
 
+from cloudres_cdktf.config.addresses import Address
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, NULL_FLAG
 from cloudres_cdktf.terraform.plans import ShownState
+from cloudres_cdktf.workflow.engine.planning import StackPlan
 from cloudres_cdktf.workflow.engine.runner import StackRunner
-from cloudres_cdktf.workflow.model.results import Plan
 from cloudres_cdktf.workflow.model.stacks import StackInput, inputs
+from cloudres_cdktf.workflow.plans.forecast import Forecast
 from cloudres_cdktf.workflow.secrets.masking import marked
-from cloudres_cdktf.workflow.secrets.provenance.flow import SecretFlow, without_keys
+from cloudres_cdktf.workflow.secrets.provenance.flow import SecretFlow
 from cloudres_cdktf.workflow.secrets.provenance.marks import (
     Marks,
     by_key,
@@ -40,9 +42,19 @@ class StackLinks:
         self._stacks = {name: runner.stack for name, runner in runners.items()}
         self._producers: dict[str, _Producer | None] = {}
         self._reading = threading.RLock()
+        self._unapplied: dict[str, StackPlan] = {}
 
-    def pending(self, name: str, unapplied: Mapping[str, Plan]) -> list[StackInput]:
-        """What the stack reads that is not in its producer's state yet, or that these plans change."""
+    def planned(self, name: str, plan: StackPlan) -> None:
+        self._unapplied[name] = plan
+
+    def _forecast(self, name: str) -> Forecast | None:
+        plan = self._unapplied.get(name)
+        return plan.forecast if plan else None
+
+    def pending(self, name: str) -> list[StackInput]:
+        """What the stack reads that is not in its producer's state yet, or that a plan changes."""
+        self.follow_secrets(name)
+        unapplied = {other: each.plan for other, each in dict(self._unapplied).items()}
         pending, read = [], inputs(self._stacks[name], self._stacks)
         for each in read:
             producer, plan = self._producer(each.producer), unapplied.get(each.producer)
@@ -50,7 +62,7 @@ class StackLinks:
             names = (each.output, each.output + NULL_FLAG)
             if changing or (producer and not any(name in producer.state.outputs for name in names)):
                 pending.append(each)
-        forecasts = {other: self._runners[other].forecast for other in unapplied}
+        forecasts = {other: self._forecast(other) for other in unapplied}
         foretold = {
             each.producer: forecast
             for each in pending
@@ -93,6 +105,7 @@ class StackLinks:
     def state_changed(self, name: str) -> None:
         with self._reading:
             self._producers.pop(name, None)
+            self._unapplied.pop(name, None)
 
     def _received(self, name: str, address: str) -> Marks:
         """Of the data source through which this stack reads another."""
@@ -109,7 +122,9 @@ class StackLinks:
             return True
         marks = part(producer.flow.marks(f"output.{link.output}"), "value")
         runner = self._runners[link.producer]
-        planned = runner.forecast and runner.forecast.outputs.get(link.output, {}).get("value")
+        planned = (forecast := self._forecast(link.producer)) and forecast.outputs.get(link.output, {}).get(
+            "value"
+        )
         for value in (producer.state.outputs.get(link.output), planned):
             runner.secrets.add(list(marked(value, to_terraform(marks, value))))
         return marks
@@ -132,10 +147,11 @@ class StackLinks:
         state = ShownState.from_json(result.json())
         runner.secrets.add_from_state(state.resources)
         stored: dict[str, Marks] = {}
+        forecast = self._forecast(runner.stack.name)
         trees = [(resource["address"], resource.get("sensitive_values")) for resource in state.resources]
         # A new or renamed object is not in the state under the address that the outputs refer to.
-        for instance, tree in (*trees, *(runner.forecast.sensitive if runner.forecast else ())):
-            address = without_keys(instance)
+        for instance, tree in (*trees, *(forecast.sensitive if forecast else ())):
+            address = Address.parse(instance).without_keys
             stored[address] = merged(stored.get(address, False), from_terraform(tree))
         received: dict[str, Marks] = {}
 
@@ -149,4 +165,4 @@ class StackLinks:
 
 
 def _modules(runner: StackRunner) -> InstalledModules:
-    return InstalledModules(runner.stack, runner.data_folder)
+    return InstalledModules(runner.stack, runner.backend.data.path)

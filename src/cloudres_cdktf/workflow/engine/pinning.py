@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -74,7 +73,7 @@ class StackPins:
         before, versions = lock.read_bytes() if lock.exists() else None, locked_versions(folder)
         calls, errors = self._pinned_calls(pins), None
         try:
-            if not _keeps_its_own_lock_file():
+            if not _keeps_its_own_lock_file(self._terraform):
                 self._write_locks(pins)
             if calls:
                 replace_text(override, json.dumps({"module": calls}))
@@ -177,5 +176,5 @@ class SavedLocks:
                 self._lock.write_bytes(saved)
 
 
-def _keeps_its_own_lock_file() -> bool:
-    return any(flag[:2] == ("-lockfile", "readonly") for flag in flags_for("init", os.environ))
+def _keeps_its_own_lock_file(terraform: Terraform) -> bool:
+    return any(flag[:2] == ("-lockfile", "readonly") for flag in flags_for("init", terraform.env))

@@ -1,13 +1,12 @@
-"""Validating and planning one stack."""
+"""Planning one stack."""
 
 from __future__ import annotations
 
-import os
 import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +16,8 @@ from cloudres_cdktf.terraform import Diagnostic, Message, Result
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.terraform.messages import Intent, Lookup, Remark, Work, news
 from cloudres_cdktf.terraform.plans import ShownPlan
+from cloudres_cdktf.workflow.engine.arguments import parallelism_arguments
 from cloudres_cdktf.workflow.engine.runner import StackRunner
-from cloudres_cdktf.workflow.model.options import parallelism_arguments
 from cloudres_cdktf.workflow.model.results import Change, Plan
 from cloudres_cdktf.workflow.model.stacks import Stack, StackInput, import_target, imports_without_resource
 from cloudres_cdktf.workflow.plans.changes import read_plan
@@ -32,6 +31,16 @@ _GENERATED = "generated_resources.tf"
 _ABOUT_UNKNOWNS = re.compile(r"until apply|after apply|not (yet )?known|unknown", re.IGNORECASE)
 
 
+@attrs.frozen
+class StackPlan:
+    plan: Plan
+    forecast: Forecast | None = None
+    """If the plan changes what other stacks read."""
+
+    def changed(self, **changes: Any) -> StackPlan:
+        return attrs.evolve(self, plan=attrs.evolve(self.plan, **changes))
+
+
 @contextmanager
 def private_plan_file() -> Iterator[Path]:
     """A plan holds secrets. And no other run can swap this one between its approval and its apply."""
@@ -39,24 +48,18 @@ def private_plan_file() -> Iterator[Path]:
         yield Path(folder, "plan")
 
 
-def validate(runner: StackRunner) -> None:
-    imports = imports_without_resource(runner.stack)
-    with preview(runner.stack, (), imports) if imports else nullcontext(runner.stack) as stack:
-        runner.run(["validate", "-json", *runner.options.terraform_arguments], stack=stack)
-
-
-def save_plan(runner: StackRunner, arguments: Sequence[str], file: Path) -> Plan:
+def save_plan(runner: StackRunner, arguments: Sequence[str], file: Path) -> StackPlan:
     runner.report(_plan(runner, runner.stack, arguments, file).diagnostics)
     return _read(runner, runner.stack, file)
 
 
-def load_plan(runner: StackRunner, content: bytes, file: Path) -> Plan:
+def load_plan(runner: StackRunner, content: bytes, file: Path) -> StackPlan:
     """As `save_plan`, for one that was made earlier."""
     file.write_bytes(content)
     return _read(runner, runner.stack, file)
 
 
-def diff(runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput]) -> Plan:
+def diff(runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput]) -> StackPlan:
     """A plan to look at. One that could be applied is kept as `plan`, where scripts look for it."""
     kept = runner.stack.directory / "plan"
     kept.unlink(missing_ok=True)
@@ -72,7 +75,7 @@ def diff(runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackI
         return plan
 
 
-def _with_generated_configuration(runner: StackRunner, arguments: Sequence[str], file: Path) -> Plan:
+def _with_generated_configuration(runner: StackRunner, arguments: Sequence[str], file: Path) -> StackPlan:
     result = _plan(
         runner, runner.stack, [*arguments, f"-generate-config-out={file.with_name(_GENERATED)}"], file
     )
@@ -85,26 +88,25 @@ def _with_generated_configuration(runner: StackRunner, arguments: Sequence[str],
     if result.returncode:
         return _preview(runner, arguments, (), file)
     targets = tuple(map(import_target, imports_without_resource(runner.stack)))
-    return attrs.evolve(_read(runner, runner.stack, file), unwritten_imports=targets)
+    return _read(runner, runner.stack, file).changed(unwritten_imports=targets)
 
 
 def _preview(
     runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
-) -> Plan:
+) -> StackPlan:
     imports = imports_without_resource(runner.stack)
     plan = _with_known_values(runner, arguments, pending, file)
     if plan is None:
         with preview(runner.stack, pending, imports) as copy:
             result = _plan(runner, copy, arguments, file)
             runner.report([_excused(each) if pending else each for each in result.diagnostics], copy)
-            plan = Plan(runner.stack.name) if result.returncode else _read(runner, copy, file)
+            plan = StackPlan(Plan(runner.stack.name)) if result.returncode else _read(runner, copy, file)
     importing = [
         Change("import", import_target(block), import_id=runner.secrets.mask(str(block.get("id"))))
         for block in imports
     ]
-    return attrs.evolve(
-        plan,
-        changes=(*plan.changes, *importing),
+    return plan.changed(
+        changes=(*plan.plan.changes, *importing),
         waits_for=tuple(dict.fromkeys(each.producer for each in pending)),
         unwritten_imports=tuple(change.address for change in importing),
     )
@@ -112,7 +114,7 @@ def _preview(
 
 def _with_known_values(
     runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
-) -> Plan | None:
+) -> StackPlan | None:
     """None if that fails, as when a data source looks up by its known name what does not exist yet."""
     unknown = [each for each in pending if each.planned is None]
     known = {each.data_source: each.planned for each in pending if each.planned is not None}
@@ -125,7 +127,7 @@ def _with_known_values(
         if result.returncode:
             return None
         runner.report(result.diagnostics, copy)
-        return attrs.evolve(_read(runner, copy, file), inputs_known=not unknown)
+        return _read(runner, copy, file).changed(inputs_known=not unknown)
 
 
 def _excused(diagnostic: Diagnostic) -> Diagnostic:
@@ -138,7 +140,7 @@ def _excused(diagnostic: Diagnostic) -> Diagnostic:
 
 def _plan(runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path) -> Result:
     runner.progress("Planning")
-    mode = ["-refresh-only"] if runner.options.refresh_only else []
+    mode = ["-refresh-only"] if runner.context.options.refresh_only else []
     return run_plan(runner, stack, [*mode, *arguments], file)[0]
 
 
@@ -157,13 +159,13 @@ def run_plan(
             case Remark(text=text):
                 runner.progress(runner.secrets.mask(text))
 
-    refuse_other_plans(os.environ, applying=None, may_destroy=True)
+    refuse_other_plans(runner.context.env, applying=None, may_destroy=True)
     command = [
         *("plan", "-json", f"-out={file}"),
-        *parallelism_arguments(runner.options),
+        *parallelism_arguments(runner.context.options),
         *runner.variable_arguments,
         *arguments,
-        *runner.options.terraform_arguments,
+        *runner.context.options.terraform_arguments,
     ]
     return runner.run(command, on_message=follow, check=False, stack=stack), actions
 
@@ -178,11 +180,11 @@ def _show(runner: StackRunner, stack: Stack, file: Path) -> Result:
     return runner.run(["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack)
 
 
-def _read(runner: StackRunner, stack: Stack, file: Path) -> Plan:
+def _read(runner: StackRunner, stack: Stack, file: Path) -> StackPlan:
     printed = _show(runner, stack, file)
     shown = ShownPlan.from_json(printed.json())
     refuse_marked(shown.prior)
-    plan = read_plan(shown, runner.stack, runner.secrets, refresh_only=runner.options.refresh_only)
-    runner.forecast = Forecast.of(shown, printed)
+    plan = read_plan(shown, runner.stack, runner.secrets, refresh_only=runner.context.options.refresh_only)
     deployed = (each.as_deployed for each in runner.deployments.everything())
-    return attrs.evolve(plan, renames=find_renames(shown, runner.stack, deployed))
+    renames = find_renames(shown, runner.stack, deployed)
+    return StackPlan(attrs.evolve(plan, renames=renames), Forecast.of(shown, printed))

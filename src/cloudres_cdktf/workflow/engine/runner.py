@@ -6,25 +6,27 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Any
+from typing import Any, Final
 
 import attrs
 
 from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.config.addresses import Address
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.outdir import RUN_OVERRIDE
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
-from cloudres_cdktf.terraform import Diagnostic, Message, Result, Terraform
+from cloudres_cdktf.terraform import Diagnostic, Message, Result
+from cloudres_cdktf.terraform.runner import TerraformError
+from cloudres_cdktf.workflow.engine.arguments import variable_arguments
 from cloudres_cdktf.workflow.engine.initialization import Initializer, failed, says
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.options import Options, variable_arguments
-from cloudres_cdktf.workflow.model.results import Event, Problem, Progress
+from cloudres_cdktf.workflow.model.results import Problem, Progress
 from cloudres_cdktf.workflow.model.stacks import Stack
-from cloudres_cdktf.workflow.plans.forecast import Forecast
 from cloudres_cdktf.workflow.plans.locating import locate
 from cloudres_cdktf.workflow.secrets.masking import Secrets
 from cloudres_cdktf.workflow.secrets.variables import secret_values
 from cloudres_cdktf.workflow.state.deployments import Deployments
+from cloudres_cdktf.workflow.state.snapshots import StateSnapshot
 from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 _ASKS_FOR_INIT = re.compile(r"\b(terraform|tofu)\s+init\b|Required plugins are not installed")
@@ -42,48 +44,65 @@ class StackError(WorkflowError):
 class StackRunner:
     def __init__(
         self,
-        stack: Stack,
-        terraform: Terraform,
-        options: Options,
+        backend: StackBackend,
         deployments: Deployments,
+        secrets: Secrets,
+        remote_states: Mapping[str, Any],
         *,
-        on_event: Callable[[Event], None] = lambda _: None,
-        secrets: Secrets | None = None,
-        restored: bool = False,
+        uses_state: bool,
+        restored: bool,
     ) -> None:
-        self._synthesized = stack.configuration_file.read_bytes()
-        self.stack = stack
-        self.options = options
-        self.deployments = deployments
-        self.backend = StackBackend(stack, options)
-        self.terraform = attrs.evolve(terraform, env={**terraform.env, **self.backend.data.env})
-        self.emit = on_event
-        self.secrets = secrets or Secrets()
-        self.problems: list[Problem] = []
-        """Every error and warning so far."""
-        self.variable_arguments = variable_arguments(options, stack)
+        """`remote_states` has the data sources that must read another state than the app wrote into them."""
+        stack, context = backend.stack, backend.context
+        self.stack: Final = stack
+        self.context: Final = context
+        self.backend: Final = backend
+        self.deployments: Final = deployments
+        self.secrets: Final = secrets
+        self.terraform: Final = context.terraform(stack.name).adding(backend.data.env)
+        self.variable_arguments: Final = variable_arguments(context, stack)
         # OpenTofu lets the backend and the encryption read variables, in every command.
         reads_variables = "var." in json.dumps(stack.configuration.get("terraform"))
-        self.early_arguments = self.variable_arguments if reads_variables else []
-        self.data_folder = self.backend.data.path
-        self.remote_states: Mapping[str, Any] = {}
-        """By name, the data sources that must read another state than the app wrote into them."""
-        self.workspace_is_missing = False
-        self.forecast: Forecast | None = None
-        """From its last plan, if that changes what other stacks read."""
+        self.early_arguments: Final = self.variable_arguments if reads_variables else []
+        self._remote_states, self._uses_state = remote_states, uses_state
         self._initializer = Initializer(
-            self.backend,
+            backend,
             self.terraform,
             deployments,
             self.early_arguments,
-            lambda text, transient: self.progress(self.secrets.mask(text), transient=transient),
+            lambda text, transient: self.progress(secrets.mask(text), transient=transient),
             restored=restored,
         )
-        self._ready = False
-        self._with_backend = True
-        self._may_init_again = False
+        self._problems: list[Problem] = []
+        self._ready = self._may_init_again = self._workspace_is_missing = False
         self._failed_init: list[Diagnostic] = []
-        self.secrets.add(secret_values(options, stack))
+        secrets.add(secret_values(context, stack))
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """Every error and warning so far."""
+        return tuple(self._problems)
+
+    @property
+    def workspace(self) -> str:
+        backend = self.backend
+        return backend.asked_workspace or (
+            backend.location.workspace if self._uses_state else DEFAULT_WORKSPACE
+        )
+
+    @property
+    def workspace_is_missing(self) -> bool:
+        """Known after `init`."""
+        return self._workspace_is_missing
+
+    def tell_if_workspace_is_missing(self) -> bool:
+        if self._workspace_is_missing:
+            self.progress(f"There is no workspace {self.workspace} yet. A deploy creates it")
+        return self._workspace_is_missing
+
+    def keep_workspace(self) -> None:
+        """Before its state is written, so that `leave` does not take it away."""
+        self._workspace_is_missing = False
 
     def run(
         self,
@@ -95,7 +114,7 @@ class StackRunner:
     ) -> Result:
         """With `check`, diagnostics are reported and a failure raises. `stack` is a copy to run in."""
         stack = stack or self.stack
-        if arguments[0] == "plan" and self.stack.configuration_file.read_bytes() != self._synthesized:
+        if arguments[0] == "plan" and self.stack.configuration_file.read_bytes() != self.stack.text:
             detail = "The app was run by other means while this command was at work. Run the command again."
             self.report(
                 [Diagnostic("error", "The configuration is no longer the one that was synthesized", detail)]
@@ -116,16 +135,20 @@ class StackRunner:
         """Pass diagnostics on as problems. An error among them raises `StackError`."""
         problems = [self._advised(each) for each in locate(diagnostics, stack or self.stack, self.secrets)]
         for problem in problems:
-            if problem not in self.problems:
-                self.problems.append(problem)
-                self.emit(problem)
+            self.tell(problem)
         if failed(diagnostics):
             raise StackError(problems)
 
-    def progress(self, text: str, *, transient: bool = False) -> None:
-        self.emit(Progress(self.stack.name, text, transient))
+    def tell(self, problem: Problem) -> None:
+        """As it is, without masking."""
+        if problem not in self._problems:
+            self._problems.append(problem)
+            self.context.emit(problem)
 
-    def init(self, *, backend: bool = True, tentative: bool = False) -> bool:
+    def progress(self, text: str, *, transient: bool = False) -> None:
+        self.context.emit(Progress(self.stack.name, text, transient))
+
+    def init(self, *, tentative: bool = False) -> bool:
         """Run `init` unless nothing that it reads has changed.
 
         A tentative one never migrates, and returns False where another would raise.
@@ -133,7 +156,7 @@ class StackRunner:
         with self._initializer.turn:
             if self._ready:
                 return True
-            self._with_backend = backend
+            backend = self._uses_state
             self.secrets.add(self.backend.credentials() if backend else [])
             current = self._initializer.is_current(backend=backend)
             if not current:
@@ -146,16 +169,28 @@ class StackRunner:
                 self.report(diagnostics)
             in_workspace = backend and self.backend.location.workspace != DEFAULT_WORKSPACE
             self._may_init_again = current or in_workspace
-            self.workspace_is_missing = in_workspace and self._lacks_workspace()
+            self._workspace_is_missing = in_workspace and self._lacks_workspace()
             self._ready = True
             return True
 
     def addresses(self) -> list[str]:
         """All that the state holds."""
+        if self._workspace_is_missing:
+            return []
         result = self.run(["state", "list", "-no-color", *self.early_arguments], check=False)
         if result.returncode and "No state file was found" not in result.stderr:
             self.report(result.diagnostics)
         return [] if result.returncode else result.stdout.splitlines()
+
+    def objects(self) -> list[str]:
+        """The addresses of what it manages."""
+        return [each for each in self.addresses() if Address.parse(each).steps[-1].section != "data"]
+
+    def pull(self) -> StateSnapshot:
+        try:
+            return StateSnapshot.pull(lambda words: self.run([*words, *self.early_arguments], check=False))
+        except TerraformError as error:
+            raise StackError(locate(error.result.diagnostics, self.stack, self.secrets)) from None
 
     def leave(self) -> None:
         """Terraform makes a workspace just to look into it. Only a deploy is to leave one behind."""
@@ -172,10 +207,10 @@ class StackRunner:
     def reading_the_right_states(self, stack: Stack) -> Iterator[None]:
         """The file must not outlive the run, or it would overrule a later synthesis."""
         declared = (
-            {block.labels for block in blocks(stack.configuration, "data")} if self.remote_states else ()
+            {block.labels for block in blocks(stack.configuration, "data")} if self._remote_states else ()
         )
         bodies = {
-            n: body for n, body in self.remote_states.items() if ("terraform_remote_state", n) in declared
+            n: body for n, body in self._remote_states.items() if ("terraform_remote_state", n) in declared
         }
         file = stack.directory / RUN_OVERRIDE
         file.unlink(missing_ok=True)
@@ -187,7 +222,7 @@ class StackRunner:
             file.unlink(missing_ok=True)
 
     def _init(self, *, may_migrate: bool, in_workspace: bool = False) -> list[Diagnostic]:
-        if not self._with_backend:
+        if not self._uses_state:
             return self._initializer.without_backend()
         diagnostics = self._initializer.with_backend(may_migrate=may_migrate, in_workspace=in_workspace)
         if not failed(diagnostics):
@@ -207,7 +242,7 @@ class StackRunner:
         interruption = self.terraform.interruption
         if interruption.requested:
             raise KeyboardInterrupt
-        env = self.backend.env if self._with_backend else {}
+        env = self.backend.env if self._uses_state else {}
         with self.reading_the_right_states(stack) if arguments[0] == "plan" else nullcontext():
             result = self.terraform.run(
                 arguments, cwd=stack.directory, env=env, on_message=on_message, check=False

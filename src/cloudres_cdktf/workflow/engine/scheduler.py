@@ -21,16 +21,18 @@ _STOPPING = "Stopping. Waiting for Terraform to finish what it has begun and sav
 
 
 class Scheduler:
-    def __init__(self, interruption: Interruption, on_event: Callable[[Event], None] | None) -> None:
+    def __init__(self, interruption: Interruption, on_event: Callable[[Event], None]) -> None:
         self._interruption = interruption
         self._on_event = on_event
         self._calls: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._asking = False
+        self._asking = self._calling = False
         self._failure: BaseException | None = None
 
     def emit(self, event: Event) -> None:
-        if self._on_event:
+        if self._calling:
             self._calls.put(partial(self._on_event, event))
+        else:
+            self._on_event(event)
 
     def ask(self, question: Callable[[], bool]) -> bool:
         """From a job: have the caller's thread answer. Once interrupted, the answer is no."""
@@ -54,6 +56,7 @@ class Scheduler:
     def call(self, work: Callable[[], T]) -> T:
         """Run `work` in a thread while this one passes its events on."""
         with self._interruption.catching_signals(self._on_signal), ThreadPoolExecutor(1) as pool:
+            self._calling = True
             future = pool.submit(work)
             future.add_done_callback(lambda _: self._calls.put(lambda: None))
             while not (future.done() and self._calls.empty()):
@@ -63,6 +66,7 @@ class Scheduler:
                     # The caller's own callback failed. Terraform still has to stop in good order.
                     self._failure = self._failure or error
                     self._interruption.request()
+        self._calling = False
         if self._failure:
             raise self._failure
         return future.result()

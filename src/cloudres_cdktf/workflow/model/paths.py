@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 
+from cloudres_cdktf.config.addresses import Address, element_of
 from cloudres_cdktf.config.blocks import bare, blocks
 from cloudres_cdktf.config.naming import Ids as Ids
 from cloudres_cdktf.config.naming import logical_id, readable_part
-from cloudres_cdktf.workflow.model.stacks import Stack, split_address
+from cloudres_cdktf.workflow.model.stacks import Stack
 
 ASSET_FOLDER = re.compile(r"assets/[\w-]+/")
 """The part of an asset's path that comes from its construct's."""
@@ -32,7 +33,7 @@ def declared_moves(stack: Stack) -> dict[str, str]:
     """Where the `moved` blocks take each resource or module in the end, by its old address."""
     steps = {}
     for block in blocks(stack.configuration, "moved"):
-        old, new = (split_address(str(bare(block.body.get(key))))[0] for key in ("from", "to"))
+        old, new = (element_of(str(bare(block.body.get(key)))) for key in ("from", "to"))
         steps[old] = new
     moves = {}
     for old in steps:
@@ -46,7 +47,7 @@ def declared_moves(stack: Stack) -> dict[str, str]:
 def address_at(address: str, ids: Ids) -> str | None:
     """The address that a resource of this type, or a module, has at that path."""
     is_named = any(id != "Default" for id in ids)
-    return f"{address.partition('.')[0]}.{logical_id(ids)}" if is_named else None
+    return f"{Address.parse(address).type}.{logical_id(ids)}" if is_named else None
 
 
 def spellings_of(paths: Iterable[Ids]) -> dict[str, str]:
@@ -60,7 +61,7 @@ def recover_path(address: str, like: Sequence[Ids], spellings: Mapping[str, str]
     An address hides some ids and some characters, so each guess is checked against its hash. If none
     fits, the whole name as one id gives the same address too.
     """
-    name = address.partition(".")[2]
+    name = Address.parse(address).name
     hashed = _HASHED.fullmatch(name)
     for known in like if hashed else ():
         assert hashed

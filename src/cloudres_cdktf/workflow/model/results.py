@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 import attrs
 
-from cloudres_cdktf.common.files import replace_text
-from cloudres_cdktf.workflow.model.stacks import Annotation
+from cloudres_cdktf.common.files import from_here, replace_text
+from cloudres_cdktf.workflow.model.stacks import Annotation, Stack
 
 Action = Literal["create", "update", "replace", "delete", "forget", "import", "move", "read", "invoke"]
 Status = Literal[
@@ -63,7 +63,7 @@ class TracedDiagnostic:
         places = {
             "construct" if self.path else "address": subject,
             "attribute": self.attribute,
-            "created at": self.file and f"{_from_here(self.file)}:{self.line}",
+            "created at": self.file and f"{from_here(Path(self.file))}:{self.line}",
             "reported at": self.terraform_place,
         }
         head = [f"{self.severity.capitalize()}: {self.summary}"]
@@ -73,10 +73,6 @@ class TracedDiagnostic:
 
 Problem = TracedDiagnostic
 """Its public name."""
-
-
-def _from_here(file: str) -> Path:
-    return Path(file).relative_to(Path.cwd()) if Path(file).is_relative_to(Path.cwd()) else Path(file)
 
 
 @attrs.frozen
@@ -166,6 +162,13 @@ class DepartedStack:
     workspace: str
     state: str
     """Where it is, in words that hold no credentials."""
+
+
+@attrs.frozen
+class Listing:
+    stacks: tuple[Stack, ...]
+    """The app's, in dependency order."""
+    departed: tuple[DepartedStack, ...]
 
 
 @attrs.frozen

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.options import suggestion
-from cloudres_cdktf.workflow.model.stacks import Stack, split_address
+from cloudres_cdktf.config.addresses import element_of, split_key
+from cloudres_cdktf.workflow.model.errors import WorkflowError, suggestion
+from cloudres_cdktf.workflow.model.stacks import Stack
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_INDEXED = re.compile(r'(.*?)(\[(?:\d+|".*")\])?', re.DOTALL)
+
 _NOT_TARGETS = ("var.", "local.", "output.", "provider.", "check.", "ephemeral.")
 
 
@@ -71,8 +71,8 @@ def resolve(
         found = {stack.name: _addresses(item, stack, managed_only=flag == "-replace") for stack in stacks}
         if not any(found.values()) and "." in item:
             # What has left the app can still be targeted, to delete it.
-            element = split_address(item)[0]
-            holders = (s for s in stacks if any(split_address(held)[0] == element for held in in_state(s)))
+            element = element_of(item)
+            holders = (s for s in stacks if any(element_of(held) == element for held in in_state(s)))
             found = {stack.name: [item] for stack in holders}
         if not any(found.values()):
             constructs = [construct for stack in stacks for construct in stack.constructs.values()]
@@ -87,16 +87,20 @@ def resolve(
 
 
 def _addresses(item: str, stack: Stack, *, managed_only: bool) -> list[str]:
-    element = split_address(item)[0]
+    element = element_of(item)
     if element in stack.constructs and not element.startswith(_NOT_TARGETS):
         return [item]
     excluded = _NOT_TARGETS + (("data.", "module.") if managed_only else ())
     constructs = [each for each in stack.constructs.values() if not each.address.startswith(excluded)]
-    indexed = _INDEXED.fullmatch(item)
-    assert indexed
-    for path, index in ((item.rstrip("/"), ""), (indexed[1], indexed[2] or "")):
+    for path, index in ((item.rstrip("/"), ""), split_key(item)):
         for full in (path, f"{stack.path}/{path}"):
             found = [each.address + index for each in constructs if f"{each.path}/".startswith(f"{full}/")]
             if found:
                 return found
     return []
+
+
+def only(chosen: Sequence[Stack]) -> Stack:
+    if len(chosen) > 1:
+        raise WorkflowError(f"Name one stack: {', '.join(each.name for each in chosen)}.")
+    return chosen[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -12,15 +13,19 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, bare, blocks
+from cloudres_cdktf.config.addresses import Address, element_of
+from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, ConfigBlock, bare, blocks
 from cloudres_cdktf.config.blocks import objects as objects
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_REFERENCE
 from cloudres_cdktf.config.manifest import ManifestEntry, read_manifest, read_object
-from cloudres_cdktf.config.outdir import HCL_AS_JSON, LOCATIONS, RUN_OVERRIDE, TERRAFORM_SUFFIXES
-from cloudres_cdktf.errors import SynthError
+from cloudres_cdktf.config.module_files import read_configuration
+from cloudres_cdktf.config.outdir import (
+    HCL_AS_JSON,
+    LOCATIONS,
+    is_users_configuration,
+)
+from cloudres_cdktf.errors import CloudresError, SynthError
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-
-_ELEMENT = re.compile(r"((?:data\.|ephemeral\.)?[\w-]+\.[\w-]+)(.*)", re.DOTALL)
 
 
 @attrs.frozen
@@ -54,6 +59,8 @@ class StackInput:
 
 @attrs.frozen(slots=False)
 class Stack:
+    """A snapshot: it reads its files when it is made, so a later synthesis does not change it."""
+
     name: str
     path: str
     """The construct path."""
@@ -63,26 +70,64 @@ class Stack:
     dependencies: tuple[str, ...] = ()
     """Names of the stacks that are deployed first."""
     annotations: tuple[Annotation, ...] = ()
+    _files: Mapping[str, bytes] = attrs.field(repr=False)
+
+    @_files.default
+    def _read_files(self) -> dict[str, bytes]:
+        names = (self.configuration_file.name, HCL_AS_JSON, LOCATIONS)
+        return {
+            file.name: file.read_bytes()
+            for file in sorted(self.directory.glob("*"))
+            if (file.name in names or is_users_configuration(file)) and file.is_file()
+        }
+
+    def read_again(self, configuration_file: Path) -> Stack:
+        """The same stack, as this file and its folder now have it."""
+        folder = configuration_file.parent
+        return Stack(self.name, self.path, folder, configuration_file, self.dependencies, self.annotations)
 
     @property
     def is_hcl(self) -> bool:
         return self.configuration_file.suffix == ".tf"
 
+    @property
+    def text(self) -> bytes:
+        """Of the configuration file."""
+        return self._files.get(self.configuration_file.name, b"")
+
     @cached_property
     def configuration(self) -> Mapping[str, Any]:
         """The stack as Terraform JSON, whichever format Terraform is given."""
         file = self.directory / HCL_AS_JSON if self.is_hcl else self.configuration_file
-        if self.is_hcl and not file.exists():
+        if self.is_hcl and file.name not in self._files:
             raise WorkflowError(
                 f"{self.configuration_file} was written by another tool. Run `cloudres synth --hcl` first."
             )
-        return read_object(file)
+        return read_object(file, self._files.get(file.name, b""))
+
+    @cached_property
+    def neighbours(self) -> Mapping[Path, Mapping[str, Any]]:
+        """As Terraform JSON, the user's files beside the stack's own, which Terraform loads too."""
+        found: dict[Path, Mapping[str, Any]] = {}
+        for name, content in self._files.items():
+            file = self.directory / name
+            if file != self.configuration_file and is_users_configuration(file):
+                found[file] = {}
+                with suppress(CloudresError):  # Terraform says better what is wrong with it.
+                    found[file] = read_configuration(file, content)
+        return found
+
+    def all_blocks(self, *sections: str) -> Iterator[ConfigBlock]:
+        """Its own and its neighbours'."""
+        for configuration in (self.configuration, *self.neighbours.values()):
+            yield from blocks(configuration, *sections)
 
     @cached_property
     def constructs(self) -> Mapping[str, StackConstruct]:
         """By address, such as `random_pet.a`, `module.m` or `var.v`."""
-        file = self.directory / LOCATIONS
-        recorded = read_object(file).get("constructs", {}) if file.exists() else {}
+        recorded = read_object(self.directory / LOCATIONS, self._files.get(LOCATIONS, b"{}")).get(
+            "constructs", {}
+        )
         outputs = {f"output.{name}": "/".join(path) for name, path in output_paths(self).items()}
         constructs = {}
         for address, body in elements(self.configuration):
@@ -135,17 +180,12 @@ def elements(configuration: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
             yield block.address, block.body
 
 
-def split_address(address: str) -> tuple[str, str]:
-    """`module.m[0].a.b` gives `module.m`, which a construct stands behind, and `[0].a.b`."""
-    match = _ELEMENT.fullmatch(address)
-    return (match[1], match[2]) if match else (address, "")
-
-
 def instance_path(stack: Stack, address: str) -> str | None:
     """Such as `web/server[0]`. A resource that has left the app has none."""
-    element, rest = split_address(address)
-    construct = stack.constructs.get(element)
-    return construct.path + re.sub(r"^(\[.*?\])?\.(?=[\w-]+\.)", r"\1/", rest) if construct else None
+    parsed = Address.parse(address)
+    construct = stack.constructs.get(parsed.element)
+    rest = f"/{parsed.rest[1:]}" if parsed.steps[1:] else parsed.rest
+    return construct.path + parsed.key + rest if construct else None
 
 
 def output_paths(stack: Stack) -> dict[str, tuple[str, ...]]:
@@ -160,14 +200,8 @@ def output_paths(stack: Stack) -> dict[str, tuple[str, ...]]:
 
 def variables(stack: Stack, having: str | None = None) -> set[str]:
     """Declared variables, or those with a flag such as `sensitive`."""
-    declared = blocks(stack.configuration, "variable")
+    declared = stack.all_blocks("variable")
     return {block.labels[0] for block in declared if not having or block.body.get(having)}
-
-
-def other_configuration_files(stack: Stack) -> list[Path]:
-    """What the user or a custom synthesis put beside the stack's own file, and Terraform loads too."""
-    files = set(stack.directory.glob("*")) - {stack.configuration_file, stack.directory / RUN_OVERRIDE}
-    return sorted(file for file in files if file.name.endswith(TERRAFORM_SUFFIXES))
 
 
 def inputs(stack: Stack, stacks: Mapping[str, Stack]) -> list[StackInput]:
@@ -185,17 +219,9 @@ def inputs(stack: Stack, stacks: Mapping[str, Stack]) -> list[StackInput]:
 
 def imports_without_resource(stack: Stack) -> list[dict[str, Any]]:
     """The import blocks that `generate_config_for_import` makes."""
-
-    def declared(address: str) -> bool:
-        element = split_address(address)[0]
-        texts = (file.read_text("utf-8", "replace") for file in other_configuration_files(stack))
-        return element in stack.constructs or any(f'"{element.rpartition(".")[2]}"' in text for text in texts)
-
-    return [
-        block.body
-        for block in blocks(stack.configuration, "import")
-        if not declared(import_target(block.body))
-    ]
+    imports = [block.body for block in blocks(stack.configuration, "import")]
+    declared = {block.address for block in stack.all_blocks("resource", "module")} if imports else set()
+    return [body for body in imports if element_of(import_target(body)) not in declared]
 
 
 def import_target(block: Mapping[str, Any]) -> str:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Literal
 
 import attrs
 
-if TYPE_CHECKING:
-    from cloudres_cdktf.workflow.actions.upgrading.differences import ChangeKind
+ChangeKind = Literal["removed", "read-only", "retyped", "required", "deprecated"]
 
 
 @attrs.frozen

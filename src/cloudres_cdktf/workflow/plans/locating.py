@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from cloudres_cdktf.config.addresses import element_of
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, LABEL_COUNTS, blocks
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.model.results import Problem
-from cloudres_cdktf.workflow.model.stacks import Stack, instance_path, split_address
+from cloudres_cdktf.workflow.model.stacks import Stack, instance_path
 from cloudres_cdktf.workflow.secrets.masking import Secrets
 
 _JSON_TOKEN = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],]')
@@ -33,7 +34,7 @@ _Keys = list[Any]
 
 def locate(diagnostics: Sequence[Diagnostic], stack: Stack, secrets: Secrets) -> list[Problem]:
     ours = [diagnostic for diagnostic in diagnostics if diagnostic.file == stack.configuration_file.name]
-    text = stack.configuration_file.read_bytes() if ours else b""
+    text = stack.text if ours else b""
     if stack.is_hcl:
         lines = text.decode(errors="replace").split("\n")
         keys = {diagnostic: _hcl_keys(diagnostic, lines) for diagnostic in ours}
@@ -53,7 +54,7 @@ def _problem(diagnostic: Diagnostic, keys: _Keys, stack: Stack, secrets: Secrets
             or _first_named(diagnostic.summary, stack)
             or address
         )
-    construct = stack.constructs.get(address or "") or stack.constructs.get(split_address(address or "")[0])
+    construct = stack.constructs.get(address or "") or stack.constructs.get(element_of(address or ""))
     path = (
         construct.path if construct and construct.address == address else instance_path(stack, address or "")
     )
@@ -135,5 +136,5 @@ def _module_of(file: str | None, stack: Stack) -> str | None:
 
 def _first_named(summary: str, stack: Stack) -> str | None:
     """A cycle has no place, only a list of addresses."""
-    named = (split_address(word)[0] for word in re.findall(r"[\w.-]+", summary))
+    named = (element_of(word) for word in re.findall(r"[\w.-]+", summary))
     return next((address for address in named if address in stack.constructs), None)

@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import attrs
-
 from cloudres_cdktf.config.links import CROSS_STACK_REFERENCE, with_references_replaced
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.hcl.strings import quote
@@ -63,7 +61,7 @@ def preview(
         file.write_text(json.dumps(configuration, indent=2), encoding="utf-8")
         if states:
             Path(folder, _LAST_OVERRIDE).write_text(json.dumps(_reading(states)), encoding="utf-8")
-        yield attrs.evolve(stack, directory=Path(folder), configuration_file=file)
+        yield stack.read_again(file)
 
 
 def _reading(states: Mapping[str, Path]) -> dict[str, Any]:

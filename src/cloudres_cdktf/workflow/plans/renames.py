@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from cloudres_cdktf.config.addresses import Address, element_of
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan
 from cloudres_cdktf.workflow.model.paths import (
@@ -22,7 +23,7 @@ from cloudres_cdktf.workflow.model.paths import (
     spellings_of,
 )
 from cloudres_cdktf.workflow.model.results import Rename
-from cloudres_cdktf.workflow.model.stacks import Stack, split_address
+from cloudres_cdktf.workflow.model.stacks import Stack
 
 _Keys = tuple[str, ...]
 _Leaves = frozenset[tuple[_Keys, Any]]
@@ -49,7 +50,7 @@ def find_renames(shown: ShownPlan, stack: Stack, deployed: Iterable[Stack]) -> t
     old_paths = _old_paths(matches, paths, deployed)
     pairs = dict(_without_rivals(matches, paths, old_paths))
     settled = {
-        split_address(each.address)[0]
+        element_of(each.address)
         for each in shown.changes
         if each.actions != ("create",) and each.previous_address is None
     }
@@ -61,7 +62,7 @@ def _by_element(shown: ShownPlan, action: str) -> dict[str, list[ObjectChange]]:
     elements: dict[str, list[ObjectChange]] = defaultdict(list)
     for each in shown.changes:
         if each.actions != ("read",) and not each.deposed:
-            elements[split_address(each.address)[0]].append(each)
+            elements[element_of(each.address)].append(each)
     return {
         address: changes
         for address, changes in elements.items()
@@ -76,7 +77,7 @@ def _matches(
     old_leaves = {old: _leaves(changes, "before") for old, changes in deleted.items()}
     alike: dict[tuple[str, frozenset[_Keys]], list[str]] = defaultdict(list)
     for new, changes in created.items():
-        alike[new.partition(".")[0], _unknown(new, changes)].append(new)
+        alike[Address.parse(new).type, _unknown(new, changes)].append(new)
     pairs = []
     for (kind, unknown), news in alike.items():
         by_values: dict[_Leaves, list[str]] = defaultdict(list)
@@ -101,7 +102,7 @@ def _leaves(changes: Sequence[ObjectChange], side: str) -> _Leaves:
         elif value:  # Many providers store a zero or empty text for what was not given.
             yield keys, value
 
-    instances = {split_address(each.address)[1]: each.change.get(side) for each in changes}
+    instances = {Address.parse(each.address).below: each.change.get(side) for each in changes}
     return frozenset([*(((), key) for key in instances), *walk((), instances)])
 
 
@@ -202,7 +203,7 @@ class _Explanation:
         for new, old in sorted(self._pairs.items(), key=lambda pair: self._paths[pair[0]]):
             # The whole old name as one id serves where another construct has taken the old path.
             splits = [
-                (self._paths[new], (old.partition(".")[2],)),
+                (self._paths[new], (Address.parse(old).name,)),
                 *_splits(self._paths[new], old_paths[old]),
             ]
             for top, old_top in reversed(splits if old not in kept else []):

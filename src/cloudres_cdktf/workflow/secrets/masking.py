@@ -13,9 +13,10 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.config.addresses import Address
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.model.results import Hidden
-from cloudres_cdktf.workflow.secrets.provenance.flow import SecretFlow, without_keys
+from cloudres_cdktf.workflow.secrets.provenance.flow import SecretFlow
 from cloudres_cdktf.workflow.secrets.provenance.marks import Marks, keys_within, part
 
 # Shorter text turns up by chance, and masking it everywhere would garble messages and give it away.
@@ -61,7 +62,7 @@ class Secrets:
         marks = self.derived(stack, address)
         names = [key for key in keys if isinstance(key, str)]
         if address.startswith("module.") and not names:
-            call = self.derived(stack, ".".join(without_keys(address).split(".")[:2]))
+            call = self.derived(stack, ".".join(Address.parse(address).without_keys.split(".")[:2]))
             concerned = bool(marks or (call and diagnostic.values))
         elif names:
             concerned = part(marks, names[0]) is True or not {*keys_within(marks)}.isdisjoint(names[-1:])

@@ -3,36 +3,33 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl_syntax import parse_expression, parse_file, syntax
 from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
-from cloudres_cdktf.workflow.model.options import Options
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.stacks import Stack, variables
 
 _LOADED_UNASKED = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
 
 
-def secret_values(options: Options, stack: Stack) -> list[Any]:
+def secret_values(context: CommandContext, stack: Stack) -> list[Any]:
     names = variables(stack, "sensitive") | variables(stack, "ephemeral")
-    return list(_values(names, options, stack)) if names else []
+    return list(_values(names, context, stack)) if names else []
 
 
-def _values(names: Collection[str], options: Options, stack: Stack) -> Iterator[Any]:
+def _values(names: Collection[str], context: CommandContext, stack: Stack) -> Iterator[Any]:
+    options = context.options
     yield from (
-        block.body.get("default")
-        for block in blocks(stack.configuration, "variable")
-        if block.labels[0] in names
+        block.body.get("default") for block in stack.all_blocks("variable") if block.labels[0] in names
     )
-    passed = [*flags_for("plan", os.environ), *flags(list(options.terraform_arguments))]
+    passed = [*flags_for("plan", context.env), *flags(list(options.terraform_arguments))]
     assignments = [
-        *((name, os.environ.get(f"TF_VAR_{name}", "")) for name in names),
+        *((name, context.env.get(f"TF_VAR_{name}", "")) for name in names),
         *options.variables.items(),
         *(flag.value.partition("=")[::2] for flag in passed if flag.name == "-var" and flag.value),
     ]
@@ -44,7 +41,7 @@ def _values(names: Collection[str], options: Options, stack: Stack) -> Iterator[
                     _literals(parse_expression(text, name)) if text.lstrip().startswith(("[", "{")) else ()
                 )
     files = [
-        *options.var_files,
+        *context.environment.var_files,
         *(stack.directory / flag.value for flag in passed if flag.name == "-var-file" and flag.value),
         *(file for pattern in _LOADED_UNASKED for file in stack.directory.glob(pattern)),
     ]

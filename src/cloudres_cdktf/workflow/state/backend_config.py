@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import json
-import os
-from collections.abc import Mapping
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import attrs
 
-from cloudres_cdktf.hcl_syntax import NotConstantError, constant, parse_expression, parse_file, syntax
-from cloudres_cdktf.hcl_syntax.templates import escaped
+from cloudres_cdktf.config.module_files import as_json, json_value, literally
+from cloudres_cdktf.hcl_syntax import parse_expression, parse_file
 from cloudres_cdktf.terraform.cli_arguments import flags_for
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.options import Options
 
 _ABOUT_THE_BACKEND = ("-backend-config", "-reconfigure", "-migrate-state", "-force-copy")
 
@@ -31,15 +28,16 @@ class InitRequest:
     other_words: tuple[str, ...] = attrs.field(repr=False)
 
     @classmethod
-    def of(cls, options: Options) -> InitRequest:
-        exported = flags_for("init", {name: v for name, v in os.environ.items() if name != "TF_CLI_ARGS"})
+    def of(cls, context: CommandContext) -> InitRequest:
+        options = context.options
+        exported = flags_for("init", {name: v for name, v in context.env.items() if name != "TF_CLI_ARGS"})
         switches = {flag.name for flag in exported if flag.is_on}
         sources: list[str] = []
         for source in (flag.value for flag in exported if flag.name == "-backend-config"):
             sources = [*sources, source] if source else []  # An empty one takes back those before it.
         migrate = options.migrate_state or not switches.isdisjoint({"-migrate-state", "-force-copy"})
         return cls(
-            (*sources, *options.backend_config),
+            (*sources, *context.environment.backend_config),
             reconfigure=options.reconfigure or ("-reconfigure" in switches and not migrate),
             migrate=migrate and not options.reconfigure,
             other_words=tuple(
@@ -58,40 +56,16 @@ class InitRequest:
 
 def _pair_value(key: str, text: str) -> Any:
     if key.strip() in ("endpoints", "assume_role", "assume_role_with_web_identity") or text.startswith('["'):
-        return _value(parse_expression(text, key))
-    return _as_json(text)
+        return json_value(parse_expression(text, key))
+    return literally(text)
 
 
 def _read(file: Path) -> dict[str, Any]:
     if not file.is_file():
         raise WorkflowError(f"There is no backend file {file}. Give a file, or KEY=VALUE.")
     if file.suffix != ".json":
-        return _body(parse_file(file))
+        return as_json(parse_file(file))
     try:
-        return dict(_as_json(json.loads(file.read_bytes())))
+        return dict(literally(json.loads(file.read_bytes())))
     except (ValueError, TypeError) as error:
         raise WorkflowError(f"{file} must hold one JSON object of backend settings: {error}.") from None
-
-
-def _body(block: syntax.Block) -> dict[str, Any]:
-    return {
-        item.name: _body(item) if isinstance(item, syntax.Block) else _value(item.value)
-        for item in block.items
-    }
-
-
-def _value(node: syntax.Node) -> Any:
-    try:
-        return _as_json(constant(node))
-    except NotConstantError:  # OpenTofu takes variables here.
-        return f"${{{node.span.text}}}"
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _as_json(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_as_json(item) for item in value]
-    if isinstance(value, str):
-        return escaped(value)
-    return f"{value:f}" if isinstance(value, Decimal) else value

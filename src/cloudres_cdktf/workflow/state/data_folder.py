@@ -33,9 +33,9 @@ def digest(value: object) -> str:
 
 
 class DataFolder:
-    def __init__(self, stack_directory: Path) -> None:
+    def __init__(self, stack_directory: Path, env: Mapping[str, str]) -> None:
         directory = Path(os.path.abspath(stack_directory))
-        self._root = Path(os.path.normpath(directory / (os.environ.get("TF_DATA_DIR") or ".terraform")))
+        self._root = Path(os.path.normpath(directory / (env.get("TF_DATA_DIR") or ".terraform")))
         # In one folder for all, each stack would take the backend of the one before for its own.
         shared = not self._root.is_relative_to(directory)
         self.path = self._root / f"{directory.name}-{digest(directory)[:8]}" if shared else self._root

@@ -12,8 +12,8 @@ import attrs
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.options import Options
 from cloudres_cdktf.workflow.model.selection import matches
 from cloudres_cdktf.workflow.model.stacks import Annotation, Stack, in_dependency_order
 from cloudres_cdktf.workflow.state import local_states
@@ -26,12 +26,12 @@ def makes_objects(stack: Stack) -> bool:
     return any(blocks(stack.configuration, "resource", "module"))
 
 
-def record_strays(files: Sequence[Path], deployments: Deployments, options: Options) -> None:
+def record_strays(files: Sequence[Path], deployments: Deployments, context: CommandContext) -> None:
     """Stacks that another tool or an earlier release deployed are known only by their folders."""
     known = deployments.stacks()
     for file in (file for file in files if file.parent.name not in known):
         with suppress(CloudresError):
-            backend = StackBackend(Stack(file.parent.name, file.parent.name, file.parent, file), options)
+            backend = StackBackend(Stack(file.parent.name, file.parent.name, file.parent, file), context)
             location = backend.location
             if location.backend == "local":
                 if backend.added:
@@ -43,12 +43,12 @@ def record_strays(files: Sequence[Path], deployments: Deployments, options: Opti
                 deployments.add(backend)
 
 
-def departed(stacks: Sequence[Stack], deployments: Deployments, options: Options) -> list[Deployment]:
+def departed(stacks: Sequence[Stack], deployments: Deployments, context: CommandContext) -> list[Deployment]:
     """Without those whose state a stack of the app has taken over, as when it is renamed but not its key."""
     live = {stack.directory.name for stack in stacks}
     records = [each for name in deployments.stacks() if name not in live for each in deployments.of(name)]
     records = [each for each in records if each.may_hold_objects]
-    locations = list(_locations(stacks, options)) if records else []
+    locations = list(_locations(stacks, context)) if records else []
     return [
         each
         for each in records
@@ -56,10 +56,10 @@ def departed(stacks: Sequence[Stack], deployments: Deployments, options: Options
     ]
 
 
-def _locations(stacks: Sequence[Stack], options: Options) -> Iterator[StateLocation]:
+def _locations(stacks: Sequence[Stack], context: CommandContext) -> Iterator[StateLocation]:
     for stack in stacks:
         with suppress(CloudresError):  # It is reported if the stack is used.
-            yield StackBackend(stack, options).location
+            yield StackBackend(stack, context).location
 
 
 def warnings(records: Sequence[Deployment]) -> Iterator[Annotation]:
@@ -81,7 +81,7 @@ def _command(name: str, record: Deployment, *more: str) -> str:
 
 
 def choose(
-    records: Sequence[Deployment], patterns: Sequence[str], options: Options, *, by_glob: bool
+    records: Sequence[Deployment], patterns: Sequence[str], context: CommandContext, *, by_glob: bool
 ) -> list[Deployment]:
     """For each stack that is asked for, the state that the workspace and backend settings lead to."""
     wanted = [
@@ -90,7 +90,7 @@ def choose(
         if each.stack in patterns
         or (by_glob and any(matches(each.stack, glob) for glob in patterns or ["*"]))
     ]
-    reached = {each.stack: each for each in reversed(wanted) if _is_reached(each, options)}
+    reached = {each.stack: each for each in reversed(wanted) if _is_reached(each, context)}
     for each in wanted:
         if each.stack in patterns and each.stack not in reached:
             raise WorkflowError(
@@ -100,9 +100,9 @@ def choose(
     return list(reached.values())
 
 
-def _is_reached(record: Deployment, options: Options) -> bool:
-    request, block = InitRequest.of(options), record.block
-    if block.has_workspaces and record.workspace != (options.selected_workspace or DEFAULT_WORKSPACE):
+def _is_reached(record: Deployment, context: CommandContext) -> bool:
+    request, block = InitRequest.of(context), record.block
+    if block.has_workspaces and record.workspace != (context.environment.workspace or DEFAULT_WORKSPACE):
         return False
     name = block._replace(settings={**block.settings, **request.settings(block.directory)}).name
     return name == record.state if name else record.needs_backend_config == bool(request.sources)

@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 import attrs
@@ -19,15 +19,14 @@ import attrs
 from cloudres_cdktf.common.files import private_folder, replace_text
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.blocks import blocks
-from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.config.state import StateLocation
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.results import DepartedStack
 from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.state.data_folder import digest
 from cloudres_cdktf.workflow.state.local_states import holds_objects, read_state
-
-if TYPE_CHECKING:
-    from cloudres_cdktf.workflow.state.stack_backend import StackBackend
+from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 _RECORD = "record.json"
 _FILES = "files"
@@ -46,11 +45,18 @@ class Deployment:
     _folder: Path = attrs.field(repr=False)
     _record: Mapping[str, Any] = attrs.field(repr=False, eq=False)
     _directory: Path = attrs.field(repr=False)
+    _env: Mapping[str, str] = attrs.field(repr=False, eq=False)
+
+    @property
+    def as_departed(self) -> DepartedStack:
+        return DepartedStack(self.stack, self.workspace, self.state)
 
     @property
     def block(self) -> StateLocation:
         """The backend as the app declared it."""
-        return StateLocation(self._record["backend"], self._record["block"], self._directory, self.workspace)
+        return StateLocation(
+            self._record["backend"], self._record["block"], self._directory, self.workspace, self._env
+        )
 
     @property
     def remembered(self) -> Mapping[str, Any] | None:
@@ -99,8 +105,9 @@ class Deployment:
 
 
 class Deployments:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, context: CommandContext) -> None:
+        project = self.project = context.project
+        self._env = context.env
         self._root = project.directory / ".cloudres" / "deployed"
         output = Path(os.path.normpath(project.output))
         inside = output.is_relative_to(project.directory)
@@ -169,7 +176,7 @@ class Deployments:
                 record = _moved(record, record["project"] + os.sep, f"{self.project.directory}{os.sep}")
                 state = StateLocation("local", record["local"], directory, record["workspace"]).name or state
             facts = (record["stack"], record["workspace"], state, record["needs_backend_config"])
-            return Deployment(*facts, file.parent, record, directory)
+            return Deployment(*facts, file.parent, record, directory, self._env)
         raise WorkflowError(f"{file} is damaged. It holds no state, so you can delete its folder.")
 
 

@@ -19,8 +19,8 @@ import attrs
 from cloudres_cdktf.common.files import private_folder, replace_text
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.terraform.plans import ShownState
-from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 MARKER = "terraform_data.cloudres_unfinished_move"
 _UNFINISHED, _FINISHED = "unfinished.json", "finished.json"
@@ -81,13 +81,8 @@ def new_id() -> str:
     return f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{os.urandom(3).hex()}"
 
 
-def state_of(runner: StackRunner) -> str:
-    location = runner.backend.location
-    return location.name or f"the state of {runner.stack.name}, workspace {location.workspace}"
-
-
-def command_for(runner: StackRunner, source: str, destination: str) -> str:
-    return shlex.join(["cloudres", "state", "move", source, destination, *runner.backend.flags()])
+def command_for(backend: StackBackend, source: str, destination: str) -> str:
+    return shlex.join(["cloudres", "state", "move", source, destination, *backend.flags()])
 
 
 class MoveJournal:
@@ -98,9 +93,9 @@ class MoveJournal:
         """It also has the backups."""
         return self._root / Path(record.id).name
 
-    def unfinished(self, runners: Iterable[StackRunner]) -> list[MoveRecord]:
+    def unfinished(self, backends: Iterable[StackBackend]) -> list[MoveRecord]:
         records = list(self._read(_UNFINISHED))
-        states = {state_of(runner) for runner in runners} if records else set()
+        states = {backend.description for backend in backends} if records else set()
         return [record for record in records if states.intersection(record.states)]
 
     def finished(self, source: str, destination: str) -> MoveRecord | None:
@@ -128,8 +123,8 @@ class MoveJournal:
             yield MoveRecord.parse(file.read_bytes(), file)
 
 
-def refuse_unfinished(project: Project, runners: Iterable[StackRunner]) -> None:
-    for record in MoveJournal(project).unfinished(runners):
+def refuse_unfinished(project: Project, backends: Iterable[StackBackend]) -> None:
+    for record in MoveJournal(project).unfinished(backends):
         raise record.refusal()
 
 

@@ -10,25 +10,24 @@ from functools import cached_property
 from typing import Any
 
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation, declared_backend
-from cloudres_cdktf.workflow.model.options import Options
-from cloudres_cdktf.workflow.model.stacks import Stack, other_configuration_files
+from cloudres_cdktf.workflow.model.context import CommandContext
+from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.state.backend_config import InitRequest
 from cloudres_cdktf.workflow.state.data_folder import DataFolder, InitNote, digest
 from cloudres_cdktf.workflow.state.local_states import TERRAFORMS_WORKSPACES
 
-_BACKEND_BLOCK = re.compile(r'^\s*(backend\s+"?\w+"?|cloud)\s*\{|"(backend|cloud)"\s*:\s*[{[]', re.MULTILINE)
 _CREDENTIAL = re.compile(r"pass|secret|token|credentials|auth|conn_str|_key(_pem)?$")
 
 
 class StackBackend:
-    def __init__(self, stack: Stack, options: Options) -> None:
+    def __init__(self, stack: Stack, context: CommandContext) -> None:
         self.stack = stack
-        self.request = InitRequest.of(options)
-        self.data = DataFolder(stack.directory)
-        self.asked_workspace = options.selected_workspace
-        self._declared = StateLocation.of(stack.configuration, stack.directory)
-        texts = (file.read_text("utf-8", "replace") for file in other_configuration_files(stack))
-        if any(_BACKEND_BLOCK.search(text) for text in texts):
+        self.context = context
+        self.request = InitRequest.of(context)
+        self.data = DataFolder(stack.directory, context.env)
+        self.asked_workspace = context.environment.workspace
+        self._declared = StateLocation.of(stack.configuration, stack.directory, context.env)
+        if any(map(declared_backend, stack.neighbours.values())):
             # A file of the user's has the last word, and only Terraform knows what it says.
             self._declared = StateLocation("another file's backend", {}, stack.directory)
 
@@ -60,6 +59,11 @@ class StackBackend:
         location = block._replace(settings={**block.settings, **self.given})
         selected = self.asked_workspace or self.data.selected_workspace() or DEFAULT_WORKSPACE
         return location.in_workspace(selected if location.has_workspaces else DEFAULT_WORKSPACE)
+
+    @property
+    def description(self) -> str:
+        """Of the state, also where the settings do not tell where it is."""
+        return self.location.name or f"the state of {self.stack.name}, workspace {self.location.workspace}"
 
     @property
     def is_hcp(self) -> bool:
@@ -102,7 +106,7 @@ class StackBackend:
         settings = {key: value for key, value in record["backend"]["config"].items() if value is not None}
         if record["backend"]["type"] == "local":
             settings.setdefault("workspace_dir", TERRAFORMS_WORKSPACES)
-        return StateLocation(record["backend"]["type"], settings, self.stack.directory)
+        return StateLocation(record["backend"]["type"], settings, self.stack.directory, env=self.context.env)
 
     def last_init(self) -> InitNote | None:
         """None unless it was ours."""

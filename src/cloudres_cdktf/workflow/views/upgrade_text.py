@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from cloudres_cdktf.cli.get import shown
-from cloudres_cdktf.workflow import ProviderUpgrade, SchemaChange
+from cloudres_cdktf.common.files import from_here
+from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade, SchemaChange
 
 
 def lines(upgrades: Sequence[ProviderUpgrade], *, dry_run: bool) -> Iterator[str]:
@@ -44,6 +44,6 @@ def _upgrade(upgrade: ProviderUpgrade, where: str) -> Iterator[str]:
 
 
 def _change(change: SchemaChange) -> str:
-    place = f"{shown(Path(change.file))}:{change.line}: " if change.file else ""
+    place = f"{from_here(Path(change.file))}:{change.line}: " if change.file else ""
     others = f" and {len(change.paths) - 1:,} more" if change.paths[1:] else ""
     return f"  {place}{change.subject} {change.text} ({change.paths[0]}{others})"

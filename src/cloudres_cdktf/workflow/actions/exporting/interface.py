@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from cloudres_cdktf.config.addresses import Address
 from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, blocks, objects
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, with_references_replaced
 from cloudres_cdktf.hcl.renderer import requirement
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.stacks import Stack, inputs, split_address, variables
+from cloudres_cdktf.workflow.model.stacks import Stack, inputs, variables
 
 Configuration = dict[str, Any]
 
@@ -114,10 +115,12 @@ def _with_inputs_as_variables(
 def _origin(producer: Stack, output: str) -> str:
     """Such as `network/vpc.id`."""
     (block,) = (block for block in blocks(producer.configuration, "output") if block.labels == (output,))
-    address, rest = split_address(str(block.body.get("value")).removeprefix("${").removesuffix("}"))
-    construct = producer.constructs.get(address)
+    address = Address.parse(str(block.body.get("value")).removeprefix("${").removesuffix("}"))
+    construct = producer.constructs.get(address.element)
     return (
-        construct.path + rest if construct else f"{producer.path}/{output.removeprefix(CROSS_STACK_OUTPUT)}"
+        construct.path + address.below
+        if construct
+        else f"{producer.path}/{output.removeprefix(CROSS_STACK_OUTPUT)}"
     )
 
 

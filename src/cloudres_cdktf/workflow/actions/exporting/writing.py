@@ -9,31 +9,40 @@ from pathlib import Path
 
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config import outdir
-from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.hcl.renderer import render_with
 from cloudres_cdktf.hcl.stacks import read_exactly, schemas_from_terraform
 from cloudres_cdktf.workflow.actions.exporting.interface import as_module
 from cloudres_cdktf.workflow.actions.exporting.paths import ModulePaths
+from cloudres_cdktf.workflow.app.session import open_session
+from cloudres_cdktf.workflow.model import selection
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.results import ExportedModule
-from cloudres_cdktf.workflow.model.stacks import Stack, other_configuration_files
+from cloudres_cdktf.workflow.model.stacks import Stack
 
 _MAIN = "main.tf"
 _OWN_FILES = {"variable": "variables.tf", "output": "outputs.tf", "terraform": "versions.tf"}
 
 
-def export(
-    stack: Stack, stacks: Mapping[str, Stack], project: Project, folder: Path, *, force: bool
+def export(context: CommandContext, name: str, folder: Path, *, force: bool) -> ExportedModule:
+    with open_session(context) as session:
+        stack = selection.only(selection.select(session.stacks, [name]))
+        return _write(context, stack, {each.name: each for each in session.stacks}, folder, force=force)
+
+
+def _write(
+    context: CommandContext, stack: Stack, stacks: Mapping[str, Stack], folder: Path, *, force: bool
 ) -> ExportedModule:
     """Nothing is written unless all of it can be."""
+    project = context.project
     if folder.resolve().is_relative_to(project.output.resolve()):
         raise WorkflowError(f"{folder} is in the output folder, which each synthesis rewrites. Name another.")
-    for file in other_configuration_files(stack):
+    for file in stack.neighbours:
         raise WorkflowError(
             f"Terraform loads {file} with the stack, and it cannot be exported. Move it away."
         )
     source = stack.directory / outdir.HCL_AS_JSON if stack.is_hcl else stack.configuration_file
-    schemas = schemas_from_terraform(stack.configuration, stack.directory, None, project.directory)
+    schemas = schemas_from_terraform(stack.configuration, stack.directory, context.env, project.directory)
     module, notes = as_module(dict(read_exactly(source)), stack, stacks)
     copies = {file.relative_to(stack.directory).as_posix(): file for file in _accessories(stack.directory)}
     here = (project.directory, project.directory.resolve(), project.output.resolve())

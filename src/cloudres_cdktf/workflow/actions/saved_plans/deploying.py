@@ -9,19 +9,19 @@ from pathlib import Path
 import attrs
 
 from cloudres_cdktf.config.manifest import MANIFEST
-from cloudres_cdktf.config.project import Project
-from cloudres_cdktf.terraform import Diagnostic, Terraform
+from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.actions.saved_plans import folder as plan_folder
 from cloudres_cdktf.workflow.actions.saved_plans.saving import is_within, refuse_other_states
 from cloudres_cdktf.workflow.actions.saved_plans.stamps import StatePlace, StateStamps, why_stale
 from cloudres_cdktf.workflow.app.session import open_session
 from cloudres_cdktf.workflow.engine import planning
-from cloudres_cdktf.workflow.engine.engine import StackOperation
+from cloudres_cdktf.workflow.engine.arguments import apply_arguments
+from cloudres_cdktf.workflow.engine.engine import Engine
 from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model import selection
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.options import Options, apply_arguments, check
-from cloudres_cdktf.workflow.model.results import Event, Plan, Report, StackResult
+from cloudres_cdktf.workflow.model.results import Plan, Report, StackResult
 from cloudres_cdktf.workflow.model.stacks import Stack, read_stacks, variables
 from cloudres_cdktf.workflow.secrets.masking import strings
 
@@ -35,18 +35,20 @@ _NOTHING_APPLIED = "Nothing was applied."
 
 
 class SavedDeploy:
-    def __init__(self, folder: Path, project: Project, patterns: Sequence[str], options: Options) -> None:
-        self._folder, self._project = folder, project
+    def __init__(self, context: CommandContext, patterns: Sequence[str], folder: Path) -> None:
+        self._folder, self._project = folder, context.project
         self._record = record = plan_folder.read(folder)
-        self._moved = Path(record.project) != project.directory.resolve()
+        self._moved = Path(record.project) != context.project.directory.resolve()
         self._plans: dict[str, bytes] = {}
-        _refuse_settled(options)
-        self._options = attrs.evolve(
-            options,
-            workspace=options.selected_workspace or record.workspace,
-            backend_config=options.backend_config or record.backend_config,
-            refresh_only=record.refresh_only,
+        self._runners: Mapping[str, StackRunner] = {}
+        _refuse_settled(context)
+        environment = attrs.evolve(
+            context.environment,
+            workspace=context.environment.workspace or record.workspace,
+            backend_config=context.environment.backend_config or record.backend_config,
         )
+        options = attrs.evolve(context.options, refresh_only=record.refresh_only)
+        self._context = attrs.evolve(context, environment=environment, options=options, skip_synth=False)
         for pattern in patterns or ["*"]:
             if not any(selection.matches(name, pattern) for name in record.stacks):
                 known = ", ".join(record.stacks) or "none"
@@ -54,44 +56,38 @@ class SavedDeploy:
         self._names = [n for n in record.stacks if any(selection.matches(n, p) for p in patterns or ["*"])]
         self._refuse_other_setting()
 
-    def run(self, approve: Callable[[Plan], bool], on_event: Callable[[Event], None] | None) -> Report:
-        project, record, options = self._project, self._record, self._options
-        with open_session(project, options, on_event=on_event, restore=self._restore) as session:
+    def run(self, approve: Callable[[Plan], bool]) -> Report:
+        record = self._record
+        with open_session(self._context, restore=self._restore) as session:
             if self._moved and any(is_within(place, record.project) for place in record.places.values()):
                 # With it, `--skip-synth` would use the other checkout's state for an unplanned stack.
-                (project.output / MANIFEST).unlink()
-            check(options, session.stacks)
+                (self._project.output / MANIFEST).unlink()
             chosen = [stack for stack in session.stacks if stack.name in self._names]
-            operation = StackOperation(session, session.stacks, chosen, Terraform.find(), options, on_event)
-            return self._apply(operation, approve)
+            with Engine(session, session.stacks, chosen) as engine:
+                self._runners = engine.runners
+                self._refuse_settled_variables(self._planned())
+                for name in self._used():
+                    if engine.runners[name].backend.location.name:  # Before `init`, which may create a state.
+                        self._refuse_other_place(engine.runners[name])
+                return engine.apply(approve, reviewed=self)
+
+    def covers(self, stack: str) -> bool:
+        return stack in self._record.stacks
+
+    def plan_of(self, stack: str) -> bytes | StackResult:
+        saved = self._record.stacks[stack]
+        if saved.stamp:
+            return self._plans[stack]
+        if saved.status == "waiting":
+            return StackResult(stack, "unplanned", blocked_by=saved.waits_for)
+        return StackResult(stack, saved.status)
 
     def _restore(self) -> list[Stack]:
-        self._plans = plan_folder.restore(self._folder, self._project.output)
+        self._plans = plan_folder.restore(self._folder, self._project.output, self._context.env)
         return read_stacks(self._project.output)
 
-    def _apply(self, operation: StackOperation, approve: Callable[[Plan], bool]) -> Report:
-        before = selection.prerequisites(operation.stacks, reverse=False)
-        if not self._options.ignore_missing_dependencies:
-            # `diff --save` has judged those that were left out then.
-            among = {name: [n for n in needs if n in self._record.stacks] for name, needs in before.items()}
-            selection.require_complete(operation.chosen, among, destroy=False)
-        planned = [operation.runners[name] for name in self._names if self._record.stacks[name].stamp]
-        self._refuse_settled_variables(planned)
-        for name in self._used():
-            if operation.runners[name].backend.location.name:  # Before `init`, which may create a state.
-                self._refuse_other_place(operation.runners[name])
-        operation.refuse_shared_states()
-
-        def apply(runner: StackRunner) -> StackResult:
-            name = runner.stack.name
-            saved = self._record.stacks[name]
-            if saved.stamp:
-                return operation.apply(runner, approve, destroy=False, saved=self._plans[name])
-            if saved.status == "waiting":
-                return StackResult(name, "unplanned", blocked_by=saved.waits_for)
-            return StackResult(name, saved.status)
-
-        return operation.run(apply, before, first=lambda: self._refuse_stale(planned, operation.runners))
+    def _planned(self) -> list[StackRunner]:
+        return [self._runners[name] for name in self._names if self._record.stacks[name].stamp]
 
     def _used(self) -> list[str]:
         """The stacks in which `init` will run: the chosen ones, and those that their plans read."""
@@ -105,7 +101,7 @@ class SavedDeploy:
             raise WorkflowError(
                 f"The plans were made in another output folder. Add --output {record.output}."
             )
-        terraform = Terraform.find()
+        terraform = self._context.terraform()
         if (version := terraform.version()) != record.terraform:
             raise WorkflowError(
                 f"The plans were made by version {record.terraform}, and only that can apply them. "
@@ -123,8 +119,8 @@ class SavedDeploy:
         """Terraform is given variables only where it still reads some, and checks them against the plan."""
         reading = [each for each in planned if variables(each.stack, "ephemeral") or each.early_arguments]
         names = {name for each in reading for name in variables(each.stack)}
-        settled = [f"--var {name}" for name in self._options.variables if name not in names]
-        settled += ["--var-file"] if self._options.var_files and not reading else []
+        settled = [f"--var {name}" for name in self._context.options.variables if name not in names]
+        settled += ["--var-file"] if self._context.options.var_files and not reading else []
         if settled:
             raise WorkflowError(f"The saved plans have their variables already, so leave out {settled[0]}.")
 
@@ -144,8 +140,8 @@ class SavedDeploy:
                     f"that is the right place on this machine. {_NOTHING_APPLIED}"
                 )
 
-    def _refuse_stale(self, planned: Sequence[StackRunner], runners: Mapping[str, StackRunner]) -> None:
-        stamps, stale = StateStamps(runners), []
+    def check(self) -> None:
+        planned, stamps, stale = self._planned(), StateStamps(self._runners), []
         for runner in planned:
             name = runner.stack.name
             runner.init()
@@ -171,8 +167,9 @@ class SavedDeploy:
             runner.report([Diagnostic("warning", "The plan names the folder that it was made in", detail)])
 
 
-def _refuse_settled(options: Options) -> None:
-    refuse_other_states(options)
+def _refuse_settled(context: CommandContext) -> None:
+    refuse_other_states(context)
+    options = context.options
     taken = apply_arguments(options)
     settled = [flag for name, flag in _SETTLED.items() if getattr(options, name)]
     settled += [word.partition("=")[0] for word in options.terraform_arguments if word not in taken]

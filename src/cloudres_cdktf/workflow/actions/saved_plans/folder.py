@@ -131,12 +131,11 @@ def read(folder: Path) -> PlanRecord:
         raise WorkflowError(f"{folder / _RECORD} is damaged. Save the plans again.") from None
 
 
-def restore(folder: Path, output: Path) -> dict[str, bytes]:
+def restore(folder: Path, output: Path, env: Mapping[str, str]) -> dict[str, bytes]:
     """Put the saved files into the output folder, as a synthesis would. Gives each stack's plan."""
     plans = {}
     with outdir.staging(output) as staging:
-        with tarfile.open(folder / SAVED_PLANS) as tar:
-            tar.extractall(staging, filter=_without_owner)
+        _extract(folder / SAVED_PLANS, staging)
         stale: list[Path] = []
         caches = []
         for name, configuration in configuration_files(staging).items():
@@ -144,7 +143,7 @@ def restore(folder: Path, output: Path) -> dict[str, bytes]:
             with suppress(FileNotFoundError):
                 plans[name] = (saved / PLAN_FILE).read_bytes()
                 (saved / PLAN_FILE).unlink()
-            modules = installed_modules(present)
+            modules = installed_modules(present, env)
             if modules and (staging / modules.relative_to(output)).exists():
                 caches.append(modules)
             copied = outdir.copied_files(present)
@@ -157,9 +156,9 @@ def restore(folder: Path, output: Path) -> dict[str, bytes]:
     return plans
 
 
-def installed_modules(stack_folder: Path) -> Path | None:
+def installed_modules(stack_folder: Path, env: Mapping[str, str]) -> Path | None:
     """Another `init` could fetch other versions, and a plan may write files beside a module's own."""
-    data = DataFolder(stack_folder)
+    data = DataFolder(stack_folder, env)
     inside = data.path.is_relative_to(absolute := os.path.abspath(stack_folder))
     return stack_folder / data.path.relative_to(absolute) / "modules" if inside else None
 
@@ -193,9 +192,21 @@ def _same(first: Path, second: Path) -> bool:
     return second.is_dir() if first.is_dir() else filecmp.cmp(first, second, shallow=False)
 
 
-def _without_owner(member: tarfile.TarInfo, target: str) -> tarfile.TarInfo:
-    """The `tar` filter keeps every file inside the target. For root it would keep the other job's user."""
-    return tarfile.tar_filter(member, target).replace(uid=None, gid=None, uname=None, gname=None)  # type: ignore[arg-type]
+def _extract(archive: Path, target: Path) -> None:
+    """Keeps every file inside the target, which `extractall` can do only from Python 3.11.4 on."""
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            file = target / member.name
+            if not file.resolve().is_relative_to(target.resolve()):
+                raise WorkflowError(f"{archive} holds {member.name!r}, which is outside the output folder.")
+            (file if member.isdir() else file.parent).mkdir(parents=True, exist_ok=True)
+            if member.issym():
+                file.symlink_to(member.linkname)
+            elif content := tar.extractfile(member):
+                with file.open("wb") as copy:
+                    shutil.copyfileobj(content, copy)
+                file.chmod(member.mode & 0o755)
+                os.utime(file, (member.mtime, member.mtime))
 
 
 def _checksum(file: Path) -> str:

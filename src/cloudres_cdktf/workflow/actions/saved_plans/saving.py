@@ -3,33 +3,45 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from cloudres_cdktf.config import outdir
-from cloudres_cdktf.config.manifest import MANIFEST, read_manifest
-from cloudres_cdktf.config.project import Project
+from cloudres_cdktf.config.manifest import MANIFEST
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform import Diagnostic
-from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
+from cloudres_cdktf.terraform.cli_arguments import flags_for
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
 from cloudres_cdktf.workflow.actions.saved_plans import folder as plan_folder
 from cloudres_cdktf.workflow.actions.saved_plans.folder import PLAN_FILE, PlanRecord, SavedStack, files_below
 from cloudres_cdktf.workflow.actions.saved_plans.stamps import StatePlace, StateStamps
-from cloudres_cdktf.workflow.engine.engine import StackOperation
+from cloudres_cdktf.workflow.engine.arguments import given_flags
+from cloudres_cdktf.workflow.engine.engine import Engine, Job
+from cloudres_cdktf.workflow.engine.opening import open_engine
 from cloudres_cdktf.workflow.engine.runner import StackRunner
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.options import Options
-from cloudres_cdktf.workflow.model.results import StackResult
+from cloudres_cdktf.workflow.model.results import Report, StackResult
 
 # A plan has its variables already, but for the ephemeral ones, which must not be stored.
 _NEVER_SAVED = ("*.tfstate", "*.tfstate.*", ".*.lock.info", ".terraform", "*.tfvars", "*.tfvars.json")
 
 
-def refuse_other_states(options: Options) -> None:
-    given = [*flags(list(options.terraform_arguments)), *flags_for("plan", os.environ)]
-    for flag in (*given, *flags_for("apply", os.environ)):
+def save_plans(context: CommandContext, patterns: Sequence[str], folder: Path) -> Report:
+    plan_folder.clear(folder)
+    refuse_other_states(context)
+    with open_engine(context, patterns, departed="by glob") as engine:
+        saver = _PlanSaver(engine, context)
+        report = engine.plan(to_apply=True, around=saver.diff)
+        if report.ok:
+            saver.save(folder)
+        return report
+
+
+def refuse_other_states(context: CommandContext) -> None:
+    given = [*given_flags(context.options), *flags_for("plan", context.env)]
+    for flag in (*given, *flags_for("apply", context.env)):
         if flag.name in ("-state", "-state-out"):
             raise WorkflowError(f"A saved plan is for the backend's own state, so leave out {flag.name}.")
 
@@ -40,25 +52,26 @@ def is_within(place: StatePlace, project: Path | str) -> bool:
     return place.is_local and place.name is not None and Path(place.name).is_relative_to(folder)
 
 
-class PlanSaver:
-    def __init__(self, operation: StackOperation, project: Project) -> None:
-        self._operation, self._project = operation, project
-        live = read_manifest(project.output)
-        self._runners = {name: runner for name, runner in operation.runners.items() if name in live}
+class _PlanSaver:
+    def __init__(self, engine: Engine, context: CommandContext) -> None:
+        self._context, self._project = context, context.project
+        self._runners = {
+            name: runner for name, runner in engine.runners.items() if name not in engine.departed
+        }
         self._stamps = StateStamps(self._runners)
-        self._saved = {stack.name: SavedStack() for stack in operation.chosen if stack.name in live}
+        self._saved = {stack.name: SavedStack() for stack in engine.chosen if stack.name in self._runners}
 
-    def diff(self, runner: StackRunner) -> StackResult:
+    def diff(self, runner: StackRunner, plan: Job) -> StackResult:
         name = runner.stack.name
         if name not in self._saved:  # It has left the app, and only `destroy` deals with that.
-            return self._operation.diff(runner)
+            return plan(runner)
         place = StatePlace.of(runner)
         if is_within(place, self._project.directory.resolve()):
             detail = "Its state is a file in the project. To apply them elsewhere, give the stack a backend."
             runner.report([Diagnostic("warning", "The plans can be applied only in this folder", detail)])
         # Before the plan: a deploy in between then makes it stale, and not the other way round.
         stamp = self._stamps.of(name)
-        result = self._operation.diff(runner)
+        result = plan(runner)
         if not (runner.stack.directory / PLAN_FILE).exists():
             self._saved[name] = SavedStack(result.status, None, result.plan.waits_for if result.plan else ())
             return result
@@ -67,21 +80,21 @@ class PlanSaver:
             runner.progress(
                 f"Creating the workspace {place.workspace}, since the plan is for its empty state"
             )
-            runner.workspace_is_missing = False
+            runner.keep_workspace()
         return result
 
-    def save(self, folder: Path, options: Options) -> None:
-        project, places = self._project, {}
+    def save(self, folder: Path) -> None:
+        project, environment, places = self._project, self._context.environment, {}
         for name, runner in self._runners.items():
             with suppress(CloudresError):  # An unused stack's backend file may be missing.
                 places[name] = StatePlace.of(runner)
         record = PlanRecord(
             project=str(project.directory.resolve()),
             output=os.path.normpath(project.settings.get("output") or "cdktf.out"),
-            terraform=next(iter(self._operation.runners.values())).terraform.version(),
-            workspace=options.selected_workspace,
-            backend_config=options.backend_config,
-            refresh_only=options.refresh_only,
+            terraform=self._context.terraform().version(),
+            workspace=environment.workspace,
+            backend_config=environment.backend_config,
+            refresh_only=self._context.options.refresh_only,
             stacks=self._saved,
             places=places,
         )
@@ -100,7 +113,7 @@ class PlanSaver:
             return
         real = folder.resolve()
         left_out = {folder / path.relative_to(real) for path in states if path.is_relative_to(real)}
-        modules = plan_folder.installed_modules(folder)
+        modules = plan_folder.installed_modules(folder, self._context.env)
         left_out |= {folder / outdir.RUN_OVERRIDE, *([modules.parent] if modules else ())}
         yield from files_below(folder, left_out, _NEVER_SAVED)
         if modules and modules.is_dir():

@@ -12,10 +12,9 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.config.links import NULL_FLAG
-from cloudres_cdktf.workflow.engine.runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
 from cloudres_cdktf.workflow.model.stacks import inputs
 from cloudres_cdktf.workflow.state.data_folder import digest
-from cloudres_cdktf.workflow.state.local_states import parse_state
 
 
 @attrs.frozen
@@ -51,7 +50,7 @@ class StateStamps:
 
     def __init__(self, runners: Mapping[str, StackRunner]) -> None:
         self._runners = runners
-        self._states: dict[str, dict[str, Any]] = {}
+        self._states: dict[str, Mapping[str, Any]] = {}
         self._turns = {name: threading.Lock() for name in runners}
 
     def of(self, name: str) -> StateStamp:
@@ -68,14 +67,16 @@ class StateStamps:
             return None
         return digest({output: (state.get("outputs") or {}).get(output) for output in outputs})
 
-    def _pull(self, name: str, *, check: bool) -> dict[str, Any] | None:
+    def _pull(self, name: str, *, check: bool) -> Mapping[str, Any] | None:
         runner = self._runners[name]
         with self._turns[name]:
             if name not in self._states:
-                result = runner.run(["state", "pull", *runner.early_arguments], check=check)
-                if result.returncode:
+                try:
+                    self._states[name] = runner.pull().document
+                except StackError:
+                    if check:
+                        raise
                     return None
-                self._states[name] = parse_state(result.stdout)
             return self._states[name]
 
 

@@ -7,15 +7,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from cloudres_cdktf.config.addresses import Address, element_of
 from cloudres_cdktf.config.blocks import bare, blocks
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.workflow.actions.state_moves.snapshots import StateSnapshot
 from cloudres_cdktf.workflow.engine.runner import StackRunner
-from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.options import suggestion
+from cloudres_cdktf.workflow.model.errors import WorkflowError, some, suggestion
 from cloudres_cdktf.workflow.model.paths import ASSET_FOLDER, Ids, address_at, declared_moves, object_paths
-from cloudres_cdktf.workflow.model.stacks import split_address
 from cloudres_cdktf.workflow.state.journal import MARKER
+from cloudres_cdktf.workflow.state.snapshots import StateSnapshot
 
 
 class StackPath(NamedTuple):
@@ -40,7 +39,7 @@ class MoveEnd:
     def __init__(self, path: StackPath, runner: StackRunner, *, departed: bool) -> None:
         self.path, self.runner, self.departed = path, runner, departed
         runner.init()
-        self.state = StateSnapshot.pull(runner)
+        self.state = StateSnapshot("") if runner.workspace_is_missing else runner.pull()
 
     @property
     def claims(self) -> dict[str, str]:
@@ -70,7 +69,7 @@ def choose(source: MoveEnd, destination: MoveEnd) -> dict[str, str]:
     for new, rest in below.items():
         old_ids = source.path.ids + rest
         kept_name = new if address_at(new, paths[new]) != new else None
-        candidates = (recorded.get((new.partition(".")[0], old_ids)), address_at(new, old_ids), kept_name)
+        candidates = (recorded.get((Address.parse(new).type, old_ids)), address_at(new, old_ids), kept_name)
         old = next((each for each in candidates if each in source.state.elements), None)
         if old and moves.setdefault(old, new) != new:
             raise WorkflowError(f"Both {moves[old]} and {new} would take {old}. Move them one by one.")
@@ -81,7 +80,7 @@ def refuse_claimed(moves: Mapping[str, str], source: MoveEnd) -> None:
     claims = source.claims
     if still := [claims[old] for old in moves if old in claims]:
         raise WorkflowError(
-            f"The app still has {_some(still)}, so the next deploy would create it again. "
+            f"The app still has {some(still)}, so the next deploy would create it again. "
             f"Take it out of {source.path.stack} first."
         )
 
@@ -91,7 +90,7 @@ def refuse_occupied(moves: Mapping[str, str], destination: MoveEnd) -> None:
     on_their_way = {new for old, new in declared_moves(destination.runner.stack).items() if old in held}
     if occupied := [new for new in moves.values() if new in held or new in on_their_way]:
         raise WorkflowError(
-            f"The state of {destination.path.stack} already holds {_some(occupied)}, so nothing was moved. "
+            f"The state of {destination.path.stack} already holds {some(occupied)}, so nothing was moved. "
             "If a deploy has made copies there, destroy those with --target first."
         )
 
@@ -99,13 +98,13 @@ def refuse_occupied(moves: Mapping[str, str], destination: MoveEnd) -> None:
 def warnings(moves: Mapping[str, str], source: MoveEnd, destination: MoveEnd) -> Iterator[str]:
     """What the next deploy would delete or replace in spite of the move."""
     removed = (bare(each.body.get("from")) for each in blocks(source.runner.stack.configuration, "removed"))
-    accounted = {*moves, *source.claims, MARKER, *(split_address(str(each))[0] for each in removed)}
+    accounted = {*moves, *source.claims, MARKER, *(element_of(str(each)) for each in removed)}
     if left := [old for old in source.state.elements if old not in accounted]:
         fate = "" if source.departed else " Its next deploy deletes them, unless they move too."
-        yield f"{source.path.stack} keeps objects that its code no longer has: {_some(left)}.{fate}"
+        yield f"{source.path.stack} keeps objects that its code no longer has: {some(left)}.{fate}"
     stack, claims = destination.runner.stack, destination.claims
     if unclaimed := [new for new in moves.values() if new not in claims]:
-        yield f"The code of {stack.name} does not have {_some(unclaimed)}, which its next deploy deletes."
+        yield f"The code of {stack.name} does not have {some(unclaimed)}, which its next deploy deletes."
     bodies = {block.address: block.body for block in blocks(stack.configuration, "resource")}
     for old, new in moves.items():
         if new in bodies and old in source.state.elements:
@@ -134,9 +133,5 @@ def _recorded_addresses(source: MoveEnd) -> dict[tuple[str, Ids], str]:
     for record in source.runner.deployments.at(source.runner.backend):
         with suppress(CloudresError):
             paths = object_paths(record.as_deployed)
-            found |= {(address.partition(".")[0], ids): address for address, ids in paths.items()}
+            found |= {(Address.parse(address).type, ids): address for address, ids in paths.items()}
     return found
-
-
-def _some(names: list[str], most: int = 8) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

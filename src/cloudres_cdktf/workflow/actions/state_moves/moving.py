@@ -19,28 +19,21 @@ import attrs
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.actions.state_moves import choosing
 from cloudres_cdktf.workflow.actions.state_moves.choosing import MoveEnd
-from cloudres_cdktf.workflow.actions.state_moves.snapshots import StateDraft, StateSnapshot
+from cloudres_cdktf.workflow.engine.drafts import StateDraft
 from cloudres_cdktf.workflow.engine.runner import StackError
-from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.options import suggestion
+from cloudres_cdktf.workflow.model.errors import WorkflowError, suggestion
 from cloudres_cdktf.workflow.model.paths import recover_path
 from cloudres_cdktf.workflow.model.results import MovedElement, StateMove
 from cloudres_cdktf.workflow.model.stacks import instance_path
-from cloudres_cdktf.workflow.state.journal import (
-    MARKER,
-    MoveJournal,
-    MoveRecord,
-    command_for,
-    new_id,
-    state_of,
-)
+from cloudres_cdktf.workflow.state.journal import MARKER, MoveJournal, MoveRecord, command_for, new_id
+from cloudres_cdktf.workflow.state.snapshots import StateSnapshot
 
 
 class Mover:
     def __init__(self, source: MoveEnd, destination: MoveEnd) -> None:
         self._source, self._destination = self._ends = source, destination
         self._names = str(source.path), str(destination.path)
-        self._states = [state_of(end.runner) for end in self._ends]
+        self._states = [end.runner.backend.description for end in self._ends]
         self._deployments = source.runner.deployments
         self._journal = MoveJournal(self._deployments.project)
 
@@ -64,7 +57,7 @@ class Mover:
         try:
             self._carry_out(record, missing, drafts, resumed=begun is not None)
         except CloudresError as error:
-            is_begun = self._journal.unfinished([self._source.runner])
+            is_begun = self._journal.unfinished([self._source.runner.backend])
             outcome = record.refusal() if is_begun else "Nothing was moved."
             raise WorkflowError(f"{str(error).removeprefix('Error: ')}\n\n{outcome}") from None
         finally:
@@ -79,7 +72,7 @@ class Mover:
         marked = [
             MoveRecord.from_marker(each) for end in self._ends for each in end.state.elements.get(MARKER, ())
         ]
-        records = [*marked, *self._journal.unfinished(end.runner for end in self._ends)]
+        records = [*marked, *self._journal.unfinished(end.runner.backend for end in self._ends)]
         for record in records:
             if (record.source, record.destination) != self._names:
                 raise record.refusal()
@@ -99,7 +92,7 @@ class Mover:
         choosing.refuse_claimed(addresses, self._source)
         choosing.refuse_occupied(addresses, self._destination)
         lineages = ["" if end.state.is_empty else end.state.lineage for end in self._ends]
-        command = command_for(self._source.runner, *self._names)
+        command = command_for(self._source.runner.backend, *self._names)
         return MoveRecord(new_id(), *self._names, command, addresses, self._states, lineages)
 
     def _nothing_to_move(self) -> StateMove:
@@ -161,7 +154,7 @@ class Mover:
         held = [old for old in (*record.addresses, MARKER) if old in source.state.elements]
         if held:
             # A backend may take a push and keep something else, as under a changed workspace.
-            self._require_arrival(record.addresses, StateSnapshot.pull(destination.runner))
+            self._require_arrival(record.addresses, destination.runner.pull())
             source.runner.progress(f"Removing what is now in {destination.path}")
             leaving.remove(held)
             leaving.push()
@@ -172,7 +165,7 @@ class Mover:
         marked = self._draft(source, folder / "marked")
         marker.move(MARKER, marked, MARKER)
         marked.push()
-        source.state = StateSnapshot.pull(source.runner)
+        source.state = source.runner.pull()
 
     def _with_objects(self, missing: dict[str, str], folder: Path) -> StateDraft:
         source, destination = self._ends

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 
-from cloudres_cdktf.config.project import Project
+import attrs
+
 from cloudres_cdktf.workflow.actions.state_moves.choosing import MoveEnd, StackPath
 from cloudres_cdktf.workflow.actions.state_moves.moving import Mover
-from cloudres_cdktf.workflow.engine.engine import StackOperation
+from cloudres_cdktf.workflow.engine.opening import open_engine
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.results import Event, Problem, StateMove
 from cloudres_cdktf.workflow.model.selection import UnknownStackError
-from cloudres_cdktf.workflow.state.journal import MoveJournal, state_of
+from cloudres_cdktf.workflow.state.journal import MoveJournal
 
 
 def move_state(
-    project: Project,
-    open_stacks: Callable[[Sequence[str]], AbstractContextManager[StackOperation]],
-    source: str,
-    destination: str,
-    approve: Callable[[StateMove], bool],
-    on_event: Callable[[Event], None] | None,
+    context: CommandContext, source: str, destination: str, approve: Callable[[StateMove], bool]
 ) -> StateMove:
     old, new = StackPath.parse(source), StackPath.parse(destination)
     if old.stack == new.stack:
@@ -32,30 +30,30 @@ def move_state(
 
     def emit(event: Event) -> None:
         is_raised = isinstance(event, Problem) and event.severity == "error"
-        if on_event and not is_raised:
-            on_event(event)
+        if not is_raised:
+            context.emit(event)
+
+    open_stacks = partial(open_engine, attrs.evolve(context, emit=emit), departed="even if empty")
 
     with ExitStack() as held:
         try:
-            operation = held.enter_context(open_stacks([new.stack, old.stack]))
+            engine = held.enter_context(open_stacks([new.stack, old.stack]))
         except UnknownStackError as error:
-            journal = MoveJournal(project)
+            journal = MoveJournal(context.project)
             if done := journal.finished(str(old), str(new)):
-                with open_stacks([new.stack]) as operation:
-                    if state_of(operation.runners[new.stack]) in done.states:
+                with open_stacks([new.stack]) as engine:
+                    if engine.runners[new.stack].backend.description in done.states:
                         return StateMove(str(old), str(new), "unchanged", backups=journal.folder(done))
             raise WorkflowError(
                 f"{error} A source that has left the app is known only where it was deployed from. "
                 "Elsewhere, keep it in the app for the move, with its backend and nothing else."
             ) from None
-        if {stack.name for stack in operation.chosen} != {old.stack, new.stack}:
+        if {stack.name for stack in engine.chosen} != {old.stack, new.stack}:
             raise WorkflowError("A move takes the names of two stacks, and no globs.")
-        if operation.has_departed(new.stack):
+        if new.stack in engine.departed:
             raise WorkflowError(f"{new.stack} has left the app, so nothing can move there.")
-        ends = []
-        for path in (old, new):
-            runner = operation.runners[path.stack]
-            runner.emit = emit
-            held.callback(runner.leave)
-            ends.append(MoveEnd(path, runner, departed=operation.has_departed(path.stack)))
+        ends = [
+            MoveEnd(path, engine.runners[path.stack], departed=path.stack in engine.departed)
+            for path in (old, new)
+        ]
         return Mover(*ends).run(approve)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from cloudres_cdktf.schema.model import Body, ElementKind, Field, Type
 from cloudres_cdktf.terraform.schemas import ProviderSchema
+from cloudres_cdktf.workflow.model.upgrades import ChangeKind
 
-ChangeKind = Literal["removed", "read-only", "retyped", "required", "deprecated"]
 Keys = tuple[str, ...]
 """Terraform's names, from a resource down to an attribute. There are none for the resource itself."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -21,18 +21,29 @@ from cloudres_cdktf.terraform.schemas import ProviderSchema, load_schema
 from cloudres_cdktf.workflow.actions.upgrading.differences import SchemaComparison, SchemaDifference
 from cloudres_cdktf.workflow.actions.upgrading.lines import CallFinder
 from cloudres_cdktf.workflow.actions.upgrading.uses import AttributeUse, UseFinder
+from cloudres_cdktf.workflow.app.session import open_session
 from cloudres_cdktf.workflow.engine.pinning import requirements
+from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.results import Progress
 from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade, SchemaChange
 
 
-class Upgrader:
-    def __init__(self, project: Project, stacks: Sequence[Stack], progress: Callable[[str], object]) -> None:
+def upgrade_providers(
+    context: CommandContext, wanted: Sequence[str], *, dry_run: bool
+) -> list[ProviderUpgrade]:
+    with open_session(context) as session:
+        return _Upgrader(context, session.stacks).upgrade(wanted, dry_run=dry_run)
+
+
+class _Upgrader:
+    def __init__(self, context: CommandContext, stacks: Sequence[Stack]) -> None:
+        project, self._context = context.project, context
         # The caller may have read the file before an earlier upgrade changed it.
         listed = Project.read(project.directory).settings.get("terraformProviders")
         project = project.overridden({"terraformProviders": listed})
-        self._project, self._stacks, self._progress = project, stacks, progress
+        self._project, self._stacks = project, stacks
         self._pins = Pins.of(project)
         self._targets = [ProviderTarget(entry) for entry in project.providers]
         self._records = read_records(project.bindings)
@@ -56,6 +67,9 @@ class Upgrader:
         if not dry_run:
             self._write()
         return upgrades
+
+    def _progress(self, text: str) -> None:
+        self._context.emit(Progress(None, text, transient=True))
 
     def _chosen(self, wanted: Sequence[str]) -> dict[str, str]:
         """By source, the constraint that was given."""
@@ -130,7 +144,13 @@ class Upgrader:
         requirement = Requirement(source, constraint)
         if requirement not in self._schemas:
             self._progress(f"Reading {requirement}")
-            schema = load_schema(requirement, cwd=self._project.directory, newest=True, pins=self._pins)
+            schema = load_schema(
+                requirement,
+                terraform=self._context.terraform(),
+                cwd=self._project.directory,
+                newest=True,
+                pins=self._pins,
+            )
             self._schemas[requirement] = self._schemas[Requirement(source, schema.version)] = schema
         return self._schemas[requirement]
 
@@ -158,7 +178,9 @@ class Upgrader:
             for stack in stacks if new else ():
                 pins.pin_stack(stack.directory.name, source, new)
         options = FetchOptions(versions=self._versions)
-        outcome = update_bindings(self._project.overridden(changes), pins, options, self._progress)
+        outcome = update_bindings(
+            self._project.overridden(changes), pins, options, self._progress, self._context.terraform()
+        )
         if self._entries != [target.entry.entry for target in self._targets]:
             Project.read(self._project.directory).update(changes)
         edited = [f"{path} had been edited. That text is in {outcome.backup}." for path in outcome.edited]

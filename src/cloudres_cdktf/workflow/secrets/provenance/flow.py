@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from cloudres_cdktf.config.addresses import Address
 from cloudres_cdktf.config.blocks import COMMENT
 from cloudres_cdktf.hcl_syntax import SourceError, parse_template, syntax
 from cloudres_cdktf.workflow.secrets.provenance.evaluation import Key, MarkEvaluator, down
 from cloudres_cdktf.workflow.secrets.provenance.marks import Marks, by_key, each, merged, part
 from cloudres_cdktf.workflow.secrets.provenance.modules import InstalledModules
 
-_INSTANCE_KEY = re.compile(r'\[(?:"(?:[^"\\]|\\.)*"|\d+)\]')
 _NOT_VALUES = (COMMENT, "depends_on", "count", "for_each", "provider", "providers")
 _SEEING_SELF = ("provisioner", "connection", "lifecycle")
-
-
-def without_keys(address: str) -> str:
-    return _INSTANCE_KEY.sub("", address)
 
 
 class SecretFlow:
@@ -62,7 +57,7 @@ class SecretFlow:
         return set(_literals(flow._of(local)))
 
     def _find(self, address: str) -> tuple[SecretFlow, str]:
-        flow, steps = self, without_keys(address).split(".")
+        flow, steps = self, Address.parse(address).without_keys.split(".")
         while steps[0] == "module" and len(steps) > 3:
             flow, steps = flow._module(steps[1]), steps[2:]
         return flow, ".".join(steps)

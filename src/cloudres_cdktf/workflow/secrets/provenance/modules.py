@@ -11,7 +11,7 @@ from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, blocks
 from cloudres_cdktf.config.module_files import configuration_files, read_json
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl_syntax import parse_file, syntax
-from cloudres_cdktf.workflow.model.stacks import Stack, other_configuration_files
+from cloudres_cdktf.workflow.model.stacks import Stack
 
 Bodies = Mapping[str, list[dict[str, Any]]]
 """By address. Override files give an address several. A local has its expression under `value`."""
@@ -27,7 +27,7 @@ class InstalledModules:
         stack = self._stack
         try:
             if not names:
-                return _by_address([stack.configuration, *map(_read, other_configuration_files(stack))])
+                return _by_address([stack.configuration, *map(_read, stack.neighbours)])
             folders = {
                 entry["Key"]: entry["Dir"] for entry in json.loads(self._record.read_bytes())["Modules"]
             }

@@ -1,27 +1,25 @@
-"""Between the stacks of one command: that each has a state of its own, and reads the others' real ones."""
+"""That each stack of a command has a state of its own."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import Any
 
 from cloudres_cdktf.config import state
-from cloudres_cdktf.config.blocks import blocks, objects
-from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
+from cloudres_cdktf.config.addresses import element_of
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.stacks import inputs, split_address
 from cloudres_cdktf.workflow.state.deployments import Deployments
+from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 
-def refuse_unsupported_workspace(runner: StackRunner) -> None:
-    backend = runner.backend
+def refuse_unsupported_workspace(backend: StackBackend) -> None:
     if backend.asked_workspace not in (None, backend.location.workspace) and not backend.is_hcp:
         raise WorkflowError(
-            f"{runner.stack.name} has the {backend.location.backend} backend, which has no workspaces, so it "
-            f"cannot use {backend.asked_workspace}. Give each environment an address with --backend-config."
+            f"{backend.stack.name} has the {backend.location.backend} backend, which has no workspaces, "
+            f"so it cannot use {backend.asked_workspace}. "
+            "Give each environment an address with --backend-config."
         )
 
 
@@ -67,50 +65,8 @@ class StateSharing:
     def check(self, runner: StackRunner) -> None:
         """Where the settings left a doubt, what the state holds decides."""
         suspects = [] if runner.workspace_is_missing else self._suspects.get(runner.stack.name, [])
-        held = {split_address(address)[0] for address in runner.addresses()} if suspects else set()
+        held = {element_of(address) for address in runner.addresses()} if suspects else set()
         for other in suspects:
             if not (held - runner.stack.constructs.keys()).isdisjoint(other.stack.constructs):
                 place = runner.backend.location.name
                 raise WorkflowError(state.sharing_advice(runner.stack.name, other.stack.name, place))
-
-
-def remote_states(reader: StackRunner, runners: Mapping[str, StackRunner]) -> dict[str, Any]:
-    """New arguments for the data sources by which `reader` would miss another stack's state.
-
-    The app cannot know `--backend-config`, nor where the local backend's workspaces are.
-    """
-    stacks = {name: runner.stack for name, runner in runners.items()}
-    producers = {each.data_source: runners[each.producer] for each in inputs(reader.stack, stacks)}
-    changed = {}
-    for block in blocks(reader.stack.configuration, "data") if producers else ():
-        producer = producers.get(block.labels[1]) if block.labels[0] == "terraform_remote_state" else None
-        if producer is None or not producer.backend.location.is_understood or producer.backend.is_hcp:
-            continue
-        location, workspace = producer.backend.location, reader.backend.location.workspace
-        if (
-            location.has_workspaces
-            and location.workspace != workspace
-            and reader.backend.location.has_workspaces
-        ):
-            raise WorkflowError(
-                f"{reader.stack.name} has the workspace {workspace} selected, and reads "
-                f"{producer.stack.name}, which has {location.workspace}. Name one for both with --workspace."
-            )
-        given = {
-            **producer.backend.given,
-            **({} if workspace == DEFAULT_WORKSPACE else producer.backend.added),
-        }
-        wanted = state.reading(location._replace(settings={**location.settings, **given}))
-        written = next(iter(objects(block.body.get("config"))), {})
-        read = StateLocation(
-            block.body.get("backend", ""), written, reader.stack.directory, location.workspace
-        )
-        if read.name == producer.backend.block.in_workspace(location.workspace).name and read.name:
-            # The user may have given the reader credentials of its own.
-            wanted["config"] = written | {key: wanted["config"][key] for key in given}
-        same_workspace = workspace == DEFAULT_WORKSPACE or wanted.get("workspace") == block.body.get(
-            "workspace"
-        )
-        if (wanted["backend"], wanted["config"]) != (read.backend, written) or not same_workspace:
-            changed[block.labels[1]] = wanted
-    return changed

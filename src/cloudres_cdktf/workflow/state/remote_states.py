@@ -1,0 +1,51 @@
+"""Holds a stack's `terraform_remote_state` data sources to the states that the other stacks really have."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from cloudres_cdktf.config import state
+from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.stacks import inputs, objects
+from cloudres_cdktf.workflow.state.stack_backend import StackBackend
+
+
+def remote_states(reader: StackBackend, backends: Mapping[str, StackBackend]) -> dict[str, Any]:
+    """New arguments for the data sources by which `reader` would miss another stack's state.
+
+    The app cannot know `--backend-config`, nor where the local backend's workspaces are.
+    """
+    stacks = {name: backend.stack for name, backend in backends.items()}
+    producers = {each.data_source: backends[each.producer] for each in inputs(reader.stack, stacks)}
+    changed = {}
+    for block in blocks(reader.stack.configuration, "data") if producers else ():
+        producer = producers.get(block.labels[1]) if block.labels[0] == "terraform_remote_state" else None
+        if producer is None or not producer.location.is_understood or producer.is_hcp:
+            continue
+        location, workspace = producer.location, reader.location.workspace
+        if location.has_workspaces and location.workspace != workspace and reader.location.has_workspaces:
+            raise WorkflowError(
+                f"{reader.stack.name} has the workspace {workspace} selected, and reads "
+                f"{producer.stack.name}, which has {location.workspace}. Name one for both with --workspace."
+            )
+        given = {
+            **producer.given,
+            **({} if workspace == DEFAULT_WORKSPACE else producer.added),
+        }
+        wanted = state.reading(location._replace(settings={**location.settings, **given}))
+        written = next(iter(objects(block.body.get("config"))), {})
+        read = StateLocation(
+            block.body.get("backend", ""), written, reader.stack.directory, location.workspace, location.env
+        )
+        if read.name == producer.block.in_workspace(location.workspace).name and read.name:
+            # The user may have given the reader credentials of its own.
+            wanted["config"] = written | {key: wanted["config"][key] for key in given}
+        same_workspace = workspace == DEFAULT_WORKSPACE or wanted.get("workspace") == block.body.get(
+            "workspace"
+        )
+        if (wanted["backend"], wanted["config"]) != (read.backend, written) or not same_workspace:
+            changed[block.labels[1]] = wanted
+    return changed
