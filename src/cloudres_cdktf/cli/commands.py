@@ -108,7 +108,7 @@ def run() -> None:
             stream = open(os.devnull, mode)  # noqa: SIM115
             os.set_inheritable(stream.fileno(), True)
             setattr(sys, name, stream)
-    # A command makes little garbage. Searching for it, above all at exit, would take a tenth of its start.
+    # A command makes little garbage. Searching for it, above all at exit, would add 6% to a synthesis.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         main(prog_name="cloudres")

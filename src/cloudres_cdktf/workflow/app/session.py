@@ -15,7 +15,6 @@ from cloudres_cdktf.workflow.app.synthesis import run_app
 from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.results import Progress
 from cloudres_cdktf.workflow.model.stacks import Stack, read_stacks
-from cloudres_cdktf.workflow.state import departures
 from cloudres_cdktf.workflow.state.deployments import Deployment, Deployments
 
 
@@ -47,14 +46,16 @@ def open_session(
         live = {stack.directory.name for stack in stacks}
         # One that has just been written, and is not listed, is another App's in the same program.
         strays = [file for file, _ in before & _configurations(output) if file.parent.name not in live]
-        deployments = Deployments(context)
-        departures.record_strays(strays, deployments, context)
-        departed = departures.departed(stacks, deployments, context)
-        for note in (
-            *(note for stack in stacks for note in stack.annotations),
-            *departures.warnings(departed),
-        ):
-            emit(note)
+        for annotation in (note for stack in stacks for note in stack.annotations):
+            emit(annotation)
+        deployments, departed = Deployments(context), []
+        if strays or not live.issuperset(deployments.stacks()):
+            from cloudres_cdktf.workflow.state import departures  # Most syntheses do without it.
+
+            departures.record_strays(strays, deployments, context)
+            departed = departures.departed(stacks, deployments, context)
+            for annotation in departures.warnings(departed):
+                emit(annotation)
         if not context.skip_synth:
             outdir.remove_stale(output, previous, configuration_files(output))
         yield Session(context, stacks, departed, deployments, lock, restore is not None)

@@ -18,7 +18,6 @@ from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, ConfigBlock,
 from cloudres_cdktf.config.blocks import objects as objects
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_REFERENCE
 from cloudres_cdktf.config.manifest import ManifestEntry, read_manifest, read_object
-from cloudres_cdktf.config.module_files import read_configuration
 from cloudres_cdktf.config.outdir import (
     HCL_AS_JSON,
     LOCATIONS,
@@ -112,6 +111,8 @@ class Stack:
         for name, content in self._files.items():
             file = self.directory / name
             if file != self.configuration_file and is_users_configuration(file):
+                from cloudres_cdktf.config.module_files import read_configuration  # It loads the parser.
+
                 found[file] = {}
                 with suppress(CloudresError):  # Terraform says better what is wrong with it.
                     found[file] = read_configuration(file, content)

@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import attrs
@@ -26,7 +26,9 @@ from cloudres_cdktf.workflow.model.results import DepartedStack
 from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.state.data_folder import digest
 from cloudres_cdktf.workflow.state.local_states import holds_objects, read_state
-from cloudres_cdktf.workflow.state.stack_backend import StackBackend
+
+if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 _RECORD = "record.json"
 _FILES = "files"
