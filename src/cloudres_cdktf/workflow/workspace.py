@@ -32,7 +32,7 @@ _DEFAULTS = Options()
 _Question = TypeVar("_Question")
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen
 class Workspace:
     """A project and its stacks. Terraform's workspace is another thing: see `Options.workspace`.
 
