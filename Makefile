@@ -60,7 +60,7 @@ node:
 tools: node
 	@$(TOOL) terraform google-newest postgres
 
-compat-tools: tools .tools/installed/oracle .tools/installed/cdktf-cli
+compat-tools: tools .tools/installed/moto .tools/installed/oracle .tools/installed/cdktf-cli
 	@$(TOOL) large-providers workflow python3.10 python3.13
 
 bench-tools: tools .tools/installed/cdktn .tools/installed/cdktn-cli
@@ -69,7 +69,8 @@ bench-tools: tools .tools/installed/cdktn .tools/installed/cdktn-cli
 # CDKTF's own bindings for exactly google 6.13.0. They need an older core, so they get their own environment.
 .tools/installed/oracle: PACKAGES := cdktf-cdktf-provider-google==14.12.0
 .tools/installed/cdktn: PACKAGES := cdktn==0.24.0 cdktn-provider-google==21.1.0
-.tools/installed/oracle .tools/installed/cdktn: Makefile | .venv/installed-dev node
+.tools/installed/moto: PACKAGES := "moto[server]>=5.1,<6"
+.tools/installed/oracle .tools/installed/cdktn .tools/installed/moto: Makefile | .venv/installed-dev node
 	$(UV) venv --clear --python $(BIN)/python .tools/$(@F)
 	$(UV) pip install --compile-bytecode --python .tools/$(@F) $(PACKAGES)
 	touch $@

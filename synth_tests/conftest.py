@@ -10,6 +10,7 @@ import pytest
 pytest.register_assert_rewrite("synth_tests.support")
 
 from synth_tests.support import bindings, tools  # noqa: E402
+from synth_tests.support.moto import serving  # noqa: E402
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -74,3 +75,18 @@ def small_bindings():
     folder = bindings.generated(*bindings.SMALL_PROVIDERS)
     sys.path.append(str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def moto_server():
+    with serving() as server:
+        yield server
+
+
+@pytest.fixture
+def moto(moto_server, monkeypatch):
+    """An empty AWS account on loopback that this process's variables point at. `make compat` installs it."""
+    moto_server.reset()
+    for name, value in moto_server.env.items():
+        monkeypatch.setenv(name, value)
+    return moto_server

@@ -5,11 +5,11 @@ import shutil
 import signal
 
 import pytest
-from cloudres_cdktf.workflow.engine.drafts import StateDraft
 
 from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow import Options, Workspace
+from cloudres_cdktf.workflow.engine.drafts import StateDraft
 from synth_tests.support.apps import stack_folder
 from synth_tests.support.processes import run
 from synth_tests.support.projects import PlainProject, read_from, shared
