@@ -61,7 +61,7 @@ tools: node
 	@$(TOOL) terraform google-newest postgres
 
 compat-tools: tools .tools/installed/moto .tools/installed/oracle .tools/installed/cdktf-cli
-	@$(TOOL) large-providers workflow python3.10 python3.13
+	@$(TOOL) large-providers workflow python3.10 python3.14
 
 bench-tools: tools .tools/installed/cdktn .tools/installed/cdktn-cli
 	@$(TOOL) large-providers

@@ -55,7 +55,7 @@ ENVIRONMENTS = {
         ("actionlint=1.7.12", "shellcheck", "openssl"), ("actionlint", "shellcheck", "openssl")
     ),
     "python3.10": Environment(("python=3.10",), ("python3.10",)),
-    "python3.13": Environment(("python=3.13",), ("python3.13",)),
+    "python3.14": Environment(("python=3.14",), ("python3.14",)),
 }
 
 

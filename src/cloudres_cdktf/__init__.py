@@ -5,7 +5,8 @@ Names load on first use, since that fixes the core, and may start Node.
 
 from importlib import import_module as _import_module
 
-_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3")
+from cloudres_cdktf.config import backend_kinds as _kinds
+
 _MODULES = {
     "errors": ("CloudresError", "InputError", "SynthError", "UnknownValueError"),
     "config.unknown": ("Unknown",),
@@ -23,10 +24,7 @@ _MODULES = {
     "tree.policy.aspects": ("Aspects",),
     "tree.elements.assets.constructs": ("TerraformAsset",),
     "tree.elements.assets.source_folder": ("SourceFolder",),
-    "tree.elements.backends": (
-        "TerraformBackend",
-        *(f"{kind}Backend" for kind in (*_KINDS, "Cloud", "Remote")),
-    ),
+    "tree.elements.backends": ("TerraformBackend", *_kinds.BACKEND_CLASSES.values()),
     "tree.elements.blocks": ("TerraformCheck", "TerraformImport", "TerraformMoved", "TerraformRemoved"),
     "runtime.builtin": ("DataConfig", "DataResource"),
     "tree.base.element": ("TerraformElement",),
@@ -38,10 +36,7 @@ _MODULES = {
     "tree.policy.policies": ("Policies", "PolicyElement"),
     "tree.elements.provider": ("TerraformProvider",),
     "tree.elements.moved_from": ("moved_from",),
-    "tree.elements.remote_states": (
-        "TerraformRemoteState",
-        *(f"DataTerraformRemoteState{kind}" for kind in (*_KINDS, "")),
-    ),
+    "tree.elements.remote_states": ("TerraformRemoteState", *_kinds.READER_CLASSES.values()),
     "tree.elements.repeats": ("collect", "collect_by_key"),
     "tree.elements.resources": ("TerraformDataSource", "TerraformResource"),
     "tree.elements.stack": ("Resource", "TerraformStack"),

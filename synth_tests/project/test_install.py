@@ -71,7 +71,7 @@ def test_the_wheel_has_every_source_file_and_stub(wheel):
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 
 
-@pytest.mark.parametrize("python", ["python3.10", "python3.13"])
+@pytest.mark.parametrize("python", ["python3.10", "python3.14"])
 def test_the_wheel_runs_the_example(wheel, tmp_path, python):
     install_and_run_example(tmp_path, program(python), wheel)
 

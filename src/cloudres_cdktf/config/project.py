@@ -19,6 +19,7 @@ __all__ = ["FILE_NAME", "ModuleEntry", "Project", "ProjectError", "ProviderEntry
 
 FILE_NAME = "cdktf.json"
 PIN_FILE = "cloudres.lock"
+DEFAULT_OUTPUT = "cdktf.out"
 CORES = ("python", "cdktf", "cdktn")
 
 _SETTING_TYPES: Mapping[str, type] = {
@@ -209,8 +210,12 @@ class Project:
         return self.settings.get("core")
 
     @property
+    def output_as_written(self) -> str:
+        return str(self.settings.get("output") or DEFAULT_OUTPUT)
+
+    @property
     def output(self) -> Path:
-        return self.directory / str(self.settings.get("output") or "cdktf.out")
+        return self.directory / self.output_as_written
 
     @property
     def bindings(self) -> Path:

@@ -26,6 +26,11 @@ def escaped(text: str) -> str:
     return text.replace("${", "$${").replace("%{", "%%{")
 
 
+def plain_text(template: str) -> str | None:
+    """Undoes `escaped`. None if only Terraform can tell."""
+    return None if code_spans(template) else template.replace("$${", "${").replace("%%{", "%{")
+
+
 def protect(template: str) -> str:
     """Rewrites the two characters that Terraform misreads in a JSON template as interpolations.
 

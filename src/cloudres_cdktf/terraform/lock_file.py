@@ -10,14 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.hcl_syntax import SourceError, constant, parse_file
 from cloudres_cdktf.terraform.requirements import canonical_source
 
 LOCK_FILE = ".terraform.lock.hcl"
 _PROPOSED = "# Written by cloudres for `init`, which drops the providers that it does not need.\n"
 
-_PROVIDER = re.compile(r'^provider\s+"([^"]+)"\s*\{([^}]*)\}', re.MULTILINE)
-_SETTING = re.compile(r'^\s*(version|constraints)\s*=\s*"([^"]+)"', re.MULTILINE)
-_HASH = re.compile(r"^[^#\n]*?hashes\s*=\s*\[([^\]]*)\]", re.MULTILINE)
 _CONFLICT = re.compile(
     r"locked\s+provider\s+(\S+)\s+\S+\s+does\s+not\s+match\s+configured\s+version\s+constraint\s+([^;]+);"
 )
@@ -40,13 +38,13 @@ class LockedProvider(NamedTuple):
 def read_locks(folder: Path) -> list[LockedProvider]:
     file = folder / LOCK_FILE
     locks = []
-    for address, body in _PROVIDER.findall(file.read_text("utf-8-sig", "replace") if file.is_file() else ""):
-        settings = dict(_SETTING.findall(body))
-        hashes = frozenset(re.findall(r'"([^"]+)"', "".join(_HASH.findall(body))))
-        if "version" in settings:
-            locks.append(
-                LockedProvider(address, settings["version"], hashes, settings.get("constraints", ""))
-            )
+    for block in parse_file(file).blocks("provider") if file.is_file() else ():
+        settings = {name: constant(argument.value) for name, argument in block.attributes.items()}
+        match block.labels, {"hashes": [], "constraints": "", **settings}:
+            case [address], {"version": str(version), "hashes": [*hashes], "constraints": str(constraints)}:
+                locks.append(LockedProvider(address, version, frozenset(map(str, hashes)), constraints))
+            case _:
+                raise SourceError(block.span, "This locks no version of a provider. Remove the block.")
     return locks
 
 

@@ -18,6 +18,7 @@ from cloudres_cdktf.adopt.importing.reading import Found
 from cloudres_cdktf.adopt.importing.references import References
 from cloudres_cdktf.adopt.importing.settings import Gatherer, PlaceholderVariable
 from cloudres_cdktf.adopt.printer import Printer
+from cloudres_cdktf.hcl_syntax.templates import plain_text
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Type
 from cloudres_cdktf.workflow.model.stacks import Stack
 
@@ -118,7 +119,7 @@ class SourceWriter:
 
     def _import_id(self, entry: ImportEntry) -> py.Code:
         template = entry.found.wanted.id
-        plain = text.as_text(template)
+        plain = plain_text(template)
         if entry.gathered.holds_secret(plain or template):
             secret = self._variable(entry.found, PlaceholderVariable(("import_id",), Type("string"), plain))
             # Terraform takes no sensitive value as an id.

@@ -5,21 +5,14 @@ from __future__ import annotations
 import re
 
 from cloudres_cdktf.adopt import python as py
-from cloudres_cdktf.hcl_syntax.templates import code_spans, protect
+from cloudres_cdktf.hcl_syntax.templates import escaped, protect
 
-_STARTS_CODE = re.compile(r"([$%])\{")
-_ESCAPED = re.compile(r"\$(\$\{)|%(%\{)")
 # Objects that a faulty CDKTF app made do hold such text.
 _IN_TOKEN = re.compile(r"(?<=tf)(?=token)", re.IGNORECASE)
 
 
 def as_template(text: str) -> str:
-    return protect(_STARTS_CODE.sub(r"\1\1{", text))
-
-
-def as_text(template: str) -> str | None:
-    """None if only Terraform can tell."""
-    return None if code_spans(template) else _ESCAPED.sub(r"\1\2", template)
+    return protect(escaped(text))
 
 
 def as_key(text: str) -> str:
@@ -30,7 +23,7 @@ def as_key(text: str) -> str:
 def as_code(text: str) -> py.Code:
     if _IN_TOKEN.search(text):
         return py.text(as_key(text))
-    if _STARTS_CODE.search(text):
+    if escaped(text) != text:
         return py.Call(py.Symbol("cloudres_cdktf", "literal"), [py.text(text)])
     return py.text(text)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from cloudres_cdktf.adopt.migrating.results import SourceLine, source_line
 from cloudres_cdktf.config.outdir import CDKTF_FILE
-from cloudres_cdktf.config.project import FILE_NAME, Project
+from cloudres_cdktf.config.project import DEFAULT_OUTPUT, FILE_NAME, Project
 from cloudres_cdktf.fetch.cdktf_output import is_jsii_package
 from cloudres_cdktf.fetch.records import package_folder, read_records
 
-_NOT_OURS = {"node_modules", "__pycache__", "site-packages", "cdktf.out"}
+_NOT_OURS = {"node_modules", "__pycache__", "site-packages", DEFAULT_OUTPUT}
 _HIDDEN_AND_OURS = {".github", ".gitlab", ".circleci", ".buildkite", ".ci", ".gen"}
 # Of a Python environment, and of another project.
 _FOREIGN_MARKS = ("pyvenv.cfg", "conda-meta", FILE_NAME)

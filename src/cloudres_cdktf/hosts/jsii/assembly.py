@@ -11,18 +11,18 @@ from pathlib import Path
 
 import jsii
 
+from cloudres_cdktf.config.backend_kinds import BACKEND_CLASSES, READER_CLASSES
 from cloudres_cdktf.hosts.chosen import CHOICE
 
 NAME = "cloudres"
 _VERSION = "1.0.0"
-_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3")
 _SHELLS = [
     *("App", "Resource", "ImportableResource"),
     *(f"Terraform{name}" for name in ("Stack", "Element", "Resource", "DataSource", "Provider", "Module")),
     *(f"Terraform{name}" for name in ("HclModule", "Variable", "Local", "Output", "Backend", "RemoteState")),
     *(f"Terraform{name}" for name in ("Asset", "Iterator", "Count", "ResourceTargets")),
-    *(f"{kind}Backend" for kind in (*_KINDS, "Remote", "Cloud")),
-    *(f"DataTerraformRemoteState{kind}" for kind in (*_KINDS, "")),
+    *BACKEND_CLASSES.values(),
+    *READER_CLASSES.values(),
 ]
 
 

@@ -7,6 +7,7 @@ import posixpath
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from cloudres_cdktf.config.backend_kinds import BACKEND_CLASSES, READER_CLASSES
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hosts.python.constructs import Construct
 from cloudres_cdktf.hosts.python.structs import struct_class
@@ -15,7 +16,6 @@ from cloudres_cdktf.hosts.struct_table import STRUCT_NAMES
 VERSION = "0.21.0"
 """Of the CDKTF whose output this core writes. Its command line refuses a manifest of another."""
 
-_KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "S3")
 BINDING_BASES = (
     "ComplexList",
     "ComplexMap",
@@ -71,8 +71,8 @@ _MARKERS = {
         "ImportableResource",
     ],
     "TerraformModule": ["TerraformHclModule"],
-    "TerraformBackend": [f"{kind}Backend" for kind in (*_KINDS, "Remote", "Cloud")],
-    "TerraformRemoteState": [f"DataTerraformRemoteState{kind}" for kind in (*_KINDS, "")],
+    "TerraformBackend": [*BACKEND_CLASSES.values()],
+    "TerraformRemoteState": [*READER_CLASSES.values()],
 }
 for _base, _names in _MARKERS.items():
     for _name in _names:

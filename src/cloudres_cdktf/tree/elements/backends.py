@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cloudres_cdktf.config import state
+from cloudres_cdktf.config.backend_kinds import BACKEND_CLASSES
 from cloudres_cdktf.expressions.capture import blaming
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
@@ -12,7 +13,7 @@ from cloudres_cdktf.tree.base.element import TerraformElement
 from cloudres_cdktf.tree.base.places import path_for, place_of
 from cloudres_cdktf.tree.base.standins import ConstructType
 from cloudres_cdktf.tree.elements import settings
-from cloudres_cdktf.tree.elements.remote_states import KINDS, reader_of
+from cloudres_cdktf.tree.elements.remote_states import reader_of
 
 _LOCKFILE_SINCE = "1.10"
 
@@ -53,8 +54,8 @@ class TerraformBackend(TerraformElement, core.TerraformBackend, stands_for="Terr
         return metadata
 
 
-def _declare(kind: str) -> Any:
-    name, struct = f"{kind}Backend", f"{kind}BackendConfig"
+def _declare(kind: str, name: str) -> Any:
+    struct = f"{name}Config"
 
     def init(self: TerraformBackend, scope: Construct, **given: Any) -> None:
         with blaming(lambda: path_for(self, scope, "backend")):
@@ -70,5 +71,5 @@ def _declare(kind: str) -> Any:
     return ConstructType(name, (TerraformBackend, getattr(core, name)), namespace, stands_for=name)
 
 
-BACKENDS = {f"{kind}Backend": _declare(kind) for kind in (*KINDS, "Cloud")}
+BACKENDS = {name: _declare(kind, name) for kind, name in BACKEND_CLASSES.items()}
 globals().update(BACKENDS)

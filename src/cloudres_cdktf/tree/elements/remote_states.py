@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cloudres_cdktf.config import state
+from cloudres_cdktf.config.backend_kinds import BACKEND_CLASSES, READER_CLASSES
 from cloudres_cdktf.expressions import ListRef, NumberRef, Ref
 from cloudres_cdktf.expressions.capture import blaming
 from cloudres_cdktf.expressions.expressions import Expression, step
@@ -17,8 +18,6 @@ from cloudres_cdktf.tree.base.element import TerraformElement
 from cloudres_cdktf.tree.base.places import path_for, place_of
 from cloudres_cdktf.tree.base.standins import ConstructType
 from cloudres_cdktf.tree.elements import settings
-
-KINDS = ("Azurerm", "Consul", "Cos", "Gcs", "Http", "Local", "Oss", "Pg", "Remote", "S3")
 
 
 class TerraformRemoteState(TerraformElement, core.TerraformRemoteState, stands_for="TerraformRemoteState"):
@@ -77,8 +76,8 @@ class TerraformRemoteState(TerraformElement, core.TerraformRemoteState, stands_f
         return {"data": {"terraform_remote_state": {self._fix_name(): body}}}
 
 
-def _declare(kind: str) -> Any:
-    name, struct = _class_name(kind), f"DataTerraformRemoteState{kind}Config"
+def _declare(kind: str, name: str) -> Any:
+    struct = f"DataTerraformRemoteState{kind}Config"
 
     def init(self: TerraformRemoteState, scope: Construct, id: str, **given: Any) -> None:
         self._read_state(scope, id, kind.lower(), struct, given)
@@ -88,18 +87,14 @@ def _declare(kind: str) -> Any:
     return ConstructType(name, bases, {"__init__": init, "__module__": __name__}, stands_for=name)
 
 
-def _class_name(kind: str) -> str:
-    return f"DataTerraformRemoteState{kind}".removesuffix("Remote")
-
-
-REMOTE_STATES = {_class_name(kind): _declare(kind) for kind in KINDS}
+REMOTE_STATES = {name: _declare(kind, name) for kind, name in READER_CLASSES.items()}
 globals().update(REMOTE_STATES)
 
 
 def reader_of(backend: Any, scope: Construct, id: str) -> TerraformRemoteState:
     """It reads the state where the backend keeps it in the end, after every override."""
-    kinds = (kind for kind in KINDS if isinstance(backend, getattr(core, f"{kind}Backend")))
-    reader: TerraformRemoteState = object.__new__(REMOTE_STATES[_class_name(next(kinds, "Remote"))])
+    kinds = (kind for kind in READER_CLASSES if isinstance(backend, getattr(core, BACKEND_CLASSES[kind])))
+    reader: TerraformRemoteState = object.__new__(REMOTE_STATES[READER_CLASSES[next(kinds, "Remote")]])
     reader._followed_backend = backend
     reader._join_stack(scope, id, "data.terraform_remote_state")
     reader._source_line = None

@@ -11,7 +11,7 @@ from typing import Any
 from cloudres_cdktf.common.collector import without_collections
 from cloudres_cdktf.config import outdir, state
 from cloudres_cdktf.config.context import KEEP_FILE_NAME, SHARED_STATE
-from cloudres_cdktf.config.project import Project
+from cloudres_cdktf.config.project import DEFAULT_OUTPUT, Project
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.lazy import keep_producers_in
 from cloudres_cdktf.hosts import host
@@ -21,7 +21,7 @@ from cloudres_cdktf.tree.base.places import Place, checked_construct, context, p
 from cloudres_cdktf.tree.base.sites import LinkedValue, link
 from cloudres_cdktf.tree.base.standins import StandIn
 from cloudres_cdktf.tree.base.validation import validate_app
-from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack, synthesize
+from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack, synthesize_in_memory
 from cloudres_cdktf.tree.synth.writing import stale_files, write_stacks
 
 _HCL_SWITCHES = ("SYNTH_HCL_OUTPUT", "CLOUDRES_HCL_OUTPUT")
@@ -43,7 +43,7 @@ class App(StandIn, core.App, stands_for="App"):
         skip_validation: bool | None = None,
         stack_traces: bool | None = None,
     ) -> None:
-        folder = os.fspath(outdir or os.environ.get("CDKTF_OUTDIR") or "cdktf.out")
+        folder = os.fspath(outdir or os.environ.get("CDKTF_OUTDIR") or DEFAULT_OUTPUT)
         self._output_folder = Path(folder).absolute()
         try:
             self._output_folder.mkdir(parents=True, exist_ok=True)
@@ -121,7 +121,7 @@ class App(StandIn, core.App, stands_for="App"):
             self._synthesize_and_publish()
 
     def _synthesize_and_publish(self) -> None:
-        stacks = synthesize(self, not self.skip_validation)
+        stacks = synthesize_in_memory(self, not self.skip_validation)
         if not self.skip_validation:
             validate_app(self)
         configurations = {stack.place.id: stack.configuration for stack in stacks}

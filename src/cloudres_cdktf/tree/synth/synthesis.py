@@ -44,7 +44,7 @@ class SynthesizedStack(NamedTuple):
     configuration: dict[str, Any]
 
 
-def synthesize(root: Any, validated: Place | bool) -> list[SynthesizedStack]:
+def synthesize_in_memory(root: Any, validated: Place | bool) -> list[SynthesizedStack]:
     """Every stack, in memory. `validated` is whether to run validations, or the one stack that needs them."""
     results = before_policies(root, validated)
     judged = [result for result in results if isinstance(validated, bool) or validated is result.place]
@@ -108,7 +108,7 @@ def _add_migrated_moves(root: Any, stacks: list[SynthesizedStack]) -> None:
 def synthesize_stack(stack: Any) -> dict[str, Any]:
     """What `App.synth` would write for the stack. It works under any App and writes nothing."""
     home = place_of(stack)
-    (result,) = (result for result in synthesize(home.app, home) if result.place is home)
+    (result,) = (result for result in synthesize_in_memory(home.app, home) if result.place is home)
     check_annotations(result.contents.annotations, may_continue=False)
     finishing.text_of(home.id, result.configuration)
     return result.configuration

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import reduce
@@ -26,10 +25,10 @@ from cloudres_cdktf.adopt.convert.expressions.values import (
 from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, Parts, code_of, joined, origin_at
 from cloudres_cdktf.hcl_syntax import syntax
+from cloudres_cdktf.hcl_syntax.templates import escaped
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body
 
 _ANYTHING = Want()
-_STARTS_CODE = re.compile(r"([$%])\{")
 
 
 @attrs.frozen
@@ -93,7 +92,7 @@ class Translator:
     def _constant(self, constant: Decimal | bool | str, want: Want) -> Translation | None:
         match want.converted(constant):
             case str(text):
-                return Translation(py.text(text if want.plain else _escaped(text)), STRING, held=STRING)
+                return Translation(py.text(text if want.plain else escaped(text)), STRING, held=STRING)
             case bool(truth):
                 return Translation(py.Constant(truth), BOOL, held=BOOL)
             case number:
@@ -117,7 +116,7 @@ class Translator:
                     and not _is_safe_before(part, node.parts[position])
                 ):
                     return None
-                parts.append(part if want.plain else _escaped(part))
+                parts.append(part if want.plain else escaped(part))
                 continue
             value = None if has_directive else self.typed(part, ARGUMENT)
             value = value and ARGUMENT.fitted(value)
@@ -146,7 +145,7 @@ class Translator:
             return None
         inner = want.of(want.type.element or DYNAMIC)
         items = {
-            key if want.plain else _escaped(key): commented(element, self._member(element.value, inner))
+            key if want.plain else escaped(key): commented(element, self._member(element.value, inner))
             for key, element in members.items()
         }
         return Translation(py.Dict(items))
@@ -216,10 +215,6 @@ class Translator:
             return key if type(key.code.value) is int and key.code.value >= 0 else None
         is_one_value = key and (key.is_token or isinstance(key.code, py.String)) and not key.construct
         return key if key and is_one_value and key.type in SCALARS else None
-
-
-def _escaped(text: str) -> str:
-    return _STARTS_CODE.sub(r"\1\1{", text)
 
 
 def _is_safe_before(text: str, code: str | syntax.Node) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from cloudres_cdktf.config.outdir import SAVED_PLANS
-from cloudres_cdktf.config.project import PIN_FILE
+from cloudres_cdktf.config.project import DEFAULT_OUTPUT, PIN_FILE
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.tree.elements.assets.listing import Entry
 
@@ -31,7 +31,7 @@ def is_state(entry: Entry) -> bool:
 
 def is_output(entry: Entry, outdirs: Collection[Path]) -> bool:
     """`outdirs` are real paths."""
-    if entry.source.name in (".terraform", "cdktf.out", PIN_FILE):
+    if entry.source.name in (".terraform", DEFAULT_OUTPUT, PIN_FILE):
         return True
     if entry.source.name == ".cloudres" and (entry.source / "deployed").is_dir():
         return True
