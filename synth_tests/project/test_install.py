@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,12 @@ def install_and_run_example(folder, python, requirement):
 
     run([environment / "bin" / "cloudres", "synth", "--hcl"], cwd=project, env=activated)
     assert "google_clouddeploy_target" in (stack_folder(project, "delivery") / "main.tf").read_text()
+    for extra, command in {"migrate": ["migrate"], "package": ["provider", "package", "google"]}.items():
+        refused = run([environment / "bin" / "cloudres", *command], cwd=project, env=activated, check=False)
+        [message] = refused.stderr.splitlines()
+        assert refused.returncode == 1
+        assert f'`pip install "PATH/TO/cloudres-cdktf[{extra}]"`' in message
+
     # Every module imports on this Python with only the declared dependencies.
     run(["python", "-c", IMPORT_EVERYTHING], cwd=folder, env={**activated, "CLOUDRES_CORE": "cdktf"})
 
@@ -54,7 +61,7 @@ def install_and_run_example(folder, python, requirement):
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, cloudres_cdktf
 for module in pkgutil.walk_packages(cloudres_cdktf.__path__, "cloudres_cdktf."):
-    if not module.name.endswith("__main__"):
+    if not module.name.endswith(("__main__", "migrating.imports")):
         importlib.import_module(module.name)
 """
 
@@ -74,6 +81,27 @@ def test_the_wheel_has_every_source_file_and_stub(wheel):
 @pytest.mark.parametrize("python", ["python3.10", "python3.14"])
 def test_the_wheel_runs_the_example(wheel, tmp_path, python):
     install_and_run_example(tmp_path, program(python), wheel)
+
+
+SYSTEMS = ("manylinux_2_28", "unknown-linux-musl", "apple-darwin", "pc-windows-msvc")
+
+
+@pytest.mark.parametrize("python", ["3.10", "3.11", "3.12", "3.13", "3.14"])
+def test_a_plain_install_takes_only_wheels(python):
+    """pip takes a library's newest version even if it must build it, so that version needs a wheel."""
+
+    def resolve(platform):
+        command = ["uv", "pip", "compile", "--python-version", python, "--python-platform", platform]
+        env = {"MACOSX_DEPLOYMENT_TARGET": "13.0"}
+        newest = run([*command, "--no-header", "--no-annotate", ROOT / "pyproject.toml"], env=env).stdout
+        assert "deflate==" in newest
+        run([*command, "--offline", "--only-binary", ":all:", "-"], input=newest, env=env)
+
+    platforms = {f"{cpu}-{system}" for cpu in ("x86_64", "aarch64") for system in SYSTEMS}
+    if python == "3.10":
+        platforms.remove("aarch64-pc-windows-msvc")  # Python's own builds for it start at 3.11.
+    with ThreadPoolExecutor(len(platforms)) as pool:
+        list(pool.map(resolve, platforms))
 
 
 def test_a_git_url_runs_the_example(tmp_path):

@@ -11,6 +11,7 @@ from importlib.metadata import version as installed_version
 from pathlib import Path
 
 from cloudres_cdktf.codegen import ProviderBindings
+from cloudres_cdktf.common.extras import require_extra
 from cloudres_cdktf.config.project import Project, ProviderEntry
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.installed import ENTRY_POINTS
@@ -37,6 +38,7 @@ def package_provider(
 
     Without a constraint, a provider of the project's is at the version that the project has.
     """
+    require_extra("package", "hatchling", "provider package")
     target, pins = _target(project, provider), Pins.read(project)
     name = f"cloudres-provider-{target.package.strip('_').replace('_', '-')}" if name is None else name
     package = re.sub(r"[-.]", "_", name.lower())
@@ -77,7 +79,6 @@ def _target(project: Project, provider: str) -> ProviderTarget:
 
 
 def _build(root: str, name: str, package: str, source: str, version: str) -> Path:
-    # No other command needs them.
     from hatchling.builders.wheel import WheelBuilder
     from packaging.version import InvalidVersion, Version
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -49,8 +50,7 @@ class Limits:
     def fits_text(self, text: str) -> bool:
         if not self._spans(len(text.encode())):
             return False
-        pattern = self.pattern and _compiled(self.pattern)
-        return not pattern or pattern.search(text) is not None
+        return not self.pattern or _matcher(self.pattern)(text)
 
     def text_form(self) -> str:
         length = f"{self._span()} characters" if self._span() else "characters"
@@ -66,13 +66,14 @@ class Limits:
 
 
 @cache
-def _compiled(pattern: str) -> Any:
-    """RE2 has the syntax of Go, in which providers check patterns. They skip one that does not compile."""
-    import re2  # type: ignore[import-untyped]
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    """Providers check patterns with Go's engine, and skip one that does not compile.
 
-    options = re2.Options()
-    options.log_errors = False
+    Rust's has nearly the same syntax and takes linear time too, where `re` can hang on Azure's patterns.
+    """
+    from pydantic_core import SchemaError, SchemaValidator, core_schema
+
     try:
-        return re2.compile(pattern, options)
-    except re2.error:
-        return None
+        return SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python
+    except SchemaError:
+        return lambda _: True

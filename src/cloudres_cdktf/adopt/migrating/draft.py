@@ -11,7 +11,6 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.adopt.migrating import imports
 from cloudres_cdktf.adopt.migrating.providers import StagedBindings, stage_bindings
 from cloudres_cdktf.adopt.migrating.results import SourceLine
 from cloudres_cdktf.adopt.migrating.sources import file_name_uses, own_files
@@ -68,6 +67,8 @@ class ProjectDraft:
 
 
 def draft_project(old: Program, run: ProgramRun, progress: Callable[[str], object]) -> ProjectDraft:
+    from cloudres_cdktf.adopt.migrating import imports  # It needs the extra.
+
     scratch, root = old.scratch, old.project.directory
     # CDKTF's default folder, which the app has put on its path.
     has_gen = not old.project.settings.get("codeMakerOutput") and (root / ".gen").is_dir()

@@ -17,10 +17,10 @@ from cloudres_cdktf.adopt.migrating.assets import digest_of
 from cloudres_cdktf.adopt.migrating.comparing import folded
 from cloudres_cdktf.adopt.migrating.differences import OutputComparison
 from cloudres_cdktf.adopt.migrating.draft import ProjectDraft, draft_project
-from cloudres_cdktf.adopt.migrating.imports import PACKAGE
 from cloudres_cdktf.adopt.migrating.results import MigrationReport, RefusedInput, ValueDifference, source_line
 from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun, manifest_version
 from cloudres_cdktf.adopt.migrating.writing import write_all
+from cloudres_cdktf.common.extras import require_extra
 from cloudres_cdktf.common.process import process_variables
 from cloudres_cdktf.config.core_choice import JSII_CORES
 from cloudres_cdktf.config.project import Project
@@ -46,6 +46,7 @@ def migrate(
     `write` makes the changes if both mean the same, and with `force` even if not. `app` takes the place of
     the command in cdktf.json, and `old_app` does so for the old program alone.
     """
+    require_extra("migrate", "libcst", "migrate")
     project = Project.find(folder).with_context(context or {}).overridden({"app": app} if app else {})
     if (language := project.settings.get("language") or "python") != "python":
         raise CloudresError(f'Only Python can be migrated, and {project.file} has "language": "{language}".')
@@ -90,7 +91,7 @@ def _judge(
     progress: Callable[[str], object],
 ) -> MigrationReport:
     root, new = old.project.directory, draft.program
-    if f"No module named '{PACKAGE}'" in after.failure:
+    if "No module named 'cloudres_cdktf'" in after.failure:
         raise CloudresError(
             f"Install cloudres-cdktf in the environment of `{new.project.app}`, and try again."
         )
