@@ -8,11 +8,14 @@ UV := $(BIN)/uv --quiet --cache-dir .tools/cache/uv
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH)
 export CHECKPOINT_DISABLE := 1
 
-.PHONY: synth test test-cdktn compat lint bench bindings facts node tools compat-tools bench-tools clean
+.PHONY: synth quick test test-cdktn compat lint bench bindings facts node tools compat-tools bench-tools clean
 .DELETE_ON_ERROR:
 
 synth: .venv/installed node
 	$(BIN)/cloudres synth
+
+quick: .venv/installed-dev tools
+	CI= CLOUDRES_CORE=python $(BIN)/python -m pytest -p synth_tests.quick -q -n $(JOBS) -m "not compat and not jsii" $(ARGS)
 
 test: .venv/installed-dev tools
 	CLOUDRES_CORE=python $(BIN)/pytest -n $(JOBS) -m "not compat and not jsii" $(ARGS)
