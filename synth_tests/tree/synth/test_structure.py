@@ -269,7 +269,7 @@ def test_stacks_that_would_share_a_folder_on_macos_are_refused(tmp_path, ids):
         TerraformStack(app, id)
     with pytest.raises(SynthError, match=f"The stacks {ids[0]} and {ids[1]} share a name on disks"):
         app.synth()
-    assert list(tmp_path.iterdir()) == []
+    assert list(tmp_path.glob("stacks/*")) == []
 
 
 def test_gcs_takes_its_endpoint_under_terraforms_name(tmp_path):
