@@ -83,3 +83,18 @@ def test_undoing_a_failed_synthesis_does_not_undo_a_deploy_that_ran_meanwhile(tm
         raise SynthError
     assert json.loads(state.read_text())["serial"] == 2
     assert names(tmp_path) == {f"a/{name}", "a/new"}
+
+
+def test_an_assets_files_go_even_if_they_are_named_like_terraforms(tmp_path):
+    publish(tmp_path, "a/main.tf.json", "a/assets/m/1/remote.tfstate.tf", "a/assets/m/1/.terraformignore")
+    write(tmp_path, {"stacks/a/assets/m/1/terraform.tfstate": "state"})
+    publish(tmp_path, "a/main.tf.json")
+    assert names(tmp_path) == {"a/main.tf.json", "a/assets/m/1/terraform.tfstate"}
+
+
+def test_a_record_of_copies_removes_them_and_nothing_outside_the_folder(tmp_path):
+    record = json.dumps(["prod.auto.tfvars", "../../../mine", str(tmp_path / "mine")])
+    write(tmp_path, {"mine": "1", "out/stacks/a/.copied-1.json": record, "out/stacks/a/prod.auto.tfvars": ""})
+    publish(tmp_path / "out", "a/main.tf.json")
+    assert names(tmp_path / "out") == {"a/main.tf.json"}
+    assert (tmp_path / "mine").exists()

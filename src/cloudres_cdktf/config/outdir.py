@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.config.manifest import MANIFEST, configuration_files
 from cloudres_cdktf.errors import SynthError
 
@@ -26,6 +27,8 @@ SAVED_PLANS = "cloudres-plans.tar.gz"
 ASSETS = "assets"
 COPIED_RECORD = ".copied-{}.json"
 """Lists the files that one `SourceFolder` has put in a stack's folder."""
+STATE_NAME = lazy_pattern(r"(?s).*\.tfstate(?!.*\.(tf|tofu|py)(\.json)?$).*|\..*\.lock\.info")
+"""State with its backups, locks and workspaces. `remote.tfstate.tf` is code."""
 
 _CONFIGURATIONS = ("main.tf", "main.tf.json", "cdk.tf", CDKTF_FILE)
 _STAGING = ".staging-"
@@ -70,8 +73,11 @@ def publish(staging: Path | str, outdir: Path | str, stale: Iterable[Path] = ())
         for file in _accessories(outdir / folder)
         if file.relative_to(outdir) not in kept
     ]
-    for file in (*leftovers, *(outdir / file for file in stale if file not in kept)):
+    # A copy that outlived its construct would go on being read, as a module's file or a variable's value.
+    copies = [file for folder in folders for file in recorded_copies(outdir, folder)]
+    for file in leftovers:
         file.unlink(missing_ok=True)
+    remove_copies(outdir, {*copies, *stale} - kept)
     for folder in folders:
         _prune(outdir / folder / ASSETS)
     for parent, _, _ in os.walk(staging):
@@ -128,6 +134,30 @@ def copied_files(folder: Path) -> list[Path]:
     return [*(file for file in files if file.is_file()), *records]
 
 
+def recorded_copies(outdir: Path, folder: Path) -> set[Path]:
+    """All that the records in a stack's folder list, and those records, relative to the output folder."""
+    records = list((outdir / folder).glob(COPIED_RECORD.format("*")))
+    names = [name for record in records for name in (record.name, *json.loads(record.read_bytes()))]
+    files = {Path(os.path.normpath(folder / name)) for name in names}
+    return {file for file in files if not file.is_absolute() and ".." not in file.parts}
+
+
+def remove_copies(outdir: Path, files: Iterable[Path]) -> None:
+    for file in files:
+        if (outdir / file).is_file():
+            (outdir / file).unlink()
+            for parent in file.parents[:-1]:
+                _remove_if_empty(outdir / parent)
+
+
+def is_output_folder(folder: Path) -> bool:
+    """Whether a synthesis has written here, for any app and under any `--output`."""
+    stacks = (stack for stack in folder.glob("stacks/*") if stack.is_dir())
+    return any((stack / LOCATIONS).exists() and configuration_in(stack) for stack in stacks) or bool(
+        configuration_files(folder)
+    )
+
+
 @contextmanager
 def preserved(outdir: Path) -> Iterator[None]:
     """Undo what a synthesis wrote to the output folder if the block raises.
@@ -180,18 +210,17 @@ def _synthesized(outdir: Path, file: Path, previous: Mapping[str, Path]) -> bool
 
 
 def _output_files(outdir: Path) -> set[Path]:
-    folders = (folder for folder in outdir.glob("stacks/*") if not folder.name.startswith(".preview-"))
+    folders = [folder for folder in outdir.glob("stacks/*") if not folder.name.startswith(".preview-")]
     files = [*outdir.glob(MANIFEST), *(file for folder in folders for file in synthesized_files(folder))]
-    return {file.relative_to(outdir) for file in files}
+    copies = (file for folder in folders for file in recorded_copies(outdir, folder.relative_to(outdir)))
+    return {file.relative_to(outdir) for file in files} | {
+        file for file in copies if (outdir / file).is_file()
+    }
 
 
 def _accessories(folder: Path) -> list[Path]:
-    assets = (file for file in _files(folder / ASSETS) if not _is_terraforms(file.name))
+    assets = (file for file in _files(folder / ASSETS) if not STATE_NAME.fullmatch(file.name))
     return [*assets, folder / LOCATIONS, folder / RUN_OVERRIDE]
-
-
-def _is_terraforms(name: str) -> bool:
-    return ".tfstate" in name or name.startswith(".terraform")
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -1,9 +1,11 @@
 import pytest
 
-from cloudres_cdktf import App, SourceFolder, TerraformStack
+from cloudres_cdktf import App, SourceFolder, TerraformOutput, TerraformStack, TerraformVariable
+from cloudres_cdktf.config.outdir import preserved
 from cloudres_cdktf.errors import InputError, SynthError
 from synth_tests.adopt.convert.conversions import write_files
 from synth_tests.support.apps import read_tree, stack_folder
+from synth_tests.support.terraform import Terraform
 
 
 def synthesize(folder, **patterns):
@@ -82,3 +84,44 @@ def test_a_file_can_become_a_folder_and_move_to_another_source_folder(tmp_path):
     app.synth()
 
     assert {"a/inner", "b"} <= set(read_tree(stack_folder(tmp_path, "main")))
+
+
+def test_the_copies_go_with_their_construct_and_terraform_reads_none_of_them(tmp_path):
+    write_files(
+        tmp_path, {"prod.auto.tfvars": 'size = "large"', "deep/er/a": "1", "mixed/b": "1", "log": "1"}
+    )
+    folder = stack_folder(tmp_path, "main")
+
+    def size_in(environment):
+        app = App(outdir=tmp_path / "cdktf.out")
+        stack = TerraformStack(app, "main")
+        TerraformOutput(stack, "chosen", value=TerraformVariable(stack, "size", default="small").value)
+        if environment == "prod":
+            SourceFolder(stack, "files", path=tmp_path, include=["*"], written=["log"])
+        app.synth()
+        return Terraform(folder).plan()["planned_values"]["outputs"]["chosen"]["value"]
+
+    assert size_in("prod") == "large"
+    write_files(folder, {"mixed/mine": "1", "mine.auto.tfvars": ""})
+    assert size_in("dev") == "small"
+    left = {name for name in read_tree(folder) if not name.startswith((".terraform", "test.tfplan"))}
+    assert left == {"main.tf.json", "locations.json", "mixed/mine", "mine.auto.tfvars", "log"}
+    assert not (folder / "deep").exists()
+
+
+def test_a_copy_that_terraform_comes_to_write_stays(tmp_path):
+    write_files(tmp_path, {"out.txt": "first"})
+    synthesize(tmp_path, include=["out.txt"])
+
+    assert synthesize(tmp_path, written=["out.txt"]) == {"out.txt": b"first"}
+
+
+def test_undoing_a_synthesis_brings_back_the_copies_that_it_had(tmp_path):
+    write_files(tmp_path, {"a/a.txt": "1", "b.txt": "1"})
+    synthesize(tmp_path, include=["a"])
+    before = read_tree(tmp_path / "cdktf.out")
+
+    with pytest.raises(SynthError), preserved(tmp_path / "cdktf.out"):
+        synthesize(tmp_path, include=["b.txt"])
+        raise SynthError
+    assert read_tree(tmp_path / "cdktf.out") == before

@@ -22,7 +22,7 @@ from cloudres_cdktf.tree.base.sites import LinkedValue, link
 from cloudres_cdktf.tree.base.standins import StandIn
 from cloudres_cdktf.tree.base.validation import validate_app
 from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack, synthesize_in_memory
-from cloudres_cdktf.tree.synth.writing import stale_files, write_stacks
+from cloudres_cdktf.tree.synth.writing import write_stacks
 
 _HCL_SWITCHES = ("SYNTH_HCL_OUTPUT", "CLOUDRES_HCL_OUTPUT")
 
@@ -134,7 +134,7 @@ class App(StandIn, core.App, stands_for="App"):
                 from cloudres_cdktf.hcl.stacks import rewrite_as_hcl
 
                 rewrite_as_hcl(staging, carried_schemas(stacks), outdir=self._output_folder)
-            outdir.publish(staging, self._output_folder, stale_files(stacks))
+            outdir.publish(staging, self._output_folder)
         host.record_stacks(self, entries, self._manifest_version)
 
 

@@ -84,14 +84,6 @@ def _write_own_files(stack: SynthesizedStack, folder: Path, stack_folder: Path) 
             construct._write_files(stack_folder)
 
 
-def stale_files(stacks: Sequence[SynthesizedStack]) -> list[Path]:
-    """What an earlier synthesis published and `write_stacks` has found to be outdated."""
-    constructs = (construct for stack in stacks for construct in stack.contents.constructs)
-    return [
-        file for found in constructs if hasattr(type(found), "_stale_files") for file in found._stale_files()
-    ]
-
-
 def _share_assets(stacks: Sequence[SynthesizedStack], folder: Path, texts: dict[str, str]) -> None:
     constructs = (construct for stack in stacks for construct in stack.contents.constructs)
     assets = (

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE, is_never_searched, is_reserved
-from cloudres_cdktf.config.outdir import COPIED_RECORD
+from cloudres_cdktf.config.outdir import COPIED_RECORD, recorded_copies
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
 from cloudres_cdktf.hosts.core import Construct
@@ -46,7 +46,6 @@ class SourceFolder(FileWriter):
         self._written = _checked(written, f"{where}: written")
         self._outdir = Path(place_of(scope).app.outdir).resolve()
         self._published = stack_folder_in(self._outdir, scope)
-        self._stale: set[str] = set()
         super().__init__(scope, id)
 
     @property
@@ -69,27 +68,27 @@ class SourceFolder(FileWriter):
     def _copy(self, stack_folder: Path) -> None:
         written = set(self._matches(self._written))
         copied = set(self._matches(self._include)) - written
-        for name in copied | {name for name in written if not (self._published / name).exists()}:
+        folder = self._published.relative_to(self._outdir)
+        # What was a plain copy until now is about to be removed.
+        earlier = recorded_copies(self._outdir, folder)
+        lacking = {n for n in written if folder / n in earlier or not (self._published / n).exists()}
+        for name in copied | lacking:
             (stack_folder / name).parent.mkdir(parents=True, exist_ok=True)
             (stack_folder / name).unlink(missing_ok=True)
             shutil.copy2(self._path / name, stack_folder / name)
-        record = self._published / COPIED_RECORD.format(self.node.addr[-8:])
-        earlier = json.loads(record.read_bytes()) if record.exists() else []
-        self._stale = set(earlier) - copied - written
         stack_folder.mkdir(parents=True, exist_ok=True)
-        (stack_folder / record.name).write_text(json.dumps(sorted(copied)), encoding="utf-8")
+        (stack_folder / self._record).write_text(json.dumps(sorted(copied)), encoding="utf-8")
+
+    @property
+    def _record(self) -> str:
+        return COPIED_RECORD.format(self.node.addr[-8:])
 
     def _write_into_output(self, outdir: str) -> None:
+        """A stock App removes nothing."""
+        record = self._published / self._record
+        for name in json.loads(record.read_bytes()) if record.exists() else ():
+            (self._published / name).unlink(missing_ok=True)
         super()._write_into_output(outdir)
-        for file in self._stale_files():
-            Path(outdir, file).unlink(missing_ok=True)
-
-    def _stale_files(self) -> list[Path]:
-        """What the synthesis removes once it can no longer fail, relative to the output folder.
-
-        A copy that outlived its original would go on being read, as a module's file or a variable's value.
-        """
-        return [self._published.relative_to(self._outdir) / name for name in self._stale]
 
     def _matches(self, patterns: Iterable[str]) -> Iterator[str]:
         for pattern in patterns:
