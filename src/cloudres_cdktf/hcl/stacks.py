@@ -9,6 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.manifest import read_manifest, rename_files
 from cloudres_cdktf.errors import CloudresError, SynthError
 from cloudres_cdktf.hcl.blocks import Json, Lookup
@@ -59,8 +60,8 @@ def rewrite_as_hcl(
 
     renamed = {}
     for name, source, text, metadata in rendered:
-        source.replace(source.with_name(_JSON))
-        source.with_name(_HCL).write_bytes(text.encode())
+        source.replace(source.with_name(_JSON)).chmod(0o600)
+        replace_text(source.with_name(_HCL), text, secret=True)
         source.with_name(_METADATA).write_bytes(json.dumps(metadata, default=float).encode())
         folder = source.parent.relative_to(staging)
         renamed[name] = (folder / _HCL, folder / _METADATA)

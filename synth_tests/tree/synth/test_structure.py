@@ -278,3 +278,17 @@ def test_gcs_takes_its_endpoint_under_terraforms_name(tmp_path):
         GcsBackend(stack, bucket="b", storeage_custom_endpoint="e")
     GcsBackend(stack, bucket="b", storage_custom_endpoint="e")
     assert stack.to_terraform()["terraform"]["backend"]["gcs"]["storage_custom_endpoint"] == "e"
+
+
+@pytest.mark.parametrize(
+    ("hcl", "files"), [(False, ["main.tf.json"]), (True, ["main.tf", "configuration.json"])]
+)
+def test_only_its_owner_can_read_a_configuration_even_where_an_earlier_one_was_open(tmp_path, hcl, files):
+    for _ in range(2):
+        for earlier in tmp_path.glob("stacks/main/*"):
+            earlier.chmod(0o644)
+        app = App(outdir=tmp_path, hcl_output=hcl)
+        DataResource(TerraformStack(app, "main"), "login", input={"password": "hunter2"})
+        app.synth()
+    holding = [file for file in tmp_path.rglob("*") if file.is_file() and b"hunter2" in file.read_bytes()]
+    assert {file.name: file.stat().st_mode & 0o777 for file in holding} == dict.fromkeys(files, 0o600)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import CORE_NAME, core
@@ -43,7 +44,8 @@ def write_stacks(
         for construct in stack.contents.constructs if stack.place.record.history.moves else ():
             if hasattr(type(construct), "_keep_oldest_path"):
                 texts[name] = construct._keep_oldest_path(stack_folder, texts[name])
-        (stack_folder / file_name).write_bytes(texts[name].encode())
+        # Any literal may be a secret.
+        replace_text(stack_folder / file_name, texts[name], secret=True)
         (stack_folder / "locations.json").write_bytes(
             json.dumps(_locations(stack), separators=(",", ":")).encode()
         )
