@@ -144,7 +144,7 @@ def recorded_copies(outdir: Path, folder: Path) -> set[Path]:
 
 def remove_copies(outdir: Path, files: Iterable[Path]) -> None:
     for file in files:
-        if (outdir / file).is_file():
+        if (outdir / file).is_file() and not STATE_NAME.fullmatch(file.name):
             (outdir / file).unlink()
             for parent in file.parents[:-1]:
                 _remove_if_empty(outdir / parent)
@@ -152,10 +152,10 @@ def remove_copies(outdir: Path, files: Iterable[Path]) -> None:
 
 def is_output_folder(folder: Path) -> bool:
     """Whether a synthesis has written here, for any app and under any `--output`."""
-    stacks = (stack for stack in folder.glob("stacks/*") if stack.is_dir())
-    return any((stack / LOCATIONS).exists() and configuration_in(stack) for stack in stacks) or bool(
-        configuration_files(folder)
-    )
+    if not os.path.isdir(folder / "stacks"):
+        return False
+    located = (file.parent for file in folder.glob(f"stacks/*/{LOCATIONS}"))
+    return bool(configuration_files(folder)) or any(map(configuration_in, located))
 
 
 @contextmanager

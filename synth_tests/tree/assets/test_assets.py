@@ -1,4 +1,6 @@
+import json
 import os
+import shutil
 import zipfile
 
 import pytest
@@ -116,7 +118,7 @@ def test_the_hash_and_the_type_can_be_set_and_files_are_read_at_synthesis(projec
     [
         ({"path": "gone"}, "path: .*gone: No such file"),
         ({"path": 1}, "path: expected a string or a Path"),
-        ({"path": "cdktf.out"}, "path: .* is the output folder"),
+        ({"path": "cdktf.out"}, "path: .* is an output folder"),
         ({"path": "src/a", "type": AssetType.ARCHIVE}, "type: .* is a file, so its type is AssetType.FILE"),
         ({"type": AssetType.FILE}, "type: .* is a folder"),
         ({"type": "zip"}, "type: expected an AssetType"),
@@ -153,3 +155,22 @@ def test_two_assets_cannot_be_written_to_one_path(project):
         TerraformAsset(stack, id, path=id, asset_hash="v1")
     with pytest.raises(SynthError, match=r"The assets main/a\.b and main/ab would both be assets/ab/v1"):
         app.synth()
+
+
+def test_no_output_folder_and_no_plan_is_shipped_whatever_its_name(project, binary):
+    write_files(project, {"a.py": "1", "web/manifest.json": '{"name": "site"}', "web/stacks/a/main.tf": ""})
+    for outdir in ("out-prod", "deep/without-manifest"):
+        app = App(outdir=outdir)
+        DataResource(TerraformStack(app, "main"), "secret", input="hunter2")
+        app.synth()
+    (project / "deep/without-manifest/manifest.json").unlink()
+    terraform = Terraform(project / "out-prod/stacks/main", binary=binary)
+    (project / "review.json").write_text(json.dumps(terraform.plan()))
+    shutil.copy(terraform.folder / "test.tfplan", project / "reviewed")
+
+    with zipfile.ZipFile(function(project, ".")) as archive:
+        files = [name for name in archive.namelist() if not name.endswith("/")]
+    assert files == ["a.py", "cdktf.json", "web/manifest.json", "web/stacks/a/main.tf"]
+    for path, message in {"out-prod": "is an output folder", "reviewed": "is a saved plan"}.items():
+        with pytest.raises(InputError, match=message):
+            TerraformAsset(TerraformStack(App(), "main"), "code", path=path)

@@ -11,7 +11,7 @@ import pytest
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.tree.elements.assets.archives import write_archive
 from cloudres_cdktf.tree.elements.assets.contents import AssetContents
-from cloudres_cdktf.tree.elements.assets.exclusions import matcher
+from cloudres_cdktf.tree.elements.assets.exclusions import Exclusions
 from cloudres_cdktf.tree.elements.assets.listing import entries_of
 from synth_tests.adopt.convert.conversions import write_files
 
@@ -20,7 +20,7 @@ CODE = {"main.py": "print(1)\n" * 500, "bin/run": "#!/bin/sh\n", "données/é �
 
 
 def contents(folder, exclude=()):
-    return AssetContents(folder, matcher(exclude), frozenset([folder / "build" / "out"]))
+    return AssetContents(folder, Exclusions(exclude), frozenset([folder / "build" / "out"]))
 
 
 def archive_of(folder, **options):
@@ -90,7 +90,7 @@ def test_a_file_too_large_for_an_archive_is_refused_unread(tmp_path):
 
 
 def test_state_and_output_stay_out_whatever_the_patterns_say(tmp_path):
-    kept = [".terraform.lock.hcl", "lineage.json", "main.py", "remote.tfstate.tf"]
+    kept = [".terraform.lock.hcl", "cdktf.json", "lineage.json", "main.py", "remote.tfstate.tf"]
     left_out = [
         "terraform.dev.tfstate",
         "terraform.dev.tfstate.backup",
@@ -102,6 +102,9 @@ def test_state_and_output_stay_out_whatever_the_patterns_say(tmp_path):
         "deep/.terraform/x",
         "cdktf.out/manifest.json",
         "build/out/manifest.json",
+        ".git/config",
+        "vendored/.git",
+        ".cloudres/before-migration/1/main.py",
     ]
     write_files(tmp_path / "src", dict.fromkeys(kept + left_out, '{"lineage": 1}'))
     write_files(tmp_path / "src", {"states/a.json": json.dumps(STATE, indent=2), "b": json.dumps(STATE)})
@@ -128,7 +131,7 @@ def test_patterns_mean_what_they_do_to_git(tmp_path, exclude, kept):
 @pytest.mark.parametrize("pattern", ["./.env", "../x", "[a"])
 def test_a_pattern_that_could_match_nothing_is_refused(pattern):
     with pytest.raises(CloudresError, match=r"matches nothing|not a gitignore pattern"):
-        matcher([pattern])
+        Exclusions([pattern])
 
 
 @pytest.mark.parametrize(
@@ -194,3 +197,39 @@ def test_a_link_that_would_lead_nowhere_is_refused(tmp_path, target, archived):
 
     with pytest.raises(CloudresError, match=f"lib/loop -> {target} loops, leads nowhere"):
         contents(tmp_path / "src", ["excluded"]).hash(archived=archived)
+
+
+SECRETS = [
+    ".env",
+    "a/.env.production",
+    ".envrc",
+    "prod.env",
+    "b/Prod.auto.tfvars.json",
+    "prod.tfvars",
+    "id_rsa",
+]
+
+
+@pytest.mark.parametrize("archived", [True, False])
+def test_files_that_may_hold_secrets_are_refused_together(tmp_path, archived):
+    write_files(tmp_path / "src", dict.fromkeys(SECRETS, "x"))
+    write_files(tmp_path, {"outside/.netrc": "x"})
+    (tmp_path / "src/settings").symlink_to("../outside/.netrc")
+
+    with pytest.raises(CloudresError, match=r'exclude=\[".env"\], or .* exclude=\["!.env"\]') as raised:
+        contents(tmp_path / "src").hash(archived=archived)
+    assert [name for name in [*SECRETS, "settings"] if f" {name}," not in str(raised.value)] == []
+
+
+def test_a_pattern_leaves_them_out_or_takes_them_in_by_name(tmp_path):
+    harmless = [".env.example", "env.py", "prod.tfvars.example", "venv/", "venv/.env/", "venv/.env/python"]
+    files = [name for name in harmless if not name.endswith("/")]
+    write_files(tmp_path / "src", dict.fromkeys([*files, ".env", "a.tfvars", "b.tfvars"], "x"))
+
+    shipped = names_in(archive_of(tmp_path / "src", exclude=["/.env", "!*.tfvars\r\n"]))
+    assert sorted(shipped) == sorted([*harmless, "a.tfvars", "b.tfvars"])
+    for everything in (["!*"], ["*", "!/**"]):
+        with pytest.raises(CloudresError, match=r"would ship \.env, a\.tfvars, b\.tfvars, which"):
+            archive_of(tmp_path / "src", exclude=everything)
+    contents(tmp_path / "src/.env").write(tmp_path / "named", archived=False)
+    assert (tmp_path / "named").read_text() == "x"

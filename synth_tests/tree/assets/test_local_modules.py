@@ -109,3 +109,10 @@ def test_a_listed_module_that_is_missing_is_named(project):
 
     with pytest.raises(InputError, match=r"main.*: source: .*gone is in terraformModules"):
         synthesize(project, ["./a", "./gone"])
+
+
+def test_a_module_that_is_the_project_leaves_its_secrets_behind(project):
+    write_files(project, {"main.tf": LEAF, "text": "", ".env": "x", "prod.tfvars": "x", ".git/HEAD": "x"})
+    (source,) = synthesize(project, ["./"])
+
+    assert list(read_tree(stack_folder(project, "main") / source)) == ["cdktf.json", "main.tf", "text"]

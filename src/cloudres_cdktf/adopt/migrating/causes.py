@@ -44,7 +44,7 @@ ASSET_HASH = Cause(
     "the context. The path then stays when files change, so change or remove that with the next edit.",
 )
 ASSET_FILES = Cause(
-    "An asset no longer holds state or output, and follows links in another way.",
+    "An asset no longer holds `.git`, state or output, and follows links in another way.",
     "Move those files out of the asset's folder, and deploy that before you migrate.",
 )
 REWRITTEN_ASSET = Cause(

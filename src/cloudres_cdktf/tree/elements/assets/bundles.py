@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cloudres_cdktf.config.module_files import local_calls
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.tree.elements.assets.exclusions import is_output, is_state
+from cloudres_cdktf.tree.elements.assets.exclusions import is_output, is_state, may_hold_secrets
 from cloudres_cdktf.tree.elements.assets.hashes import digest, hash_of, is_folder_name
 from cloudres_cdktf.tree.elements.assets.listing import Entry, entries_of, refuse_broken_links
 
@@ -99,11 +99,14 @@ class Bundler:
         return list(entries.values())
 
     def _entries_of_module(self, folder: Path) -> list[Entry]:
-        # A state file that a module brings along is its data, unless the module is the project's own folder.
+        # Whatever a module brings along is its data, unless the module is the project's own folder.
         holds_state = self._holds_state(folder)
         entries = entries_of(
             folder,
-            is_left_out=lambda entry: is_output(entry, self._outdirs) or (holds_state and is_state(entry)),
+            is_left_out=lambda entry: (
+                is_output(entry, self._outdirs)
+                or (holds_state and (is_state(entry) or may_hold_secrets(entry)))
+            ),
         )
         refuse_broken_links(entries)
         return entries

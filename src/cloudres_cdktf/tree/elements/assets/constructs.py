@@ -20,7 +20,7 @@ from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import context, path_for, place_of, stack_of
 from cloudres_cdktf.tree.base.standins import StandIn
 from cloudres_cdktf.tree.elements.assets.contents import AssetContents
-from cloudres_cdktf.tree.elements.assets.exclusions import matcher
+from cloudres_cdktf.tree.elements.assets.exclusions import Exclusions
 from cloudres_cdktf.tree.elements.assets.hashes import is_folder_name
 from cloudres_cdktf.tree.elements.assets.listing import copy_entries
 from cloudres_cdktf.tree.elements.assets.sharing import WrittenAsset, share, with_folder
@@ -48,7 +48,7 @@ class TerraformAsset(StandIn, core.TerraformAsset, stands_for="TerraformAsset"):
         where = path_for(self, scope, id)
         self._owner = stack_of(scope)
         with _reporting(InputError, f"{where}: exclude"):
-            is_excluded = matcher(_patterns(exclude))
+            is_excluded = Exclusions(_patterns(exclude))
         with _reporting(InputError, f"{where}: path"):
             source = _located(path, scope)
         self._contents = AssetContents(source, is_excluded, _outdirs(scope))

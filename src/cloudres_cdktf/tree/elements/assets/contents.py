@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.tree.elements.assets.archives import write_archive
-from cloudres_cdktf.tree.elements.assets.exclusions import is_output, is_state
+from cloudres_cdktf.tree.elements.assets.exclusions import (
+    Exclusions,
+    holds_output,
+    is_output,
+    is_plan,
+    is_state,
+)
 from cloudres_cdktf.tree.elements.assets.hashes import hash_of
 from cloudres_cdktf.tree.elements.assets.listing import Entry, copy_entries, entries_of, refuse_broken_links
 
 
 class AssetContents(NamedTuple):
     source: Path
-    is_excluded: Callable[[Entry], bool]
+    is_excluded: Exclusions
     outdirs: frozenset[Path]
     """Real paths."""
 
@@ -27,19 +32,26 @@ class AssetContents(NamedTuple):
         return hash_of(entry for entry in entries if entry.name not in implied)
 
     def write(self, target: Path, *, archived: bool) -> None:
+        entries = self._entries(archived)
         target.parent.mkdir(parents=True, exist_ok=True)
         if self.source.is_file():
             shutil.copy(self.source, target)
         elif archived:
-            write_archive(self._entries(archived), target)
+            write_archive(entries, target)
         else:
-            copy_entries(self._entries(archived), target)
+            copy_entries(entries, target)
 
     def _entries(self, archived: bool) -> list[Entry]:
-        if self.source.resolve() in self.outdirs:
-            raise CloudresError(f"{self.source} is the output folder, which no asset holds.")
+        if holds_output(self.source, self.outdirs):
+            raise CloudresError(
+                f"{self.source} is an output folder or one of saved plans, which no asset holds."
+            )
         entries = entries_of(self.source, keep_inner_links=archived, is_left_out=self._is_left_out)
         refuse_broken_links(entries, keep_inner_links=archived)
+        if self.source.is_dir():
+            self.is_excluded.refuse_secrets(entries)
+        elif is_plan(entries[0]):
+            raise CloudresError(f"{self.source} is a saved plan, which holds secrets and is never shipped.")
         return entries
 
     def _is_left_out(self, entry: Entry) -> bool:
