@@ -52,11 +52,10 @@ def staging(outdir: Path | str) -> Iterator[Path]:
             _remove_if_empty(outdir)
 
 
-def publish(staging: Path | str, outdir: Path | str, stale: Iterable[Path] = ()) -> None:
+def publish(staging: Path | str, outdir: Path | str) -> None:
     """Move a finished synthesis into the output folder, file by file and the manifest last.
 
-    Stacks that it does not have are left alone, since another app may share the folder. `stale` has more
-    files to remove, relative to the output folder.
+    Stacks that it does not have are left alone, since another app may share the folder.
     """
     staging, outdir = Path(staging), Path(outdir)
     previous, current = configuration_files(outdir), configuration_files(staging)
@@ -74,10 +73,10 @@ def publish(staging: Path | str, outdir: Path | str, stale: Iterable[Path] = ())
         if file.relative_to(outdir) not in kept
     ]
     # A copy that outlived its construct would go on being read, as a module's file or a variable's value.
-    copies = [file for folder in folders for file in recorded_copies(outdir, folder)]
+    copies = {file for folder in folders for file in recorded_copies(outdir, folder)}
     for file in leftovers:
         file.unlink(missing_ok=True)
-    remove_copies(outdir, {*copies, *stale} - kept)
+    _remove_copies(outdir, copies - kept)
     for folder in folders:
         _prune(outdir / folder / ASSETS)
     for parent, _, _ in os.walk(staging):
@@ -142,7 +141,7 @@ def recorded_copies(outdir: Path, folder: Path) -> set[Path]:
     return {file for file in files if not file.is_absolute() and ".." not in file.parts}
 
 
-def remove_copies(outdir: Path, files: Iterable[Path]) -> None:
+def _remove_copies(outdir: Path, files: Iterable[Path]) -> None:
     for file in files:
         if (outdir / file).is_file() and not STATE_NAME.fullmatch(file.name):
             (outdir / file).unlink()

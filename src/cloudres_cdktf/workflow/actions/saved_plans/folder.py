@@ -136,7 +136,6 @@ def restore(folder: Path, output: Path, env: Mapping[str, str]) -> dict[str, byt
     plans = {}
     with outdir.staging(output) as staging:
         _extract(folder / SAVED_PLANS, staging)
-        stale: list[Path] = []
         caches = []
         for name, configuration in configuration_files(staging).items():
             saved, present = staging / configuration.parent, output / configuration.parent
@@ -149,10 +148,9 @@ def restore(folder: Path, output: Path, env: Mapping[str, str]) -> dict[str, byt
             copied = outdir.copied_files(present)
             ours = [configuration.name, *outdir.HCL_COMPANIONS, outdir.LOCATIONS, outdir.ASSETS, LOCK_FILE]
             _refuse_to_overwrite(saved, present, {*(present / each for each in ours), *copied, *caches})
-            stale += [file.relative_to(output) for file in copied]
         for modules in caches:
             shutil.rmtree(modules, ignore_errors=True)
-        outdir.publish(staging, output, stale)
+        outdir.publish(staging, output)
     return plans
 
 
