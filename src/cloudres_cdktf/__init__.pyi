@@ -153,6 +153,8 @@ from cdktf import TokenizedStringFragments as TokenizedStringFragments
 from cdktf import VariableType as VariableType
 from cdktf import WinrmProvisionerConnection as WinrmProvisionerConnection
 from constructs import Construct as Construct
+from constructs import IConstruct as IConstruct
+from constructs import IValidation as IValidation
 
 from cloudres_cdktf.config.unknown import Unknown as Unknown
 from cloudres_cdktf.errors import CloudresError as CloudresError

@@ -122,6 +122,13 @@ class Separate:
 
 Pet(stack, "aspect")
 TerraformOutput(stack, "hash", value=asset.asset_hash)
+TerraformOutput(stack, "raw", value=Fn.raw_string('say "hi"'))
+TerraformOutput(stack, "raw-dollar", value=Fn.raw_string('"${x}"'))
+LocalBackend(stack, path="/nowhere/state")
+stack.add_override("terraform.backend", {"s3": {"bucket": "b", "key": "k"}})
+package = App.__module__.partition(".")[0]
+stack.add_override("terraform.experiments", ["a"] * len(package))
+Id(stack, f"by-{package}", byte_length=1)
 Aspects.of(app).add(Separate())
 app.synth()
 """
@@ -143,5 +150,32 @@ many = Pet(stack, "many", count=2)
 first = TerraformOutput(stack, "first", value=many.id)
 first.description = "Follows from the line above."
 TerraformOutput(stack, "length", value=len(pet.id))
+app.synth()
+"""
+
+WITH_INTERFACES = """\
+import jsii
+from cdktf import App, Aspects, IAspect, TerraformOutput, TerraformStack
+from constructs import Construct, IConstruct, IValidation
+
+
+@jsii.implements(IAspect)
+class Describe:
+    def visit(self, node: IConstruct):
+        if isinstance(node, TerraformOutput):
+            node.description = "visited"
+
+
+@jsii.implements(IValidation)
+class Fine:
+    def validate(self):
+        return []
+
+
+app = App()
+stack = TerraformStack(app, "main")
+TerraformOutput(Construct(stack, "group"), "x", value=1)
+Aspects.of(stack).add(Describe())
+stack.node.add_validation(Fine())
 app.synth()
 """

@@ -11,7 +11,7 @@ import pytest
 
 from cloudres_cdktf.adopt.migrating import SourceLine, migrate
 from synth_tests.adopt.migrating.conftest import OldProject
-from synth_tests.adopt.migrating.programs import DIFFERENT, REFUSED, SAME
+from synth_tests.adopt.migrating.programs import DIFFERENT, REFUSED, SAME, WITH_INTERFACES
 from synth_tests.support.apps import read_tree, stack_folder
 from synth_tests.support.processes import run
 from synth_tests.support.tools import ROOT, TOOLS, program
@@ -105,6 +105,11 @@ def test_each_difference_has_its_place_and_its_cause_and_nothing_is_written(mirr
         ("main/secret", "value"): "string method",
         ("main/aspect", "separator"): "aspects on the app",
         **{(f"main/{id}", "value"): "covers file names" for id in ("sha", "hash")},
+        ("main/raw", "value"): "`Fn.raw_string`",
+        ("main/raw-dollar", "value"): "`Fn.raw_string`",
+        ("main", "backend.local"): "Terraform refuses two",
+        ("main", "experiments"): "no known cause",
+        **{(f"main/by-{name}", ""): "constructs do not match" for name in ("cdktf", "cloudres_cdktf")},
         ("main", "archive.zip"): "file times",
     }
     assert found.keys() == causes.keys()
@@ -240,6 +245,34 @@ def test_the_documented_command_migrates_beside_a_prebuilt_provider_for_cdktf_0_
 
     assert "The configurations mean the same." in printed
     assert "from imports.google.provider import" in (old.path / "main.py").read_text()
+
+
+def test_cdktfs_documented_aspect_and_validation_can_use_the_python_core(old):
+    old.write({"main.py": WITH_INTERFACES})
+
+    report = migrate(old.path, write=True)
+
+    assert (report.same, report.python_core_obstacle) == (True, None)
+    assert (
+        "from cloudres_cdktf import Construct, IConstruct, IValidation" in (old.path / "main.py").read_text()
+    )
+
+
+@pytest.mark.parametrize(
+    ("files", "installed", "app", "message"),
+    [
+        ({}, "infra", "python -c 'import infra.app'", "site/infra/app.py in place of"),
+        ({"main.py": "import cdktf, infra.app"}, "infra", "python main.py", "site/infra/app.py in place of"),
+        ({}, "renamed", "python -m renamed.app", "runs none of the files"),
+    ],
+)
+def test_there_is_no_verdict_where_an_installed_copy_runs(old, tmp_path, files, installed, app, message):
+    old.write({"src/infra/app.py": SMALL, **files}, app=app)
+    OldProject(tmp_path / "site").write({f"{installed}/app.py": SMALL + "# An earlier version."})
+    before = read_tree(old.path)
+
+    assert message in old.cli("migrate", "--write", status=1, env={"PYTHONPATH": tmp_path / "site"}).stderr
+    assert read_tree(old.path) == before
 
 
 def test_bindings_in_cdktfs_default_folder_stay_there(old):

@@ -52,7 +52,7 @@ def test_each_form_of_import_is_rewritten(old, new):
     [
         ('# import cdktf\n"from cdktf import App"\nopen("cdktf.json")\nfrom .cdktf import x', set()),
         ("from . import constructs\nimport my.constructs\nimport cdktf_helpers", set()),
-        ("from constructs import Construct, IConstruct", {"constructs"}),
+        ("from constructs import Construct, DependencyGroup", {"constructs"}),
         ("import constructs\nconstructs.DependencyGroup()", {"constructs"}),
         ("from cdktf.testing_matchers import AssertionReturn", {"cdktf"}),
         ("from cdktn_provider_null import resource", {"cdktn_provider_null"}),

@@ -31,6 +31,10 @@ PUBLIC_NAME = Cause(
     "Before 0.17, CDKTF made other names. What sets this variable or reads this output needs the new one.",
     "Give the construct its old name with `override_logical_id`.",
 )
+UNPAIRED = Cause(
+    "Each program makes a block of this type that the other does not, and their constructs do not match.",
+    "If they are one object, give it the old name with `override_logical_id`, or add a `TerraformMoved`.",
+)
 ARCHIVE_BYTES = Cause(
     "The archive holds the same files. CDKTF's bytes depended on file times, and ours do not.",
     "The old bytes cannot be kept, so what hashes the archive is updated once.",
@@ -80,6 +84,9 @@ class _Evidence:
         self.gained = set(after - before)
         """The functions and operators that the new value has more of."""
 
+        self.is_setting = self.address == "terraform"
+        self.has_code = not isinstance(self.new_parts[0], str)
+
     def is_under(self, *names: str) -> bool:
         return any(name in self.keys for name in names)
 
@@ -97,6 +104,14 @@ class _Evidence:
     def respelt(self) -> list[tuple[str, str]]:
         before, after = self.keys_of(self.old_parts), self.keys_of(self.new_parts)
         return [(old, new) for old in before - after for new in after - before if folded(old) == folded(new)]
+
+
+def _loses_local_backend(it: _Evidence) -> bool:
+    return it.new is ABSENT and it.keys[1:] in ((), ("local",))
+
+
+def _unescaped(text: str) -> str:
+    return text.replace('\\"', '"').replace("\\n", "\n")
 
 
 def _is_call(part: Any, name: str, arguments: int) -> bool:
@@ -118,7 +133,17 @@ _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
         "That text is refused here. Accept the number, or write fixed text in its place.",
     ),
     (
-        lambda it: it.address.startswith("moved "),
+        lambda it: it.is_setting and it.keys[:1] == ("backend",) and _loses_local_backend(it),
+        "CDKTF kept the local backend beside the one from `add_override`, and Terraform refuses two.",
+        "Accept this if the state is in the other backend. If it is local, remove the override.",
+    ),
+    (
+        lambda it: not it.has_code and isinstance(it.old, str) and _unescaped(it.old) == it.new,
+        "Outside a function, CDKTF's `Fn.raw_string` put backslashes into the text.",
+        "Write the old text as a plain string, with its backslashes.",
+    ),
+    (
+        lambda it: it.address.startswith("moved ") and (it.address.endswith("[0]") or it.new is ABSENT),
         "CDKTF lost the index of `move_to(target, 0)`.",
         "Leave the index out.",
     ),
@@ -141,7 +166,7 @@ _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
         "Leave the provider out of `import_from`.",
     ),
     (
-        lambda it: not it.keys and it.is_added and not it.address.startswith("local."),
+        lambda it: not it.keys and it.is_added and not it.address.startswith(("local.", "moved ")),
         "Only the new program makes this block. Aspects on the app now run, and visit what aspects make.",
         "Remove the aspect that makes it.",
     ),
@@ -217,7 +242,7 @@ _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
         "Write the rounded number.",
     ),
     (
-        lambda it: it.is_added,
+        lambda it: it.is_added and it.keys and not it.is_setting,
         "CDKTF did not write this. It dropped snake-case keys of a dict in a list, writes to a list's item, "
         "and aspects on the app.",
         "Remove the key, the assignment or the aspect that sets it.",
@@ -228,28 +253,28 @@ _RULES: list[tuple[Callable[[_Evidence], object], str, str]] = [
         "Use the block's iterator there.",
     ),
     (
-        lambda it: it.is_same_without(r"[()\s]"),
+        lambda it: "?" in it.new_text and it.has_code and it.is_same_without(r"[()\s]"),
         "CDKTF put no parentheses around `Fn.conditional` inside an operator.",
         "Nest the calls as Terraform read the old expression.",
     ),
     (
-        lambda it: "$${" in it.old_text and it.is_same_without(r'[$"\\{}]'),
+        lambda it: it.has_code and "$${" in it.old_text and it.is_same_without(r'[$"\\{}]'),
         "CDKTF turned a `$` before a reference into the text `${`.",
         "Write the old text, in `literal()`.",
     ),
     (
-        lambda it: it.is_same_without(r'[\\"%\s]'),
+        lambda it: it.has_code and it.is_same_without(r'[\\"%\s]'),
         "CDKTF read backslashes, quotes and `%{` in a function's argument as HCL. Here they are text.",
         'Undo the escaping: write "\\n" for "\\\\n". Put HCL that is meant as HCL into `expression()`.',
     ),
     (
-        lambda it: it.new is ABSENT or (isinstance(it.old, list) and isinstance(it.new, list)),
-        "A struct copies its lists and dicts when it is made. CDKTF saw what was changed in them later.",
+        lambda it: not it.is_setting and (it.new is ABSENT or {type(it.old), type(it.new)} == {list}),
+        "Perhaps a list or a dict is changed after a struct was made from it. A struct copies them now.",
         "Finish the list or the dict before you make the struct.",
     ),
 ]
 _UNKNOWN = Cause(
-    "It matches no known cause. Look for a value that is changed after it was given to a struct.",
+    "It matches no known cause.",
     "Write the old value in its place, or set it with `add_override`.",
 )
 

@@ -14,7 +14,7 @@ from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.migrating import causes
 from cloudres_cdktf.adopt.migrating.assets import AssetFile
 from cloudres_cdktf.adopt.migrating.causes import Cause, cause_of
-from cloudres_cdktf.adopt.migrating.comparing import mismatches
+from cloudres_cdktf.adopt.migrating.comparing import ABSENT, Mismatch, mismatches
 from cloudres_cdktf.adopt.migrating.results import ValueDifference, source_line
 from cloudres_cdktf.adopt.migrating.trials import ProgramRun, StackSnapshot
 from cloudres_cdktf.config.blocks import blocks
@@ -46,7 +46,11 @@ class OutputComparison:
     def _of_stack(
         self, old: StackSnapshot, new: StackSnapshot, hashes: set[str]
     ) -> Iterator[ValueDifference]:
-        for mismatch in mismatches(old.configuration, new.configuration, self.bindings):
+        unequal = list(mismatches(old.configuration, new.configuration, self.bindings))
+        gone = {_kind(each) for each in unequal if each.new is ABSENT}
+        come = {_kind(each) for each in unequal if each.old is ABSENT}
+        for mismatch in unequal:
+            is_unpaired = _kind(mismatch) in (gone & come) - {None}
             construct = new.constructs.get(mismatch.address) or old.constructs.get(mismatch.address)
             file, line = (construct.file, construct.line) if construct else (None, None)
             yield ValueDifference(
@@ -54,7 +58,7 @@ class OutputComparison:
                 mismatch.address,
                 mismatch.attribute,
                 *mismatch.shown(),
-                *cause_of(mismatch, hashes),
+                *(causes.UNPAIRED if is_unpaired else cause_of(mismatch, hashes)),
                 source_line(self.root, file, line) if file and line else None,
             )
         if set(old.dependencies) != set(new.dependencies):
@@ -76,6 +80,12 @@ class OutputComparison:
         if rewritten := [name for name, digest in after.items() if digest in self.rewritten]:
             return rewritten[0], causes.REWRITTEN_ASSET
         return (min(new), causes.ARCHIVE_BYTES) if is_hashed and old != new else None
+
+
+def _kind(mismatch: Mismatch) -> str | None:
+    """The type of a block that only one program makes."""
+    is_whole = not mismatch.keys and ABSENT in (mismatch.old, mismatch.new) and " " not in mismatch.address
+    return mismatch.address.rpartition(".")[0] if is_whole else None
 
 
 def _contents(files: Mapping[str, AssetFile]) -> dict[str, str]:

@@ -19,7 +19,7 @@ from cloudres_cdktf.fetch.prebuilt import PREBUILT_PACKAGE
 PACKAGE = "cloudres_cdktf"
 
 _CONSTRUCTS = "constructs"
-_FROM_CONSTRUCTS = {"Construct"}
+_FROM_CONSTRUCTS = {"Construct", "IConstruct", "IValidation"}
 _MENTION = re.compile(rf"\b(cdktf|cdktn|constructs|{PREBUILT_PACKAGE.pattern})\b".encode())
 # Their first argument is a module's name, or starts with one.
 _TAKING_A_MODULE = {"import_module", "importorskip", "__import__"}
@@ -66,7 +66,7 @@ def rewrite(content: bytes, packages: Mapping[str, str]) -> RewrittenFile:
 
 
 def _reads_only_construct(module: cst.Module) -> set[str]:
-    """The names that `import constructs` binds, where nothing but `Construct` is read from them."""
+    """The names that `import constructs` binds, where nothing but what we export is read from them."""
     aliases = matchers.findall(module, matchers.ImportAlias(name=matchers.Name(_CONSTRUCTS)))
     names = {alias.evaluated_alias or _CONSTRUCTS for alias in aliases if isinstance(alias, cst.ImportAlias)}
     another = matchers.Name(matchers.MatchIfTrue(lambda name: name not in _FROM_CONSTRUCTS))

@@ -28,6 +28,10 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.app.locks import OutputLock, has_been_locked
 
 _MOST_NAMED = 5
+_RUN_THE_SOURCE = (
+    "So the new program cannot be compared. Install the project with `pip install -e .`, or give --app a "
+    "command that runs its source."
+)
 _ALWAYS_LOADED = {*JSII_CORES, "constructs"}
 
 
@@ -70,6 +74,7 @@ def migrate(
         draft = draft_project(current, before, progress)
         progress("Synthesizing the new program")
         after = draft.program.run(core=draft.core)
+        _refuse_old_code(draft, after)
         if moves := moves_between(before, after):
             progress("Synthesizing it with moved blocks")
             draft = draft.with_moves(moves)
@@ -145,6 +150,32 @@ def _judge(
     )
 
 
+def _refuse_old_code(draft: ProjectDraft, run: ProgramRun) -> None:
+    """An installed copy of the project is not rewritten, and would only be compared with itself."""
+    from cloudres_cdktf.adopt.migrating.imports import rewrite  # It needs the extra.
+
+    project = draft.program.project
+    idle = _idle_files(draft, run)
+    for file in idle:
+        parts = file.relative_to(project.directory).with_suffix("").parts
+        names = (".".join(parts[start:]).removesuffix(".__init__") for start in range(len(parts)))
+        for name in names:
+            copy = run.modules.get(name)
+            if not copy or name in run.libraries or Path(copy).resolve() in draft.program.sources:
+                continue
+            content = Path(copy).read_bytes() if copy.endswith(".py") else b""
+            if rewrite(content, draft.bindings.packages).content != content:
+                raise CloudresError(f"`{project.app}` runs {copy} in place of {file}. {_RUN_THE_SOURCE}")
+    if idle and not run.failure and "cloudres_cdktf" not in run.modules:
+        raise CloudresError(
+            f"`{project.app}` runs none of the files that would be rewritten. {_RUN_THE_SOURCE}"
+        )
+
+
+def _idle_files(draft: ProjectDraft, run: ProgramRun) -> list[Path]:
+    return [edit.path for edit in draft.rewritten if draft.program.sources[edit.path] not in run.sources]
+
+
 def _follows_from_a_refusal(difference: ValueDifference, run: ProgramRun) -> bool:
     """The run left out the arguments that it refused."""
     refused = {folded(refusal["key"]) for refusal in run.refusals if not refusal["remedy"]}
@@ -186,7 +217,7 @@ def _notes(project: Project, before: ProgramRun, after: ProgramRun, draft: Proje
         )
     if after.skipped:
         yield "What depends on a refused statement did not run, and may hold more that is refused."
-    idle = [edit.path for edit in draft.rewritten if draft.program.sources[edit.path] not in after.sources]
+    idle = _idle_files(draft, after)
     if idle and not after.failure:
         names = ", ".join(path.relative_to(project.directory).as_posix() for path in idle[:_MOST_NAMED])
         more = f" and {len(idle) - _MOST_NAMED:,} more" if idle[_MOST_NAMED:] else ""

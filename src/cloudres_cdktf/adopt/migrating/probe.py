@@ -92,10 +92,13 @@ class Overlay:
         leniency = sys.modules.get(_LENIENCY)
         if libraries or leniency or "cloudres_cdktf.tree" in sys.modules:
             paths = (os.path.realpath(entry) for entry in sys.path)
+            loaded = [(name, found) for name, found in list(sys.modules.items()) if type(found) is ModuleType]
+            files = {name: vars(module).get("__file__") for name, module in loaded}
             report = {
                 "libraries": libraries,
                 "search_path": [entry for entry in paths if entry != os.path.realpath(self._folder)],
                 "sources": sorted(self._run),
+                "modules": {name: file for name, file in files.items() if isinstance(file, str)},
                 "refusals": list(leniency.refusals.values()) if leniency else [],
                 "skipped": leniency.skipped.total() if leniency else 0,
             }

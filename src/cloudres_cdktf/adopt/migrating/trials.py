@@ -45,6 +45,8 @@ class ProgramRun:
     search_path: list[str]
     sources: frozenset[Path]
     """Those of `Program.sources` that ran, as the files that have their text."""
+    modules: Mapping[str, str]
+    """The file of each module that was loaded."""
     refusals: list[dict[str, Any]]
     skipped: int
 
@@ -89,6 +91,7 @@ class Program:
             frozenset(name for report in reports for name in report["libraries"]),
             [entry for report in reports for entry in report["search_path"]],
             frozenset(Path(file) for report in reports for file in report["sources"]),
+            {name: file for report in reports for name, file in report["modules"].items()},
             [refusal for report in reports for refusal in report["refusals"]],
             sum(report["skipped"] for report in reports),
         )

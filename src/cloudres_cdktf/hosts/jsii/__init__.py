@@ -11,6 +11,8 @@ from cloudres_cdktf.hosts.jsii.start import core as core  # isort: skip  # It st
 
 import jsii
 from constructs import Construct as Construct
+from constructs import IConstruct as IConstruct
+from constructs import IValidation as IValidation
 
 from cloudres_cdktf.config.core_choice import JSII_CORES
 from cloudres_cdktf.errors import SynthError

@@ -23,6 +23,13 @@ _START_FOLDER = os.getcwd()
 _serials = itertools.count()
 
 
+IConstruct = Construct
+
+
+class IValidation:
+    """Any object with a `validate` method will do."""
+
+
 class _Unsent:
     """No value leaves Python."""
 
