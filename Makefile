@@ -61,7 +61,7 @@ node:
 	@$(TOOL) node
 
 tools: node
-	@$(TOOL) terraform google-newest postgres
+	@$(TOOL) terraform external google-newest postgres
 
 compat-tools: tools .tools/installed/moto .tools/installed/oracle .tools/installed/cdktf-cli
 	@$(TOOL) large-providers workflow python3.10 python3.14

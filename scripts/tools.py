@@ -46,6 +46,7 @@ ENVIRONMENTS = {
             "tls": "4.3.0",
         },
     ),
+    "external": Environment((TERRAFORM,), providers={"external": "2.4.0"}),
     "google-newest": Environment((TERRAFORM,), providers={"google": "7.*"}),
     "postgres": Environment(("postgresql=18",), ("initdb", "pg_ctl", "postgres", "psql")),
     "large-providers": Environment(

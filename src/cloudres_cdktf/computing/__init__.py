@@ -1,0 +1,1 @@
+"""`compute`: a Python function that Terraform runs, on values that only it knows."""
