@@ -26,6 +26,7 @@ _SUMMARIES = {
     "destroy": "Delete what the stacks deployed, dependants first.",
     "output": "Show the deployed stacks' outputs.",
     "state": "Look at what is deployed, and move it between stacks.",
+    "lookups": "Show and refresh the values that the app has looked up.",
     "terraform": "Run Terraform in one initialised stack.",
     "graph": "Draw constructs, references and stacks.",
     "export": "Write a stack as a Terraform module.",

@@ -14,12 +14,18 @@ SHARED_STATE = "allowSharedState"
 """It lists stacks which share a state on purpose. `true` stands for all."""
 MODULE_HASH = "cdktfStaticModuleAssetHash"
 MOVED_FILE = "movedBlocksFile"
+SKIP_BUNDLING = "skipBundling"
+"""Under it, a `PythonAsset` builds no archive."""
+LOOKUPS = "lookups"
+"""The values that a test gives to `lookup`, by construct path or by type."""
 
 SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     KEEP_FILE_NAME: ((bool,), "true or false"),
     SHARED_STATE: ((bool, list, tuple), "true, false or a list of stack names"),
     MODULE_HASH: ((str,), "text"),
     MOVED_FILE: ((str,), "a path"),
+    SKIP_BUNDLING: ((bool,), "true or false"),
+    LOOKUPS: ((dict,), "a dict of values by a data source's path or type"),
 }
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.config.committed_files import read_committed
 from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform.lock_file import LockedProvider, is_proposed, read_locks
@@ -55,14 +56,7 @@ class Pins:
         if not file.exists():
             return cls(file)
         advice = "After a merge, keep one side of each conflict. Deleting the file gives up its versions."
-        try:
-            content = json.loads(file.read_bytes())
-        except (ValueError, RecursionError) as error:
-            raise CloudresError(f"{file} is not valid JSON: {error}. {advice}") from None
-        if not isinstance(content, dict) or not isinstance(content.get("format"), int):
-            raise CloudresError(f'{file} has no "format". {advice}')
-        if content["format"] > _FORMAT:
-            raise CloudresError(f"A later release wrote {file}. Upgrade cloudres-cdktf.")
+        content = read_committed(file, _FORMAT, advice)
         sections = {name: content.get(name, {}) for name in _LAYOUT}
         for place in _faults(sections, _LAYOUT, ()):
             raise CloudresError(f"{file} has a wrong or missing value at {json.dumps(place)}. {advice}")

@@ -14,15 +14,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import platformdirs
-
+from cloudres_cdktf.common.cache import cache_folder
 from cloudres_cdktf.schema.dump import SECTIONS
 
 _INDEX = "index.json"
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("CLOUDRES_CACHE_DIR") or platformdirs.user_cache_dir("cloudres"))
 
 
 class SchemaCache:

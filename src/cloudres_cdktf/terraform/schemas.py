@@ -86,7 +86,7 @@ def load_schema(
     )
     configuration = {"terraform": {"required_providers": {"wanted": entry}}}
     with scratch_configuration(terraform, configuration, f"the provider {requirement}", cwd) as scratch:
-        log = _install(scratch, requirement, pins)
+        log = install_provider(scratch, requirement, pins)
         version = locked_versions(scratch.folder).get(requirement.canonical_source, "")
         # A development build is not the release whose number the lock file holds.
         overridden = re.search(rf"- (\S+/)?{re.escape(requirement.canonical_source)} in ", log, re.IGNORECASE)
@@ -100,7 +100,7 @@ def load_schema(
     return ProviderSchema(address, version, raw)
 
 
-def _install(scratch: Scratch, requirement: Requirement, pins: Pins | None) -> str:
+def install_provider(scratch: Scratch, requirement: Requirement, pins: Pins | None) -> str:
     """Gives the log. With `pins`, the provider must match their checksums, and adds its own to them."""
     if pins is None:
         return scratch.run(*_INIT)

@@ -51,7 +51,11 @@ class Scratch:
             # With no lock file, Terraform would pass over the plugin cache. This one is thrown away.
             **({} if self.wants_checksums else KEEP_CACHED),
         }
-        command = [f"-chdir={self.folder}", *arguments, "-no-color"]
+        command = [f"-chdir={self.folder}", *arguments]
+        # Flags come after the command's words, and before a file's name.
+        command.insert(
+            next((at for at, word in enumerate(arguments, 1) if word[0] == "-"), len(command)), "-no-color"
+        )
         result = self.terraform.run(command, cwd=self.cwd, env=env, check=False)
         if self.terraform.interruption.requested:
             raise KeyboardInterrupt
@@ -65,9 +69,13 @@ class Scratch:
 
 @contextmanager
 def scratch_configuration(
-    terraform: Terraform, configuration: Mapping[str, Any], subject: str, cwd: Path | None
+    terraform: Terraform,
+    configuration: Mapping[str, Any],
+    subject: str,
+    cwd: Path | None,
+    parent: Path | None = None,
 ) -> Iterator[Scratch]:
-    with tempfile.TemporaryDirectory(prefix="cloudres-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="cloudres-", dir=parent, ignore_cleanup_errors=True) as folder:
         Path(folder, _FILE).write_text(json.dumps(configuration), encoding="utf-8")
         yield Scratch(terraform, Path(folder), subject, cwd or Path.cwd())
 

@@ -10,6 +10,7 @@ from typing import IO, Literal, TypeVar
 import attrs
 
 from cloudres_cdktf.common.process import process_variables
+from cloudres_cdktf.config.lookup_file import LOOKUP_FILE, LookupEntry, read_lookups
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.workflow.app.locks import held_for
 from cloudres_cdktf.workflow.model.context import CommandContext
@@ -22,6 +23,7 @@ from cloudres_cdktf.workflow.model.results import (
     ExportedModule,
     Listing,
     Plan,
+    RefreshedLookup,
     Report,
     StateMove,
 )
@@ -194,6 +196,18 @@ class Workspace:
         from cloudres_cdktf.workflow.actions.resources import resources
 
         return resources(context_of(self, options), stacks)
+
+    def lookups(self) -> list[LookupEntry]:
+        """The entries of cloudres.lookups.json, of every environment. The app does not run."""
+        return list(read_lookups(self.project.directory / LOOKUP_FILE).values())
+
+    def refresh_lookups(
+        self, *paths: str, prune: bool = False, options: Options = _DEFAULTS
+    ) -> list[RefreshedLookup]:
+        """Read again the lookups whose construct paths match, or else all. `prune` drops unused ones."""
+        from cloudres_cdktf.workflow.actions.lookups import refresh_lookups
+
+        return refresh_lookups(attrs.evolve(context_of(self, options), skip_synth=False), paths, prune=prune)
 
     def upgrade_providers(
         self, *providers: str, dry_run: bool = False, options: Options = _DEFAULTS

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
+from cloudres_cdktf.common.cache import cache_folder
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.terraform.schema_cache import cache_folder
 from cloudres_cdktf.terraform.scratch import without_secrets
 
 VARIABLE = "CLOUDRES_AZURE_TYPES"

@@ -181,6 +181,16 @@ class ExportedModule:
 
 
 @attrs.frozen
+class RefreshedLookup:
+    path: str
+    """The data source's construct path."""
+    status: str
+    """`new`, `changed`, `unchanged`, `unused` or `removed`."""
+    before: Mapping[str, Any]
+    after: Mapping[str, Any]
+
+
+@attrs.frozen
 class MovedElement:
     """A resource or a module, with all its instances."""
 
