@@ -38,7 +38,7 @@ def package_provider(
 
     Without a constraint, a provider of the project's is at the version that the project has.
     """
-    require_extra("package", "hatchling", "provider package")
+    require_extra("package", "hatchling", "cloudres provider package")
     target, pins = _target(project, provider), Pins.read(project)
     name = f"cloudres-provider-{target.package.strip('_').replace('_', '-')}" if name is None else name
     package = re.sub(r"[-.]", "_", name.lower())

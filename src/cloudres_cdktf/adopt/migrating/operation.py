@@ -50,7 +50,7 @@ def migrate(
     `write` makes the changes if both mean the same, and with `force` even if not. `app` takes the place of
     the command in cdktf.json, and `old_app` does so for the old program alone.
     """
-    require_extra("migrate", "libcst", "migrate")
+    require_extra("migrate", "libcst", "cloudres migrate")
     project = Project.find(folder).with_context(context or {}).overridden({"app": app} if app else {})
     if (language := project.settings.get("language") or "python") != "python":
         raise CloudresError(f'Only Python can be migrated, and {project.file} has "language": "{language}".')

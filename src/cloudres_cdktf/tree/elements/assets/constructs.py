@@ -47,16 +47,16 @@ class TerraformAsset(StandIn, core.TerraformAsset, stands_for="TerraformAsset"):
     ) -> None:
         where = path_for(self, scope, id)
         self._owner = stack_of(scope)
-        with _reporting(InputError, f"{where}: exclude"):
-            is_excluded = Exclusions(_patterns(exclude))
-        with _reporting(InputError, f"{where}: path"):
-            source = _located(path, scope)
-        self._contents = AssetContents(source, is_excluded, _outdirs(scope))
+        with reporting(InputError, f"{where}: exclude"):
+            is_excluded = Exclusions(checked_patterns(exclude))
+        with reporting(InputError, f"{where}: path"):
+            source = located(path, scope)
+        self._contents = AssetContents(source, is_excluded, output_folders(scope))
         self._type = self._checked_type(type, where)
         if asset_hash:
             self._hash = _checked_hash(asset_hash, where)
         else:
-            with _reporting(InputError, f"{where}: path"):
+            with reporting(InputError, f"{where}: path"):
                 self._hash = self._contents.hash(archived=self._type is AssetType.ARCHIVE)
         self._join_tree(scope, id)
 
@@ -107,7 +107,7 @@ class TerraformAsset(StandIn, core.TerraformAsset, stands_for="TerraformAsset"):
         return posixpath.normpath(f"assets/{self._logical_id()}/{self._hash}/{name}")
 
     def _write_files(self, stack_folder: Path) -> None:
-        with _reporting(SynthError, place_of(self).path):
+        with reporting(SynthError, place_of(self).path):
             self._contents.write(
                 stack_folder / self._written_path(), archived=self._type is AssetType.ARCHIVE
             )
@@ -145,11 +145,11 @@ class LocalModules(FileWriter):
         # The bundler reads HCL, which most apps never load.
         from cloudres_cdktf.tree.elements.assets.bundles import Bundler
 
-        self.bundler = Bundler(listed, project, _outdirs(stack), context(stack, MODULE_HASH))
+        self.bundler = Bundler(listed, project, output_folders(stack), context(stack, MODULE_HASH))
         super().__init__(stack, self.ID)
 
     def _write_files(self, stack_folder: Path) -> None:
-        with _reporting(SynthError, f"{place_of(place_of(self).stack).path}: local modules"):
+        with reporting(SynthError, f"{place_of(place_of(self).stack).path}: local modules"):
             for bundle in self.bundler.bundles:
                 shutil.rmtree(stack_folder / bundle.path, ignore_errors=True)
                 copy_entries(bundle.entries, stack_folder / bundle.path)
@@ -170,7 +170,7 @@ def local_module_source(module: Construct, source: str, project: Path) -> str:
         stack_folder = stack_folder_in(Path(place.app.outdir), module)
         relative = Path(os.path.relpath(folder, stack_folder)).as_posix()
         return relative if relative.startswith("../") else f"./{relative}"
-    with _reporting(InputError, f"{place.path}: source"):
+    with reporting(InputError, f"{place.path}: source"):
         holder: Any = place.stack.node.try_find_child(LocalModules.ID)
         bundler = (holder or LocalModules(place.stack, listed, project)).bundler
         return bundler.bundle_for(folder).source_of(folder)
@@ -187,7 +187,7 @@ def share_assets(assets: Iterable[Any], staging: Path, texts: Mapping[str, str])
     share(map(written, assets), {staging / "stacks" / name: text for name, text in texts.items()})
 
 
-def _outdirs(scope: Construct) -> frozenset[Path]:
+def output_folders(scope: Construct) -> frozenset[Path]:
     outdirs = {Path(place_of(scope).app.outdir)}
     # A test synthesizes somewhere else, and the project's output is still there.
     if project := Project.locate():
@@ -195,7 +195,7 @@ def _outdirs(scope: Construct) -> frozenset[Path]:
     return frozenset(folder.resolve() for folder in outdirs)
 
 
-def _located(path: object, scope: Construct) -> Path:
+def located(path: object, scope: Construct) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise CloudresError(f"expected a string or a Path, got {type(path).__name__}.")
     source = Path(path)
@@ -207,7 +207,7 @@ def _located(path: object, scope: Construct) -> Path:
     return source
 
 
-def _patterns(exclude: object) -> list[str]:
+def checked_patterns(exclude: object) -> list[str]:
     patterns: list[Any] = (
         list(exclude) if isinstance(exclude, Iterable) and not isinstance(exclude, str) else [None]
     )
@@ -225,7 +225,7 @@ def _checked_hash(value: object, where: str) -> str:
 
 
 @contextmanager
-def _reporting(kind: type[CloudresError], where: str) -> Iterator[None]:
+def reporting(kind: type[CloudresError], where: str) -> Iterator[None]:
     try:
         yield
     except CloudresError as error:

@@ -26,13 +26,13 @@ class AssetContents(NamedTuple):
     """Real paths."""
 
     def hash(self, *, archived: bool) -> str:
-        entries = self._entries(archived)
+        entries = self.entries(archived)
         # In an archive, only an empty folder is content of its own.
         implied = {entry.name.rpartition("/")[0] for entry in entries} if archived else set()
         return hash_of(entry for entry in entries if entry.name not in implied)
 
     def write(self, target: Path, *, archived: bool) -> None:
-        entries = self._entries(archived)
+        entries = self.entries(archived)
         target.parent.mkdir(parents=True, exist_ok=True)
         if self.source.is_file():
             shutil.copy(self.source, target)
@@ -41,7 +41,7 @@ class AssetContents(NamedTuple):
         else:
             copy_entries(entries, target)
 
-    def _entries(self, archived: bool) -> list[Entry]:
+    def entries(self, archived: bool) -> list[Entry]:
         if holds_output(self.source, self.outdirs):
             raise CloudresError(
                 f"{self.source} is an output folder or one of saved plans, which no asset holds."

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cloudres_cdktf.config.lookup_file import LOOKUP_FILE
 from cloudres_cdktf.config.outdir import SAVED_PLANS, STATE_NAME, is_output_folder
 from cloudres_cdktf.config.project import DEFAULT_OUTPUT, FILE_NAME, PIN_FILE
 from cloudres_cdktf.errors import CloudresError
@@ -33,7 +34,15 @@ _SECRET_NAME = re.compile(
     r"|id_(rsa|ecdsa|ed25519)",
     re.DOTALL | re.IGNORECASE,
 )
-_NEVER_SHIPPED = {".git", ".terraform", DEFAULT_OUTPUT, "terraform.states", PIN_FILE, SAVED_PLANS}
+_NEVER_SHIPPED = {
+    ".git",
+    ".terraform",
+    DEFAULT_OUTPUT,
+    "terraform.states",
+    PIN_FILE,
+    LOOKUP_FILE,
+    SAVED_PLANS,
+}
 _MOST_NAMED = 10
 
 

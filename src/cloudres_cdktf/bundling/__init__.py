@@ -1,0 +1,1 @@
+"""`PythonAsset`: a function's code and its dependencies in one archive."""
