@@ -156,6 +156,8 @@ from constructs import Construct as Construct
 from constructs import IConstruct as IConstruct
 from constructs import IValidation as IValidation
 
+from cloudres_cdktf.bundling.construct import PythonAsset as PythonAsset
+from cloudres_cdktf.computing.construct import compute as compute
 from cloudres_cdktf.config.unknown import Unknown as Unknown
 from cloudres_cdktf.errors import CloudresError as CloudresError
 from cloudres_cdktf.errors import InputError as InputError
@@ -183,6 +185,8 @@ from cloudres_cdktf.expressions.forms import try_ as try_
 from cloudres_cdktf.expressions.functions import Fn as Fn
 from cloudres_cdktf.expressions.iterators import TerraformCount as TerraformCount
 from cloudres_cdktf.expressions.iterators import TerraformIterator as TerraformIterator
+from cloudres_cdktf.lookups.results import LookupResult as LookupResult
+from cloudres_cdktf.lookups.results import lookup as lookup
 from cloudres_cdktf.runtime.builtin import DataConfig as DataConfig
 from cloudres_cdktf.runtime.builtin import DataResource as DataResource
 from cloudres_cdktf.tree.elements.assets.constructs import TerraformAsset as TerraformAsset

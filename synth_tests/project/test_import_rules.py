@@ -17,7 +17,9 @@ PACKAGE = "cloudres_cdktf"
 # part and from those before it. Apps and tools both build on the shared parts, and not on each other.
 SHARED = ["errors", "common", "schema", "hcl_syntax", "config", "terraform", "hcl"]
 TOOLS = ["codegen", "fetch", "workflow", "adopt", "cli"]
-APPS = ["hosts", "expressions", "bindings", "tree", "runtime", "providers", "azure", "testing"]
+APPS = ["hosts", "expressions", "bindings", "tree", "bundling", "computing", "lookups"]
+APPS += ["runtime", "providers", "azure"]
+ON_BOTH = ["testing"]
 
 FOLDERS = {
     "workflow": "model secrets plans state app engine views actions workspace",
@@ -28,8 +30,8 @@ FOLDERS = {
 LIBRARY_USERS = {
     **dict.fromkeys(("jsii", "constructs", "cdktf", "cdktn"), ("hosts.jsii",)),
     **dict.fromkeys(("click", "rich"), ("cli",)),
-    # For Terraform, the user's app, and the formatter of written Python.
-    "subprocess": ("common.interruption", "terraform", "workflow", "adopt"),
+    # For Terraform, the user's app, uv, and the formatter of written Python.
+    "subprocess": ("common.interruption", "terraform", "workflow", "adopt", "bundling.wheels"),
 }
 
 
@@ -48,7 +50,7 @@ def imports():
     }
 
 
-def part_of(module, parts=(*SHARED, *TOOLS, *APPS)):
+def part_of(module, parts=(*SHARED, *TOOLS, *APPS, *ON_BOTH)):
     # The package itself gives the names of the tree.
     if module == PACKAGE:
         return "runtime" if "runtime" in parts else None
@@ -56,7 +58,7 @@ def part_of(module, parts=(*SHARED, *TOOLS, *APPS)):
 
 
 def test_every_module_is_in_a_part_and_every_part_has_one(imports):
-    assert set(map(part_of, imports)) == {*SHARED, *TOOLS, *APPS}
+    assert set(map(part_of, imports)) == {*SHARED, *TOOLS, *APPS, *ON_BOTH}
 
 
 @pytest.mark.parametrize("order", [SHARED + TOOLS, SHARED + APPS], ids=["tools", "apps"])

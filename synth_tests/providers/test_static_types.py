@@ -12,6 +12,7 @@ PROGRAM = """
 from typing_extensions import assert_type
 
 from cloudres_cdktf import Fn, NumberRef, StringRef, TerraformOutput, TerraformStack, collect
+from cloudres_cdktf import ListRef, PythonAsset, Ref, compute, lookup
 from cloudres_cdktf.azure.cloud_hsm_cluster import CloudHsmCluster, CloudHsmClusterSku, PublicNetworkAccess
 from cloudres_cdktf.providers.hcloud.firewall_attachment import FirewallAttachment
 from cloudres_cdktf.providers.hcloud.load_balancer import LoadBalancer
@@ -22,6 +23,19 @@ from imports.azure.acme_shapes.widget_config import WidgetConfig
 from imports.azure.acme_shapes.widget_report import WidgetReport
 from imports.azure.network.virtual_network_subnet import VirtualNetworkSubnet
 from imports.azure.storage.storage_account import NetworkRuleSet, StorageAccount
+
+
+def real_values(stack: TerraformStack, server: Server) -> None:
+    def port(url: str) -> int | None: ...
+    def words(text: str) -> list[str]:
+        return text.split()
+
+    assert_type(compute(stack, "a", port, server.name), NumberRef)
+    assert_type(compute(stack, "a", words, server.name), ListRef[str, StringRef])
+    assert_type(compute(stack, "a", str.isdigit, server.name), Ref)
+    assert_type(PythonAsset(stack, "a", path="a", include={"b": "c"}).checksum, str)
+    print(len(lookup(Server.get(stack, "a", 1)).name))
+    lookup(server)  # error
 
 
 def hetzner(stack: TerraformStack, server: Server) -> None:
