@@ -9,7 +9,7 @@ from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT, dynamic_blocks
 from cloudres_cdktf.config.evaluation import Unevaluated, decoded, evaluated
-from cloudres_cdktf.config.unknown import PartlyKnownMap, ReadOnlyDict, ReadOnlyList, Unknown
+from cloudres_cdktf.config.unknown import MaybeFlag, PartlyKnownMap, ReadOnlyDict, ReadOnlyList, Unknown
 from cloudres_cdktf.hcl_syntax.constants import number_text
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 
@@ -37,7 +37,9 @@ def json_in(value: Any) -> Any:
 def _shown(value: Any, type_: Type | None, path: str) -> Any:
     """Without a type, the value is of a block whose schema we lack."""
     if isinstance(value, Unevaluated):
-        return Unknown(path, value.template, value.encoded)
+        kind = type_.kind if type_ else "dynamic"
+        given = path, value.template, value.encoded
+        return MaybeFlag(kind, *given) if kind in ("bool", "dynamic") else Unknown(*given)
     if isinstance(value, list):
         item_type = type_ and (type_.element or type_)
         return ReadOnlyList(_shown(item, item_type, f"{path}[{index}]") for index, item in enumerate(value))

@@ -88,13 +88,18 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def as_json(block: syntax.Block) -> dict[str, Any]:
-    """Laid out as Terraform JSON. An expression that is no plain value is given as its code, in `${ }`."""
-    body: dict[str, Any] = {name: json_value(argument.value) for name, argument in block.attributes.items()}
-    pairs = list(body.items())
+def as_json(block: syntax.Block, *, typed: bool = False) -> dict[str, Any]:
+    """Laid out as Terraform JSON. An expression that is no plain value is given as its code, in `${ }`.
+
+    With `typed`, so is every value but a string, and numbers thereby stay numbers.
+    """
+    pairs: list[tuple[str, Any]] = []
+    for name, argument in block.attributes.items():
+        is_code = typed and not isinstance(argument.value, syntax.Template)
+        pairs.append((name, f"${{{argument.value.span.text}}}" if is_code else json_value(argument.value)))
     for item in block.items:
         if isinstance(item, syntax.Block):
-            inner = as_json(item)
+            inner = as_json(item, typed=typed)
             for label in reversed(item.labels):
                 inner = {label: inner}
             pairs.append((item.name, inner))
@@ -119,7 +124,7 @@ def literally(value: Any) -> Any:
     return f"{value:f}" if isinstance(value, Decimal) else value
 
 
-def read_configuration(file: Path, content: bytes | None = None) -> dict[str, Any]:
+def read_configuration(file: Path, content: bytes | None = None, *, typed: bool = False) -> dict[str, Any]:
     """A file of either syntax, as Terraform JSON. `content` is what it held when it was read earlier."""
     text = read_text(file) if content is None else decode(content, str(file))
-    return read_json(file, text) if file.suffix == ".json" else as_json(parse(text, str(file)))
+    return read_json(file, text) if file.suffix == ".json" else as_json(parse(text, str(file)), typed=typed)

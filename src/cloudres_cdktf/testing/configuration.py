@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from cloudres_cdktf.common.suggestions import by_likeness
-from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, LABEL_COUNTS, bare, blocks, instances
+from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, bare, blocks, instances
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.testing.expectations import Expectations
 from cloudres_cdktf.testing.matching import Difference, differences
 from cloudres_cdktf.testing.snapshots import compare_with_file, snapshot_of
+from cloudres_cdktf.tree.base.element import type_address
 from cloudres_cdktf.tree.base.places import stack_of
 from cloudres_cdktf.tree.synth.synthesis import resolve, synthesize_stack
 
@@ -147,11 +148,11 @@ def _select(
         own = _address(stack, target)
         return own, [address for address in addresses if address == own]
     if isinstance(target, type) and issubclass(target, core.TerraformElement):
-        type_name = getattr(target, "TF_RESOURCE_TYPE", None)
-        if not type_name:
+        start = type_address(target)
+        if not start:
             made = {_address(stack, each) for each in stack.node.find_all() if isinstance(each, target)}
             return target.__name__, [address for address in addresses if address in made]
-        target = _kind_prefix(target) + type_name
+        target = start
     if not isinstance(target, str):
         name = f"the class {target.__name__}" if isinstance(target, type) else type(target).__name__
         raise InputError(f"Expected a resource or other element, its class, or an address; got {name}.")
@@ -159,14 +160,6 @@ def _select(
         return target, list(_elements({target: configuration.get(target)}))
     start = _SECTION_NAMES.get(target, target)
     return target, [address for address in addresses if f"{address}.".startswith(f"{start}.")]
-
-
-def _kind_prefix(element: type) -> str:
-    if hasattr(element, "_binding"):
-        return ADDRESS_PREFIXES[element._binding.declaration.kind]
-    if issubclass(element, core.TerraformProvider):
-        return "provider."
-    return "data." if issubclass(element, core.TerraformDataSource) else ""
 
 
 def _address(stack: core.TerraformStack, element: core.TerraformElement) -> str:

@@ -17,6 +17,8 @@ from cloudres_cdktf import (
     SynthError,
     TerraformElement,
     TerraformHclModule,
+    TerraformIterator,
+    TerraformLocal,
     TerraformOutput,
     TerraformStack,
     TerraformVariable,
@@ -31,6 +33,7 @@ from cloudres_cdktf import (
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.hcloud.data_hcloud_network import DataHcloudNetwork
 from cloudres_cdktf.providers.hcloud.network import Network
+from cloudres_cdktf.providers.hcloud.network_subnet import NetworkSubnet
 from cloudres_cdktf.providers.hcloud.provider import HcloudProvider
 from cloudres_cdktf.testing import assert_violates, synthesize, violations
 
@@ -161,6 +164,7 @@ def test_each_way_to_synthesize_judges_the_stacks_that_it_gives(tmp_path):
 
 
 USES = [
+    *("'a' in f'{v}'", "'a' in f'{values}'", "'a' in str(values)", "'{}'.format(v)"),
     *("bool(v)", "v == 'a'", "'a' != v", "v == v", "v in ('a', 'b')", "v in {'a'}", "'a' in v", "v < 1"),
     *("str(v)", "int(v)", "len(v)", "list(v)", "v[0]", "v.get('a')", "v.startswith('a')", "[v] == ['a']"),
 ]
@@ -170,8 +174,94 @@ def test_an_unknown_value_passes_for_nothing(target, text):
     values = values_of(target(description=text, project=text))
     for use in [*USES, "[v] == [other]"]:
         with pytest.raises(UnknownValueError, match="only Terraform knows `description`"):
-            eval(use, {"v": values["description"], "other": values["project"]})
-    assert f"{values['description']}" == values["description"].expression == "${var.text}"
+            eval(use, {"v": values["description"], "other": values["project"], "values": values})
+    assert values["description"].expression == "${var.text}"
+
+
+def test_what_a_policy_returns_after_yielding_counts_too(stack, target):
+    def both(element):
+        yield "First."
+        return "Second."
+
+    Policies.of(stack).add(both)
+    assert [found.message for found in violations(target())] == ["First.", "Second."]
+
+
+def is_on(value):
+    return value is True
+
+
+@pytest.mark.parametrize(
+    ("policy", "unjudged"),
+    [
+        (lambda it: "No." if it.values.get("require_approval") is False else None, "require_approval"),
+        (lambda it: "No." if is_on(it.values["require_approval"]) else None, "require_approval"),
+        (lambda it: "No." if it.values["untyped"]["public"] is True else None, "untyped.public"),
+        (lambda it: "No." if it.values["untyped"]["public"] is None else None, None),
+        (lambda it: "No." if it.values["description"] is None or it.values["name"] is True else None, None),
+        (lambda it: None if isinstance(it.values["require_approval"], Unknown) else "No.", None),
+    ],
+)
+def test_an_unknown_flag_does_not_pass_a_test_of_identity(stack, target, text, policy, unjudged):
+    flag = TerraformVariable(stack, "flag").boolean_value
+    target(require_approval=flag, description=text).add_override("untyped.public", flag)
+    Policies.of(stack).add(policy)
+    expected = [f"This cannot be judged: only Terraform knows `{unjudged}`."] if unjudged else []
+    assert [found.message for found in violations(stack)] == expected
+
+
+def test_files_beside_the_stack_are_judged(app, stack, target, tmp_path):
+    target(require_approval=True)
+    target("fine", require_approval=True)
+    Policies.of(app).add(approved)
+    app.synth()
+    folder = tmp_path / "out/stacks/main"
+    (folder / "extra.tf").write_text(
+        'resource "a_b" "c" {\n  port = 22\n  name = "x-${var.y}"\n  require_approval = true\n}\n'
+    )
+    (folder / "more.tf.json").write_text('{"module": {"m": {"source": "./m"}}}')
+    (folder / "my_override.tf").write_text(
+        'resource "google_clouddeploy_target" "t" { require_approval = false }'
+    )
+    with pytest.raises(SynthError, match=r"main: It needs approval. \[approved, module.m in .*/more.tf.json"):
+        app.synth()
+    assert [(found.path, found.file.rpartition("/")[2]) for found in violations(app)] == [
+        ("main", "more.tf.json"),
+        ("main/t", "my_override.tf"),
+    ]
+    values = seen(stack)["a_b.c"].values
+    assert (values["port"], values["name"].expression) == (22, "x-${var.y}")
+
+
+def test_a_policy_relates_elements(stack):
+    def has_subnet(element):
+        if element.address.startswith("hcloud_network.") and not element.referenced_by(NetworkSubnet):
+            yield "It needs a subnet."
+
+    def subnet(id, network_id, **more):
+        return NetworkSubnet(
+            stack, id, network_id=network_id, type="cloud", network_zone="z", ip_range="r", **more
+        )
+
+    networks = [Network(stack, id, name=id, ip_range="r") for id in ("a", "a2", "repeated", "lone")]
+    found = DataHcloudNetwork(stack, "lone-data", name="hcloud_network.lone.id")
+    subnet("direct", Token.as_number(networks[0].id), depends_on=[networks[3]])
+    subnet(
+        "local", TerraformLocal(stack, "l", TerraformLocal(stack, "id", networks[1].id).as_string).as_number
+    )
+    each = TerraformIterator.from_map({"k": networks[2].id, "d": found.id})
+    subnet("looped", Token.as_number(each.value), for_each=each)
+    DataResource(stack, "other", input=networks[3].id)
+    Policies.of(stack).add(has_subnet)
+    assert [one.path for one in violations(stack)] == ["main/lone"]
+
+    elements = seen(stack)
+    looped, lone = elements["hcloud_network_subnet.looped"], elements["hcloud_network.lone"]
+    assert [one.construct for one in looped.references(Network)] == [networks[2]]
+    assert looped.references(DataHcloudNetwork) == looped.references("data.hcloud_network") != []
+    assert [one.path for one in lone.referenced_by("terraform_data")] == ["main/other"]
+    with pytest.raises(InputError, match="Give a class"):
+        lone.references(networks[0])
 
 
 def test_a_policy_that_uses_an_unknown_value_fails_closed(stack, target):
@@ -308,7 +398,7 @@ def test_a_stock_app_refuses_policies_and_still_runs_the_providers_rules(tmp_pat
 
 
 def test_a_prebuilt_resource_is_judged_with_its_line_in_either_kind_of_stack(app, stack, prebuilt):
-    Policies.of(app).add(lambda element: f"{element.values}")
+    Policies.of(app).add(lambda element: repr(element.values))
     lines = []
     for scope in (stack, core.TerraformStack(app, "stock")):
         pet, line = prebuilt("pet", "Pet")(scope, "pet", length=1), this_line()

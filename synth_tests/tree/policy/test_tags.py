@@ -10,6 +10,7 @@ from cloudres_cdktf import (
     Policies,
     SynthError,
     Tags,
+    TerraformIterator,
     TerraformOutput,
     TerraformResource,
     TerraformStack,
@@ -83,8 +84,10 @@ def test_the_nearest_scope_wins_and_the_resources_own_value_wins_over_all(app, s
         ("any_a", {"tags": (("map", "string"), "computed"), "labels": (("map", "number"), "optional")}, []),
         ("google_project", {"labels": MAP, "tags": MAP}, ["labels"]),
         ("google_folder", {"tags": MAP}, []),
-        ("google_monitoring_notification_channel", {"labels": MAP}, []),
+        ("google_monitoring_notification_channel", {"labels": MAP, "user_labels": MAP}, ["user_labels"]),
         ("aws_a", {"labels": MAP}, []),
+        ("google_container_cluster", {"resource_labels": MAP}, ["resource_labels"]),
+        ("google_monitoring_alert_policy", {"user_labels": MAP}, ["user_labels"]),
     ],
 )
 def test_the_schema_says_which_attribute_takes_them(stack, type_, fields, expected):
@@ -159,6 +162,16 @@ def test_a_tag_cannot_be_on_the_resource_that_it_reads(stack, target):
         synthesize(stack)
     Tags.of(first).remove("after")
     assert labels(stack) == {"first": None, "second": {"after": "x-${google_clouddeploy_target.first.uid}"}}
+
+
+def test_a_tag_from_an_iterator_goes_only_on_what_loops_over_it(stack, target):
+    tenants, regions = TerraformIterator.from_list(["t"]), TerraformIterator.from_list(["r"])
+    Tags.of(stack).add("tenant", tenants.value)
+    target("own", for_each=tenants)
+    assert labels(stack) == {"own": {"tenant": "${each.value}"}}
+    target("other", for_each=regions)
+    with pytest.raises(SynthError, match="main/other: the tag tenant uses an iterator that is not this"):
+        synthesize(stack)
 
 
 def test_mistakes_in_the_calls_are_refused(stack):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.callers import source_line
 from cloudres_cdktf.expressions.capture import blaming, capture, capture_loosely
@@ -197,6 +198,18 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
 def is_ours(construct: Any) -> bool:
     """Whether Python holds the construct's state. `isinstance` is also true of the core's own."""
     return type(type(construct)) is ConstructType or isinstance(construct, StandIn)
+
+
+def type_address(element: type) -> str | None:
+    """How the addresses of a class of one type start, as in `data.aws_vpc`."""
+    type_name: str | None = getattr(element, "TF_RESOURCE_TYPE", None)
+    if hasattr(element, "_binding"):
+        prefix = ADDRESS_PREFIXES[element._binding.declaration.kind]
+    elif issubclass(element, core.TerraformProvider):
+        prefix = "provider."
+    else:
+        prefix = "data." if issubclass(element, core.TerraformDataSource | core.TerraformRemoteState) else ""
+    return prefix + type_name if type_name else None
 
 
 def identities_of(elements: list[Any]) -> list[Identity]:

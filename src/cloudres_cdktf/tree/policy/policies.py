@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -9,8 +10,10 @@ from typing import Any, Literal, NamedTuple
 from cloudres_cdktf.config.block_values import json_in, values_of
 from cloudres_cdktf.config.blocks import ConfigBlock
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.hosts.core import Construct
+from cloudres_cdktf.hosts.core import Construct, core
+from cloudres_cdktf.tree.base.element import type_address
 from cloudres_cdktf.tree.base.places import Place, place_in_our_app
+from cloudres_cdktf.tree.policy.relations import Relations
 
 PolicyLevel = Literal["error", "warning"]
 
@@ -18,8 +21,10 @@ PolicyLevel = Literal["error", "warning"]
 class PolicyElement:
     """A resource, a data source, an ephemeral resource or a module call, as it will be written."""
 
-    def __init__(self, block: ConfigBlock, place: Place, *, is_constructs_own: bool) -> None:
-        self._body = block.body
+    def __init__(
+        self, block: ConfigBlock, place: Place, relations: Relations, *, is_constructs_own: bool
+    ) -> None:
+        self._body, self._relations = block.body, relations
         self._schema = getattr(type(place.construct), "_schema_body", None) if is_constructs_own else None
         self.kind: str = block.section
         """`resource`, `data`, `ephemeral` or `module`."""
@@ -38,8 +43,31 @@ class PolicyElement:
         """What one of the values holds as JSON, whether it is text or made by `Fn.jsonencode`."""
         return json_in(value)
 
+    def references(self, kind: builtins.type | str) -> list[PolicyElement]:
+        """The stack's elements of a class or a Terraform type that this one's arguments refer to."""
+        return _of_kind(self._relations.outgoing[self], kind)
+
+    def referenced_by(self, kind: builtins.type | str) -> list[PolicyElement]:
+        """The stack's elements of a class or a Terraform type whose arguments refer to this one."""
+        return _of_kind(self._relations.incoming[self], kind)
+
     def __repr__(self) -> str:
         return f"<{self.address} at {self.path}>"
+
+
+def _of_kind(elements: list[PolicyElement], kind: Any) -> list[PolicyElement]:
+    """A class stands for its type, whichever bindings made the element."""
+    if isinstance(kind, str):
+        return [each for each in elements if each.address.rpartition(".")[0] == kind]
+    if not (isinstance(kind, type) and issubclass(kind, core.TerraformElement)):
+        raise InputError("Give a class such as S3Bucket, or a type such as 'aws_s3_bucket'.")
+    start = type_address(kind)
+    if start is None:
+        return [each for each in elements if isinstance(each.construct, kind)]
+    found = _of_kind(elements, start)
+    if api := getattr(kind, "_api", None):  # Every class of Azure's is an azapi_resource.
+        return [each for each in found if each.values["type"].lower().startswith(f"{api.type.lower()}@")]
+    return found
 
 
 Check = Callable[[PolicyElement], Iterable[str] | None]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import blocks
@@ -11,20 +12,28 @@ from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions import Ref, is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture, is_sequence
 from cloudres_cdktf.expressions.expressions import uses_of
+from cloudres_cdktf.expressions.loops import Loop
 from cloudres_cdktf.expressions.references import type_of
-from cloudres_cdktf.hcl.expressions import inline_expression
+from cloudres_cdktf.expressions.render import Renderer
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
+from cloudres_cdktf.schema.model import STRING, Field
 from cloudres_cdktf.tree.base.element import identities_of, is_ours
 from cloudres_cdktf.tree.base.places import Place, place_in_our_app, place_of
 from cloudres_cdktf.tree.base.sites import renderer_for
+from cloudres_cdktf.tree.policy import tag_forms
 
-_ATTRIBUTES = ("tags", "labels")
-# The other name means something else there. Google's `tags` bind Resource Manager tags, and a change of
+_ATTRIBUTES = ("tags", "labels", "resource_labels", "user_labels")
+# The other names mean something else there. Google's `tags` bind Resource Manager tags, and a change of
 # them replaces a project. The `labels` of an EKS node group are those of Kubernetes.
-_ONLY_ATTRIBUTE = {"google": "labels", "aws": "tags", "azurerm": "tags"}
-# Its `labels` are its settings, such as the address to notify.
-_NEVER_TAGGED = ("google_monitoring_notification_channel",)
+_ONLY_ATTRIBUTES = {"google": _ATTRIBUTES[1:], "aws": ("tags",), "azurerm": ("tags",)}
+_OWN_FORMS = {
+    "aws_autoscaling_group": tag_forms.in_autoscaling_group,
+    "aws_launch_template": tag_forms.in_launch_template,
+    "google_sql_database_instance": tag_forms.within("settings", tag_forms.as_map("user_labels")),
+    # Its `labels` are its settings, such as the address to notify.
+    "google_monitoring_notification_channel": tag_forms.as_map("user_labels"),
+}
 _REMOVED = object()
 
 
@@ -109,56 +118,66 @@ def write_tags(home: Place, elements: Sequence[Any], configuration: dict[str, An
     """This comes after every override, so that a value which one has set is the resource's own."""
     renderer = renderer_for(home.stack, may_link=False)
     bodies = {block.address: block.body for block in blocks(configuration, "resource")}
-    for element, address, attribute, tags in _tagged(elements):
-        if address not in bodies:
+    for element, address, form, tags in _tagged(elements):
+        if address in bodies:
+            form(bodies[address], partial(_rendered, renderer, element, tags))
+
+
+def _rendered(renderer: Renderer, element: Any, tags: dict[str, Any], own: Collection[str]) -> Any:
+    added = {key: tags[key] for key in sorted(tags) if key not in own}
+    for key, value in added.items():
+        if element in (uses := uses_of(value)):
+            problem = "refers to this resource"
+        elif any(isinstance(use, Loop) and use.iterator not in (None, element.for_each) for use in uses):
+            problem = "uses an iterator that is not this resource's for_each"
+        else:
             continue
-        own = bodies[address].get(attribute)
-        added = {key: tags[key] for key in sorted(tags) if not (isinstance(own, dict) and key in own)}
-        _refuse_self_reference(element, added)
-        if written := renderer.json(added):
-            bodies[address][attribute] = _beneath(written, own)
+        raise SynthError(
+            f"{place_of(element).path}: the tag {key} {problem}, so it cannot be on it. "
+            f"Write Tags.of(resource).remove({key!r})."
+        )
+    return renderer.json(added)
 
 
-def _beneath(tags: dict[str, Any], own: Any) -> Any:
-    # A key that is a reference may turn out to be one of the tags', and JSON allows no key twice.
-    if own is None or (isinstance(own, dict) and not any("${" in key or "%{" in key for key in own)):
-        return tags | (own or {})
-    return f"${{merge({inline_expression(tags)}, {inline_expression(own)})}}"
-
-
-def _refuse_self_reference(element: Any, tags: dict[str, Any]) -> None:
-    for key, value in tags.items():
-        if element in uses_of(value):
-            raise SynthError(
-                f"{place_of(element).path}: the tag {key} refers to this resource, so it cannot be on it. "
-                f"Write Tags.of(resource).remove({key!r})."
-            )
-
-
-def _tagged(elements: Sequence[Any]) -> Iterator[tuple[Any, str, str, dict[str, Any]]]:
-    """Each resource that gets any, with its address, the attribute that takes them, and its tags."""
+def _tagged(elements: Sequence[Any]) -> Iterator[tuple[Any, str, tag_forms.Form, dict[str, Any]]]:
+    """Each resource that gets any, with its address, the form in which it takes them, and its tags."""
     resources = [element for element in elements if isinstance(element, core.TerraformResource)]
     others = [resource for resource in resources if not is_ours(resource)]
     foreign = iter(host.string_maps(others, _ATTRIBUTES) if others else ())
     for resource, (address, is_written, _) in zip(resources, identities_of(resources), strict=True):
-        maps = _string_maps(resource) if is_ours(resource) else next(foreign)
-        if not (maps and address and is_written):
+        fields = _optional_fields(resource)
+        maps = _string_maps(fields) if is_ours(resource) else next(foreign)
+        if not (address and is_written):
             continue
         type_ = address.partition(".")[0]
-        attribute = _ONLY_ATTRIBUTE.get(type_.partition("_")[0], maps[0])
-        if attribute in maps and type_ not in _NEVER_TAGGED and (tags := _tags_of(place_of(resource), type_)):
-            yield resource, address, attribute, tags
+        maps = [name for name in maps if name in _ONLY_ATTRIBUTES.get(type_.partition("_")[0], maps)]
+        form = _OWN_FORMS.get(type_) or (tag_forms.as_map(maps[0]) if maps else _pairs_form(fields))
+        if form and (tags := _tags_of(place_of(resource), type_)):
+            yield resource, address, form, tags
 
 
-def _string_maps(resource: Any) -> list[str]:
+def _optional_fields(resource: Any) -> dict[str, Field]:
     """A map that is required is what the resource is about, such as a selector, and no place for tags."""
     schema = getattr(type(resource), "_schema_body", None) if getattr(resource, "_takes_tags", True) else None
     fields = (schema.fields.get(name) for name in _ATTRIBUTES) if schema else ()
-    return [
-        field.name
-        for field in fields
-        if field and field.optional and field.type.kind == "map" and field.type.element.kind == "string"
-    ]
+    return {field.name: field for field in fields if field and field.optional}
+
+
+def _string_maps(fields: Mapping[str, Field]) -> list[str]:
+    return [name for name, field in fields.items() if field.type[:2] == ("map", STRING)]
+
+
+def _pairs_form(fields: Mapping[str, Field]) -> tag_forms.Form | None:
+    field = fields.get("tags")
+    item = (
+        field.type.innermost_body
+        if field and field.type.kind in ("list", "set") and not field.block
+        else None
+    )
+    names = set(item.fields) if item else set()
+    if names - {"propagate_at_launch"} != {"key", "value"}:
+        return None
+    return tag_forms.as_pairs("tags", **dict.fromkeys(names - {"key", "value"}, True))
 
 
 def _tags_of(place: Place, type_: str) -> dict[str, Any]:

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.unknown_flags import untested_flags
 from cloudres_cdktf.errors import InputError, SynthError, UnknownValueError
-from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.schema.rules import Doubt, broken_rules
-from cloudres_cdktf.tree.base.element import TerraformElement, is_ours
+from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import Place
-from cloudres_cdktf.tree.base.standins import redefines
 from cloudres_cdktf.tree.policy.policies import Policy, PolicyElement, PolicyLevel
+from cloudres_cdktf.tree.policy.subjects import subjects_of
 
 if TYPE_CHECKING:
     from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack
-
-_SECTIONS = ("resource", "data", "ephemeral", "module")
 
 
 class Violation(NamedTuple):
@@ -35,7 +32,8 @@ class Violation(NamedTuple):
 
     @property
     def detail(self) -> str:
-        return f"{self.message} [{self.policy}{f', {self.file}:{self.line}' if self.file else ''}]"
+        source = f"{self.file}:{self.line}" if self.line else self.file and f"{self.address} in {self.file}"
+        return f"{self.message} [{self.policy}{f', {source}' if source else ''}]"
 
     def __str__(self) -> str:
         return f"{self.level}: {self.path}: {self.detail}"
@@ -68,7 +66,7 @@ def enforce(stacks: Sequence[SynthesizedStack], *, with_rules: bool) -> None:
 
 def violations_in(stack: SynthesizedStack, *, with_rules: bool) -> Iterator[tuple[Policy, Violation]]:
     record = stack.place.keeper
-    for place, element in _elements(stack):
+    for place, element, file in subjects_of(stack):
         scopes = place.upwards()
         added = [policy for scope in reversed(scopes) for policy in record.policies.get(scope, ())]
         for policy in _distinct([PROVIDER_RULES, *added] if with_rules else added):
@@ -76,8 +74,9 @@ def violations_in(stack: SynthesizedStack, *, with_rules: bool) -> Iterator[tupl
                 waivers = (waiver for scope in scopes for waiver in record.waivers.get(scope, ()))
                 reason = next((reason for waived, reason in waivers if policy.is_meant_by(waived)), None)
                 where = element.path, element.address
+                source = (_shown(file), None) if file else _line_of(place)
                 level = "warning" if isinstance(message, Doubt) else policy.level
-                yield policy, Violation(policy.name, level, *where, message, *_line_of(place), reason)
+                yield policy, Violation(policy.name, level, *where, message, *source, reason)
 
 
 def _distinct(policies: Sequence[Policy]) -> Iterable[Policy]:
@@ -92,10 +91,11 @@ def _distinct(policies: Sequence[Policy]) -> Iterable[Policy]:
 def _messages(policy: Policy, element: PolicyElement) -> list[str]:
     messages: list[Any] = []
     try:
-        result: Any = policy.check(element)
-        is_several = isinstance(result, Iterable) and not isinstance(result, str)
-        for message in result if is_several else () if result is None else [result]:
-            messages.append(message)
+        with untested_flags() as untested:
+            for message in _given(policy.check(element)):
+                messages.append(message)
+        if untested and not messages and policy is not PROVIDER_RULES:
+            raise UnknownValueError(f"only Terraform knows `{untested[0]}`")
     except UnknownValueError as error:
         messages.append(f"This cannot be judged: {str(error).rstrip('.')}.")
     except Exception as error:
@@ -111,31 +111,23 @@ def _messages(policy: Policy, element: PolicyElement) -> list[str]:
     return messages
 
 
-def _elements(stack: SynthesizedStack) -> Iterator[tuple[Place, PolicyElement]]:
-    """In the order of the tree. A block that an override of the stack made belongs to the stack."""
-    owners = {found.address: place for place, found in stack.identities.items() if found.is_written}
-    written = list(blocks(stack.configuration, *_SECTIONS))
-    writers = {} if all(block.address in owners for block in written) else _writers(stack.identities)
-    positions = {place: position for position, place in enumerate(stack.identities)}
-    placed = [(owners.get(b.address) or writers.get(b.address, stack.place), b) for b in written]
-    for place, block in sorted(placed, key=lambda pair: (positions.get(pair[0], -1), pair[1].address)):
-        yield place, PolicyElement(block, place, is_constructs_own=block.address in owners)
-
-
-def _writers(identities: Mapping[Place, Identity]) -> dict[str, Place]:
-    """An element with its own `to_terraform` may write any blocks."""
-    return {
-        block.address: place
-        for place in identities
-        if not is_ours(place.construct) or redefines(place.construct, TerraformElement, "to_terraform")
-        for block in blocks(place.construct.to_terraform() or {}, *_SECTIONS)
-    }
+def _given(result: Any) -> Iterator[Any]:
+    """What a policy yields, and then what it returns."""
+    if isinstance(result, Generator):
+        yield from _given((yield from result))
+    elif isinstance(result, Iterable) and not isinstance(result, str):
+        yield from result
+    elif result is not None:
+        yield result
 
 
 def _line_of(place: Place) -> tuple[str | None, int | None]:
     """What a jsii library made in Node has the line that made the library's construct."""
     for scope in [place] if is_ours(place.construct) else place.upwards():
         if found := vars(scope.construct).get("_source_line"):
-            file, here = Path(found[0]), Path.cwd()
-            return (file.relative_to(here) if file.is_relative_to(here) else file).as_posix(), found[1]
+            return _shown(Path(found[0])), found[1]
     return None, None
+
+
+def _shown(file: Path) -> str:
+    return (file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file).as_posix()

@@ -9,14 +9,13 @@ from typing import Any, Literal
 import attrs
 
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, CROSS_STACK_REFERENCE
-from cloudres_cdktf.hcl_syntax.templates import code_spans
+from cloudres_cdktf.config.references import addresses_in, code_in
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.stacks import Stack, elements, inputs, objects
 from cloudres_cdktf.workflow.secrets.masking import strings
 
 Format = Literal["mermaid", "dot"]
 
-_REFERENCE = re.compile(r"(?<![\w.-])(?:data\.|ephemeral\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*")
 _PLUMBING = (f"output.{CROSS_STACK_OUTPUT}", f"data.terraform_remote_state.{CROSS_STACK_INPUT}", "provider.")
 
 _Nodes = dict[str, tuple[str, ...]]
@@ -71,17 +70,15 @@ def _references(stack: Stack, stacks: Mapping[str, Stack]) -> Iterator[tuple[str
     bodies = {name: dict(elements(stacks[name].configuration)) for name in set(producers.values())}
     for address, body in elements(stack.configuration):
         for code in _code(body) if not address.startswith("var.") else ():
-            yield from ((address, (stack.name, needed)) for needed in _REFERENCE.findall(code))
+            yield from ((address, (stack.name, needed)) for needed in addresses_in(code))
             for reference in CROSS_STACK_REFERENCE.findall(code):
                 if producer := producers.get(reference):
                     carried = " ".join(_code(bodies[producer][f"output.{reference[1]}"]))
-                    yield from ((address, (producer, needed)) for needed in _REFERENCE.findall(carried))
+                    yield from ((address, (producer, needed)) for needed in addresses_in(carried))
 
 
 def _code(body: Any) -> Iterator[str]:
-    for text in strings(body):
-        if "{" in text:
-            yield from (text[start:end] for start, end in code_spans(text))
+    yield from code_in(body)
     for block in objects(body):
         yield from strings(block.get("depends_on"))
         for lifecycle in objects(block.get("lifecycle")):

@@ -37,9 +37,13 @@ function keepDependenciesWithin(element) {
 }
 
 // Generated classes can reset what is optional, and read a map as a token in this form.
-const takesStringMap = (resource, name) =>
-  `reset${name[0].toUpperCase()}${name.slice(1)}` in resource &&
-  Object.values(resource[name] ?? {})[0] === core.Token.STRING_MAP_TOKEN_VALUE;
+function takesStringMap(resource, name) {
+  const property = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  return (
+    `reset${property[0].toUpperCase()}${property.slice(1)}` in resource &&
+    Object.values(resource[property] ?? {})[0] === core.Token.STRING_MAP_TOKEN_VALUE
+  );
+}
 
 module.exports.operations = {
   origin,
