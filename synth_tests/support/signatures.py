@@ -101,7 +101,7 @@ def instance_attributes(cls):
     """Names that a class declares or that its constructors assign."""
     names = {field.name for field in getattr(cls, "__attrs_attrs__", ())}
     for owner in cls.__mro__:
-        names.update(vars(owner).get("__annotations__", ()))
+        names.update(inspect.get_annotations(owner))
         constructor = inspect.unwrap(vars(owner).get("__init__", len))
         if inspect.isfunction(constructor):
             names.update(op.argval for op in dis.get_instructions(constructor) if op.opname == "STORE_ATTR")
