@@ -64,7 +64,7 @@ class Checker:
             else:
                 yield f"{path}.{key} is unknown or read-only"
         for key, entry in properties.items():
-            if entry["flags"] & REQUIRED and key not in value:
+            if entry["flags"] & (REQUIRED | READ_ONLY) == REQUIRED and key not in value:
                 yield f"{path}.{key} is missing"
 
 
@@ -131,7 +131,7 @@ def is_scalar(type_, value):
         case "BooleanType":
             return type(value) is bool
         case "IntegerType":
-            return type(value) is float or (type(value) is int and within(type_, "Value", value))
+            return type(value) in (int, float)
     return (
         type(value) is str
         and within(type_, "Length", len(value))

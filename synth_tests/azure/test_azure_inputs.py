@@ -1,5 +1,6 @@
 """What generated Azure classes send, on small definitions of each shape."""
 
+import hashlib
 import json
 import re
 import uuid
@@ -11,7 +12,9 @@ from azure.mgmt.storage import models
 from cloudres_cdktf import (
     Fn,
     InputError,
+    Policies,
     Tags,
+    TerraformLocal,
     TerraformStack,
     TerraformVariable,
     Testing,
@@ -29,6 +32,8 @@ from cloudres_cdktf.azure.cloud_hsm_cluster import CloudHsmCluster
 from cloudres_cdktf.codegen.azure import names
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
+from cloudres_cdktf.providers.azapi.resource_action import ResourceAction
+from cloudres_cdktf.testing import violations
 from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.azure.arm import CLUSTER_ID, GROUP_ID, SUBSCRIPTION
 from synth_tests.azure.arm_checker import Checker
@@ -64,7 +69,7 @@ def test_every_type_with_every_property_set_passes_the_checker(azure):
     listed = cloudres("azure", "list", "--json", cwd=arm_definitions.azure_project(), env=env)
     counts, problems = try_all(arm_definitions.definitions(), json.loads(listed.stdout))
     assert problems == {}
-    assert (counts["resources"], counts["read-only types"], counts["actions"]) == (15, 1, 6)
+    assert (counts["resources"], counts["read-only types"], counts["actions"]) == (16, 1, 6)
 
 
 def test_the_checker_refuses_what_azapi_refuses():
@@ -121,6 +126,7 @@ def test_keys_are_renamed_only_where_the_type_declares_them(azure, widget):
         anything={"snake_case": git},
         job={},
         enabled=Token.null_value(),
+        size=None,
     )
     sent_git = {"kind": "git", "repoUrl": "u", "depth": 1.5}
     assert git.to_terraform() == sent_git
@@ -134,6 +140,7 @@ def test_keys_are_renamed_only_where_the_type_declares_them(azure, widget):
             "settings": {"max-clients": "5", "@odata.type": "t", "my_Key": {"a_b": 1}},
             "anything": {"snake_case": sent_git},
             "job": {},
+            "enabled": None,
         },
     }
 
@@ -152,7 +159,7 @@ def cycle():
     ("inputs", "message"),
     [
         ({"enabeld": True}, "enabeld: unknown keyword. Did you mean `enabled`?"),
-        ({"size": 11}, "size: expected a number of 1 to 10"),
+        ({"code": ""}, "code: expected 2 to 4"),
         ({"size": "1"}, "size: expected a number, got str"),
         ({"code": "abc"}, "code: expected 2 to 4 characters that match [0-9]"),
         ({"code": "1\u00e9\u00e9"}, "code: expected 2 to 4"),
@@ -163,7 +170,10 @@ def cycle():
         ({"tree": cycle()}, "the value contains itself"),
         ({"source": {"repo_url": "u"}}, "source.kind: a value is required. Expected one of git, blob"),
         ({"source": {"kind": "Git"}}, "source.kind: there is no kind 'Git'. Did you mean `git`?"),
-        ({"source": {"kind": "${var.kind}"}}, "source.kind: this decides which other keys there are"),
+        (
+            {"source": {"kind": "${var.kind}", "depth": 1}},
+            "source.kind: this decides which other keys there are",
+        ),
         ({"source": {"kind": "git", "repo_url": "u", "sas_token": "t"}}, "source.sas_token: unknown key"),
         ({"source": "git"}, "source: expected a struct or a dict"),
         ({"job": {"retries": 1}}, "job.cron: a value is required, since `retries` is set"),
@@ -191,7 +201,14 @@ def test_a_struct_is_checked_at_its_own_line(azure):
 
 @pytest.mark.parametrize(
     "inputs",
-    [{"size": 2.5}, {"code": "a1"}, {"code": ""}, {"lookahead": "x"}, {"letters": "\u00e9-\u00df"}],
+    [
+        {"size": 2.5},
+        {"code": "a1"},
+        {"size": 0},
+        {"stamp": "s"},
+        {"lookahead": "x"},
+        {"letters": "\u00e9-\u00df"},
+    ],
     ids=str,
 )
 def test_what_azapi_accepts_is_sent(widget, inputs):
@@ -253,6 +270,110 @@ def test_secrets_go_into_sensitive_body(stack, widget):
     }
     assert synthesize_stack(stack)["terraform"]["required_version"] == ">= 1.11"
     assert written(made.sign_in(password="hush"))["body"].startswith("${sensitive(")
+
+
+def test_what_terraform_marks_as_secret_stays_out_of_the_state(site, arm, azure):
+    stack = site.stack()
+    AzapiProvider(stack, "azapi")
+    secret = TerraformVariable(stack, "secret", default="hush", sensitive=True).string_value
+    passing = TerraformVariable(stack, "passing", default="hush", ephemeral=True).string_value
+    plain = TerraformVariable(stack, "plain", default="open").string_value
+    azure("acme_shapes.widget")(
+        stack,
+        "it",
+        **PLACED,
+        from_=f"a-{TerraformLocal(stack, 'local', Fn.upper(secret)).as_string}",
+        properties_name=passing,
+        properties_type=Fn.nonsensitive(Fn.sha1(secret)),
+        allowed_ips=[plain, secret],
+        anything={"deep": {"key": Fn.sensitive("hush"), "url": plain}},
+        tree={"label": plain, "children": dynamic([passing], lambda each: {"label": each})},
+    )
+    vault = f"{GROUP_ID}/providers/Microsoft.KeyVault/vaults/v"
+    azure("keyvault.vault_secret")(stack, "kept", parent=vault, value="hush", content_type="text")
+    site.terraform().apply()
+    assert "hush" not in (site.folder / "main.tfstate").read_text().lower()
+    sent = {values["type"]: values for _, values in arm.provider.applied}
+    assert sent["Microsoft.KeyVault/vaults/secrets@2025-05-01"]["body"] == {
+        "properties": {"contentType": "text"}
+    }
+    assert sent["Acme.Shapes/widgets@2025-01-01"]["body"]["properties"] == {
+        "type": hashlib.sha1(b"hush").hexdigest(),
+        "anything": {"deep": {"url": "open"}},
+        "tree": {"label": "open"},
+    }
+    hidden = site.config()["resource"]["azapi_resource"]
+    assert hidden["kept"]["sensitive_body"] == {"properties": {"value": "hush"}}
+    assert set(hidden["it"]["sensitive_body"]["properties"]) == {
+        "from",
+        "name",
+        "allowedIPs",
+        "anything",
+        "tree",
+    }
+
+
+def test_an_attribute_that_its_schema_marks_is_a_secret(azure, stack, widget):
+    action = ResourceAction(stack, "action", type="a/b@1", resource_id="id")
+    account = azure("storage.storage_account")(stack, "account", **PLACED | ACCOUNT)
+    key = account.list_keys().keys[0].value
+    made = written(widget(anything={"a": action.sensitive_output, "b": action.output}, from_=key))
+    assert made["body"] == {"properties": {"anything": {"b": "${azapi_resource_action.action.output}"}}}
+    assert set(made["sensitive_body"]["properties"]) == {"anything", "from"}
+
+
+def test_nulls_and_empty_properties_are_sent_as_given(azure, stack, widget):
+    made = written(widget(enabled=Token.null_value(), from_="${var.x}"))
+    assert ("enabled" in made["body"]["properties"], made.get("ignore_null_property")) == (True, None)
+    network = azure("network.virtual_network")
+    assert written(network(stack, "a", **PLACED, properties={}))["body"] == {"properties": {}}
+    assert written(network(stack, "b", **PLACED))["body"] == {}
+    with pytest.raises(InputError, match="properties: unknown keyword"):
+        network(stack, "c", **PLACED, properties={"a": 1})
+    assert written(azure("resources.resource_group")(stack, "d", location=""))["location"] == ""
+
+
+def test_a_null_location_sends_none_and_replaces_nothing(site, arm, azure):
+    def declare(id, **inputs):
+        azure("acme_shapes.widget")(stack, id, resource_group_id=GROUP_ID, **inputs)
+
+    AzapiProvider(stack := site.stack(), "azapi")
+    declare("old", location="eastus2")
+    site.terraform().apply()
+    AzapiProvider(stack := site.stack(), "azapi")
+    declare("old", location=Token.null_value(), lifecycle={"ignore_changes": ["tags"]})
+    assert [each["change"]["actions"] for each in site.terraform().plan()["resource_changes"]] == [["no-op"]]
+    old = site.config()["resource"]["azapi_resource"]["old"]
+    assert (old.get("location"), old["lifecycle"]) == (None, {"ignore_changes": ["tags", "location"]})
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_open_set_ignores_letter_case(azure, stack):
+    account = azure("storage.storage_account")(stack, "a", **PLACED | ACCOUNT, minimum_tls_version="tls1_2")
+    assert written(account)["body"]["properties"] == {"minimumTlsVersion": "tls1_2"}
+
+
+def test_subnets_lock_their_network(azure, stack, widget):
+    network = azure("network.virtual_network")(stack, "network", **PLACED)
+    subnet = azure("network.virtual_network_subnet")
+    assert written(subnet(stack, "a", parent=network))["locks"] == ["${azapi_resource.network.id}"]
+    assert written(subnet(stack, "b", parent=network, locks=[]))["locks"] == []
+    assert "locks" not in written(network) | written(
+        azure("acme_shapes.widgets_parts")(stack, "p", parent=widget())
+    )
+
+    Policies.of(network).add(lambda it: [each.path for each in it.referenced_by(subnet)], name="p")
+    Policies.of(network).add(lambda it: [each.path for each in it.referenced_by(type(network))], name="q")
+    assert [found.message for found in violations(stack)] == ["main/a", "main/b"]
+
+
+def test_a_reference_can_pick_the_kind(stack, widget):
+    kind = TerraformVariable(stack, "kind").string_value
+    made = widget(source={"kind": kind, "repo_url": "u"}, sources={"a": {"kind": kind, "note": "n"}})
+    assert written(made)["body"]["properties"] == {
+        "source": {"kind": "${var.kind}", "repoUrl": "u"},
+        "sources": {"a": {"kind": "${var.kind}", "note": "n"}},
+    }
 
 
 def test_a_loop_that_sets_a_secret_is_secret(widget):
@@ -346,7 +467,11 @@ def test_an_import_keeps_secrets_out_of_the_code_and_falls_back_where_the_class_
         return construct_call(values, Bindings(Project.read(arm_definitions.azure_project())))
 
     assert call(logins=[{"password": "hush"}]).arguments["logins"][0]["password"].sensitive
-    assert call(size=11) is call(size="1") is call(source={"kind": "newer"}) is None
+    bare = {"type": "Microsoft.Network/virtualNetworks@2025-05-01", "name": "n", "parent_id": GROUP_ID}
+    bare |= {"location": "eastus2", "body": {"properties": {}}}
+    bindings = Bindings(Project.read(arm_definitions.azure_project()))
+    assert construct_call(bare, bindings).arguments["properties"] == {}
+    assert call(code="") is call(size="1") is call(source={"kind": "newer"}) is None
 
 
 def test_no_generated_member_can_hide_one_of_a_base_class():

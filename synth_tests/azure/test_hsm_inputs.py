@@ -109,13 +109,16 @@ def test_every_input_takes_a_reference(site, stack, arm):
             "type": variable("type", "SystemAssigned,UserAssigned").string_value,
             "user_assigned_identities": variable("ids", [IDENTITY_ID]).list_value,
         },
-        public_network_access=Token.null_value(),
+        public_network_access=variable("access", Token.null_value()).string_value,
         tags=variable("tags", {"cost-centre": "7"}).value,
         timeouts={"create": "2h"},
     )
     site.terraform().apply()
     sent = arm.clusters()["signing"]
-    assert sent["body"] == {"sku": {"family": "B", "name": "Standard_B1"}}
+    assert sent["body"] == {
+        "sku": {"family": "B", "name": "Standard_B1"},
+        "properties": {"publicNetworkAccess": None},
+    }
     assert sent["identity"][0]["type"] == "SystemAssigned, UserAssigned"
     assert sent["identity"][0]["identity_ids"] == [IDENTITY_ID]
     assert (sent["parent_id"], sent["location"], sent["tags"]) == (

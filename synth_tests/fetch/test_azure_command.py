@@ -1,6 +1,7 @@
 """`cloudres azure add` and `list`, on definitions in a folder or served on loopback."""
 
 import json
+import os
 import shutil
 import threading
 from functools import partial
@@ -34,6 +35,13 @@ def requests(project, monkeypatch):
     class Handler(SimpleHTTPRequestHandler):
         def log_request(self, *_):
             asked.append(self.path)
+
+        def do_GET(self):
+            if len(asked) >= int(os.environ.get("BUSY_FOR", 0)):
+                return super().do_GET()
+            self.send_response(429)
+            self.send_header("Retry-After", "0")
+            self.end_headers()
 
         def log_error(self, *_):
             pass
@@ -127,6 +135,13 @@ def test_get_follows_cdktf_json_and_spares_the_users_files(project):
     assert "had changed since `get` wrote there" in cloudres("get")
     kept = sorted(path.name for path in project.glob("imports/azure/*/*.py"))
     assert kept == ["__init__.py", "mine.py", "private_endpoint.py"]
+
+
+def test_a_busy_server_is_asked_again(project, requests, monkeypatch):
+    monkeypatch.setenv("BUSY_FOR", "9")
+    assert "the server answered 429" in cloudres("azure", "add", ACCOUNTS, status=1)
+    assert "The server is busy. Waiting 0 s" in cloudres("azure", "add", ACCOUNTS)
+    assert requests == [*["/index.json"] * 10, f"/{STORAGE_FILE}"]
 
 
 def test_each_file_is_downloaded_once(project, requests):

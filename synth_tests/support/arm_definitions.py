@@ -180,6 +180,13 @@ def others():
     return groups, identities, roles
 
 
+def vaults(version):
+    t = TypesFile("Microsoft.KeyVault", version)
+    secret = t.object("SecretProperties", value=t.string, contentType=t.string)
+    t.resource("vaults/secrets", properties=(secret, REQUIRED))
+    return t
+
+
 def shapes():
     t = TypesFile("Acme.Shapes")
     node = t.object("Node", label=(t.string, REQUIRED))
@@ -205,6 +212,7 @@ def shapes():
         zones=t.list(t.closed("1", "2"), maxLength=2),
         allowedIPs=t.list(t.string),
         enabled=t.bool,
+        stamp=(t.string, REQUIRED | READ_ONLY),
         tree=node,
         source=source,
         sources=t.map(source),
@@ -237,7 +245,16 @@ def shapes():
 
 def all_files():
     older, preview = storage("2021-01-01", "storageaccounts"), storage("2026-01-01-preview")
-    return [storage(), older, preview, network(), *others(), shapes()]
+    return [
+        storage(),
+        older,
+        preview,
+        network(),
+        *others(),
+        shapes(),
+        vaults("2025-05-01"),
+        vaults("2026-02-01"),
+    ]
 
 
 def definitions():

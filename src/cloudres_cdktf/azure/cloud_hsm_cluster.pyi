@@ -168,6 +168,7 @@ class CloudHsmCluster(_Members, _az.ArmResource):
         locks: _t.StrListInput | None = None,
         retry: _az.ResourceRetry | None = None,
         timeouts: _az.ResourceTimeouts | None = None,
+        properties: _b.dict[_b.str, _typing.NoReturn] | None = None,
     ) -> None:
         """:param cloud_hsm_cluster_name: The name: 3 to 23 characters that match ^[a-zA-Z0-9-]{3,23}$. By default, made from the construct path.
         :param parent: The scope that it is in: a construct or a resource ID.

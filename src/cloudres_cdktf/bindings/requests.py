@@ -32,7 +32,37 @@ def variant_for(binding: Binding, body: Body, value: Any) -> Body:
         raise Problem(f"a value is required. {suggestion('', body.variants)}", f".{name}")
     if type(tag) is str and is_known(tag):
         raise Problem(f"there is no kind {tag[:80]!r}. {suggestion(tag[:80], body.variants)}", f".{name}")
+    if not is_known(tag) and (variant := _whichever(binding, body, entries)):
+        return variant
     raise Problem("this decides which other keys there are, so it must be a plain string.", f".{name}")
+
+
+def _whichever(binding: Binding, body: Body, entries: Mapping[str, Any]) -> Body | None:
+    """One of the variants that have all these keys, unless they differ in how they send them."""
+    assert body.variants
+    given = [key for key, item in entries.items() if item is not None]
+    fitting = {}
+    for variant in body.variants.values():
+        keys = binding.shape(variant).keys
+        if all(key in keys and keys[key].field.settable for key in given):
+            fitting[variant] = {keys[key].name: keys[key].field for key in given}
+    forms = {
+        tuple(
+            (each.keys, each.type, each.sensitive)
+            for name, each in fields.items()
+            if name != body.discriminator
+        )
+        for fields in fitting.values()
+    }
+
+    def missing(variant: Body) -> int:
+        return sum(
+            each.required or each.needed
+            for each in variant.fields.values()
+            if each.name not in fitting[variant]
+        )
+
+    return min(fitting, key=missing) if len(forms) == 1 else None
 
 
 def check_request(fields: Fields) -> Fields:

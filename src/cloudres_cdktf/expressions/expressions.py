@@ -297,7 +297,11 @@ def call_template(function: str, arguments: int) -> str:
 
 
 def uses_of(value: Any) -> frozenset[object]:
-    return frozenset().union(*(part.uses for part, _ in _parts(value, 0) if part))
+    return frozenset().union(*(part.uses for part in expressions_in(value)))
+
+
+def expressions_in(value: Any) -> Iterator[Expression]:
+    return (part for part, _ in _parts(value, 0) if part)
 
 
 def keeper_of(value: Any) -> Keeper | None:

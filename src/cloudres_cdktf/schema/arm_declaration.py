@@ -16,6 +16,8 @@ from cloudres_cdktf.schema.model import Body, Field, Type
 IDENTITY_NAMES = ("ManagedServiceIdentity", "ManagedServiceIdentityDict", "ManagedServiceIdentityType")
 """Every module whose type takes azapi's identity block has these same classes."""
 
+_UNMARKED_SECRETS = {("microsoft.keyvault/vaults/secrets", "value")}
+
 
 @attrs.frozen
 class ArmAction:
@@ -54,10 +56,22 @@ class ArmDeclaration(Declaration):
             )
         for name, body in self._bodies.items():
             self._struct_names[body] = name
-            self._members[body] = tuple(self._member(*row) for row in self._structs[name])
+            rows = (self._marked(name, *row) for row in self._structs[name])
+            self._members[body] = tuple(self._member(*row) for row in rows)
             fields[name].update((member.name, member.field) for member in self._members[body])
         for name, (_, structs) in unions.items():
             variants[name].update((tag, self._bodies[struct]) for tag, struct in structs.items())
+
+    def _marked(self, struct: str, name: str, type_: Any, flags: str, *options: Any) -> tuple[Any, ...]:
+        is_secret = struct == self.class_name and (self.type.lower(), name) in _UNMARKED_SECRETS
+        return name, type_, f"{flags} sensitive" if is_secret else flags, *options
+
+    @cached_property
+    def flattens_properties(self) -> bool:
+        """Whether the name is free, so that `properties={}` can ask for an empty one to be sent."""
+        return all(
+            "properties" not in body.fields for body in (self.body.variants or {"": self.body}).values()
+        )
 
     @cached_property
     def body(self) -> Body:

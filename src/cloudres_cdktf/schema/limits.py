@@ -20,7 +20,7 @@ class Limits:
     """Whether a string outside `choices` is taken too."""
     low: int | None = None
     high: int | None = None
-    """Of a number, of a list's length, or of a string's length in bytes."""
+    """Of a list's length, or of a string's length in bytes."""
     pattern: str = ""
     whole: bool = False
     enum: str = ""
@@ -33,12 +33,9 @@ class Limits:
         if isinstance(value, str):
             if self.choices:
                 return None if self.open else self.unlisted(value)
-            # azapi judges no empty string.
-            return f"expected {self.text_form()}." if value and not self.fits_text(value) else None
-        if value != int(value):
-            # The definitions call every number an integer, and round its bounds.
-            return "expected a whole number." if self.whole else None
-        return None if self._spans(value) else f"expected a number of {self._span()}."
+            return None if self.fits_text(value) else f"expected {self.text_form()}."
+        # The definitions call every number an integer. azapi does not check their bounds.
+        return "expected a whole number." if self.whole and value != int(value) else None
 
     def unlisted(self, value: str) -> str | None:
         if value in self.choices:

@@ -73,12 +73,14 @@ class _CallWriter:
         if values["type"] != f"{api.type}@{self._version}":
             self._changes["type"] = None
         inputs = self._object(root, body, ())
+        is_empty = self._declaration.flattens_properties and body.get("properties") == {}
         arguments = {
             api.name_argument: inputs.pop(api.name_argument),
             _parent_argument(api, values["parent_id"]): values["parent_id"],
             "location": inputs.pop("location", None),
             "api_version": self._version if len(api.versions) > 1 else None,
             **inputs,
+            "properties": {} if is_empty and not root.envelope else inputs.get("properties"),
             "identity": inputs.get("identity", identity),
             "tags": (api.tags and values.get("tags")) or None,
         }

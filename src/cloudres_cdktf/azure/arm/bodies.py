@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from cloudres_cdktf.azure.arm.secrets import refers_to_secret
 from cloudres_cdktf.bindings.checks import is_null
 from cloudres_cdktf.expressions.capture import map_text
 from cloudres_cdktf.expressions.expressions import Formula, Symbolic
 from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.loops import Comprehension
 from cloudres_cdktf.schema.arm_declaration import ArmDeclaration
-from cloudres_cdktf.schema.model import Type
+from cloudres_cdktf.schema.model import DYNAMIC, Type
 
 
 def as_sent(value: Any) -> Any:
@@ -22,33 +23,45 @@ def split_secrets(declaration: ArmDeclaration, fields: Fields) -> tuple[Any, Any
     public, secret = Fields(fields.body), Fields(fields.body)
     for name, value in fields.items():
         field = fields.body.fields[name]
-        if not is_null(value):
-            parts = (None, as_sent(value)) if field.sensitive else _split(declaration, field.type, value)
-            for holder, part in zip((public, secret), parts, strict=True):
-                if part is not None:
-                    holder[name] = part
+        if is_null(value):
+            public[name] = value
+            continue
+        parts = (None, as_sent(value)) if field.sensitive else _split(declaration, field.type, value)
+        for holder, part in zip((public, secret), parts, strict=True):
+            if part is not None:
+                holder[name] = part
     return public.completed(), secret.completed() if secret else None
+
+
+def holds_null(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(holds_null, value.values() if isinstance(value, dict) else value))
+    return value is None or is_null(value)
 
 
 def _split(declaration: ArmDeclaration, type_: Type, value: Any) -> tuple[Any, Any]:
     if type(value) is Fields and type_.body:
         return split_secrets(declaration, value)
-    if not _holds_secret(declaration, type_, value):
+    if not (_holds_secret(declaration, type_, value) or refers_to_secret(value)):
         return as_sent(value), None
-    items = value.values() if type(value) is dict else value
-    if type(value) not in (list, dict) or any(type(item) is not Fields for item in items):
+    if type(value) is dict and not refers_to_secret(list(value)):
+        entries = {key: _split(declaration, type_.element or DYNAMIC, item) for key, item in value.items()}
+        return (
+            {
+                key: public
+                for key, (public, secret) in entries.items()
+                if public is not None or secret is None
+            },
+            {key: secret for key, (_, secret) in entries.items() if secret is not None},
+        )
+    if type(value) is not list or any(type(item) is not Fields for item in value):
         return None, as_sent(value)
-    parts = [split_secrets(declaration, item) for item in items]
-    if type(value) is list:
-        # The secret list is complete, so it is right whether azapi merges the items or replaces them. It
-        # pairs them by name if the first has one, and would then send an item without a name twice.
-        has_one_form = len({"name" in public for public, _ in parts}) == 1
-        return [public for public, _ in parts] if has_one_form else None, as_sent(value)
-    entries = dict(zip(value, parts, strict=True))
-    return (
-        {key: public for key, (public, _) in entries.items()},
-        {key: secret for key, (_, secret) in entries.items() if secret},
-    )
+    # The secret list is complete, so it is right whether azapi merges the items or replaces them. It pairs
+    # them by name if the first has one, and would then send an item without a name twice.
+    items = [split_secrets(declaration, item)[0] for item in value]
+    has_one_form = len({"name" in item for item in items}) == 1
+    is_named_by_secret = any(refers_to_secret(item.get("name")) for item in value)
+    return items if has_one_form and not is_named_by_secret else None, as_sent(value)
 
 
 def _holds_secret(declaration: ArmDeclaration, type_: Type, value: Any) -> bool:

@@ -34,6 +34,10 @@ def take(keywords: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: keywords.pop(name) for name in names if name in keywords}
 
 
+def unless_null(value: Any) -> Any:
+    return None if is_null(value) else value
+
+
 def refuse_unknown(left_over: Iterable[str], known: Iterable[str]) -> None:
     for name in left_over:
         raise Problem(f"unknown keyword. {suggestion(name, known)}", name)
@@ -48,10 +52,7 @@ def check_keywords(
     shape = binding.shape(body)
     if unknown := [name for name in keywords if name not in shape.keys]:
         refuse_unknown(unknown, [*(each.name for each in shape.members if each.field.settable), *others])
-    fields = check_fields(binding, body, keywords)
-    for name in [name for name, value in fields.items() if is_null(value)]:
-        del fields[name]
-    return fields
+    return check_fields(binding, body, keywords)
 
 
 def check_version(api: ResourceApi, version: object) -> str:
@@ -109,7 +110,7 @@ def _unlisted(type_: Type, value: Any, path: str) -> Iterator[str]:
 
 
 def _is_suspect(limits: Limits, value: str) -> bool:
-    if not limits.open or value in limits.choices or not is_known(value):
+    if not limits.open or value.lower() in map(str.lower, limits.choices) or not is_known(value):
         return False
     # Letters are flags, as in a signature's permissions, and a value has several.
     are_flags = len(limits.choices) > 1 and all(len(choice) == 1 for choice in limits.choices)
@@ -130,7 +131,7 @@ def identity_block(given: Any, declared: Body) -> dict[str, Any]:
 
 
 def _identity_block(type_: Any, ids: Any, declared: Body) -> dict[str, Any]:
-    ids = None if is_null(ids) else ids
+    ids = unless_null(ids)
     # azapi wants a space after the comma, where ARM and Pulumi have none.
     if not is_known(type_):
         return {"type": derive(STRING, 'replace({0}, "/, */", ", ")', type_), "identity_ids": ids}

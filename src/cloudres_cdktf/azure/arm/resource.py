@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeGuard
 
@@ -9,10 +10,11 @@ from typing_extensions import Self
 
 from cloudres_cdktf import Construct
 from cloudres_cdktf.azure.arm import ids, inputs
-from cloudres_cdktf.azure.arm.bodies import split_secrets
+from cloudres_cdktf.azure.arm.bodies import holds_null, split_secrets
 from cloudres_cdktf.azure.arm.groups import Group
 from cloudres_cdktf.azure.arm.lookup import ArmOutputs
 from cloudres_cdktf.azure.arm.parents import find_parent, parent_keywords
+from cloudres_cdktf.bindings.checks import is_null
 from cloudres_cdktf.expressions import derive, is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.expressions.fields import Fields
@@ -22,10 +24,15 @@ from cloudres_cdktf.schema.arm_api import HASH_LENGTH, NameForm, ResourceApi, Re
 from cloudres_cdktf.schema.model import STRING
 from cloudres_cdktf.schema.rules import Rule
 from cloudres_cdktf.tree.base.places import path_for, place_of
-from cloudres_cdktf.tree.elements.configured import WRITE_ONLY_SINCE
 from cloudres_cdktf.tree.elements.resources import RESOURCE_ONLY
 
 _PASSED_ON = (*inputs.META_KEYWORDS, *RESOURCE_ONLY, "locks")
+# Azure answers 409 while another child of the same parent changes. Elsewhere a lock would only slow a deploy.
+_CHANGED_IN_TURN = re.compile(
+    r"microsoft\.(network/(?!(private)?dnszones/)|dbfor\w+/flexibleservers/|containerservice/managedclusters/"
+    r"|managedidentity/userassignedidentities/|cognitiveservices/accounts/)",
+    re.IGNORECASE,
+)
 
 
 def other_keywords(api: ResourceApi) -> tuple[str, ...]:
@@ -45,15 +52,23 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
         with blaming(place):
             self._version = inputs.check_version(api, keywords.pop("api_version", None))
             identity = self._checked_identity(keywords.pop("identity", None)) if api.identity else None
+            is_enveloped = self._arm.declaration.flattens_properties and _is_empty(keywords.get("properties"))
+            inputs.take(keywords, ["properties"] * is_enveloped)
             fields = self._checked_inputs(keywords)
-            name, location = fields.pop(api.name_argument, None), fields.pop("location", None)
+            name, location = (
+                inputs.unless_null(fields.pop(api.name_argument, None)),
+                fields.pop("location", None),
+            )
+            is_nowhere = is_null(location)
+            location, is_located = inputs.unless_null(location), api.located and not is_nowhere
             self._parent = find_parent(
-                self._arm, api, scope, where, location, repeated=repeat is not None, located=api.located
+                self._arm, api, scope, where, location, repeated=repeat is not None, located=is_located
             )
             body, secrets = split_secrets(self._arm.declaration, fields)
+        body = {"properties": {}, **body} if is_enveloped else body
         inputs.warn_of_unlisted(place, fields, api.versions[self._version].unlisted)
         is_fixed = api.default_name is not None and api.default_name.kind == "fixed"
-        defaulted = {"name": name is None and not is_fixed, "location": location is None and api.located}
+        defaulted = {"name": name is None and not is_fixed, "location": location is None and is_located}
         if name is None:
             name = _instance_name(self._plain_name(id, place), None if is_fixed else repeat)
         super().__init__(
@@ -64,16 +79,20 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
             identity=identity,
             body=body,
             sensitive_body=secrets,
-            # A reference may turn out to be null, which must mean "not set" and not be sent.
-            ignore_null_property=None if is_known([body, secrets]) else True,
+            # A reference that turns out to be null means "not set". azapi can only drop every null or none.
+            ignore_null_property=None
+            if is_known([body, secrets]) or holds_null([body, secrets or {}])
+            else True,
             **arguments,
         )
-        if secrets is not None:
-            self._tree_place.record.require(WRITE_ONLY_SINCE)
         self._start_exports()
         self._given_provider = arguments.get("provider")
         self._given_repeat = repeat
         self.parent_id = self._parent.id(self._given_provider)
+        if arguments.get("locks") is None and _CHANGED_IN_TURN.match(api.type) and api.parent_type:
+            self.locks = [self._stored("parent_id")]
+        if is_nowhere:
+            self._keep_deployed_location()
         self.location = self._parent.location(self._given_provider, f"{NameForm().name_for(id, place)}_group")
         self._defaults = {key: self._stored(key) for key in defaulted if defaulted[key]}
         self._given_id = id
@@ -81,6 +100,13 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
             self._named_as = id, place
             self._follow_moves()
             self._tree_place.record.history.followers.append(self._follow_moves)
+
+    def _keep_deployed_location(self) -> None:
+        """azapi would replace a resource that has a location, once none is given."""
+        lifecycle = dict(self._meta_arguments.get("lifecycle") or {})
+        ignored = lifecycle.get("ignore_changes") or []
+        if isinstance(ignored, list):
+            self.lifecycle = lifecycle | {"ignore_changes": [*ignored, "location"]}
 
     def _follow_moves(self) -> None:
         """The default name comes from the oldest path, since another name would replace the resource."""
@@ -140,7 +166,7 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
             self._refuse_misspelling(name)
         super().__setattr__(name, value)
 
-    def _stored(self, attribute: str) -> object:
+    def _stored(self, attribute: str) -> Any:
         return self._slot.read().get(attribute)
 
     def _has_default(self, attribute: str) -> bool:
@@ -226,6 +252,10 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
             yield "Give count or for_each to the constructor, so that each instance gets its own name."
         if self._parent.is_looked_up and self.provider is not self._given_provider:
             yield "Give provider to the constructor, so that the group is found in its subscription."
+
+
+def _is_empty(value: object) -> bool:
+    return type(value) is dict and not value
 
 
 def _instance_name(name: str, repeat: str | None) -> str:

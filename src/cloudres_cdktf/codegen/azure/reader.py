@@ -11,7 +11,7 @@ from cloudres_cdktf.codegen.azure.names import IN_STRUCT, member_name
 from cloudres_cdktf.codegen.case import claim
 from cloudres_cdktf.codegen.literals import DEEPEST_COLLECTION
 from cloudres_cdktf.schema.limits import Limits
-from cloudres_cdktf.schema.model import BOOL, DYNAMIC, STRING, Body, Field, Type
+from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body, Field, Type
 
 Definition = Mapping[str, Any]
 Properties = Mapping[str, Definition]
@@ -110,18 +110,18 @@ class TypeReader:
     def _type(self, definition: Definition, depth: int) -> Type:
         match definition["$type"]:
             case "StringType":
-                return Type("string", limits=_limits(definition, "Length", definition.get("pattern", "")))
+                return Type("string", limits=_limits(definition, definition.get("pattern", "")))
             case "StringLiteralType":
                 return Type("string", limits=Limits((plain_text(definition["value"]),)))
             case "UnionType":
                 return self._choice([self.target(each) for each in definition["elements"]])
             case "IntegerType":
-                return Type("number", limits=_limits(definition, "Value"))
+                return NUMBER
             case "BooleanType":
                 return BOOL
             case "ArrayType":
                 item = self.type(self.target(definition["itemType"]), depth + 1)
-                return Type("list", item, limits=_limits(definition, "Length"))
+                return Type("list", item, limits=_limits(definition))
             case "ObjectType" if not self.is_object(definition):
                 return Type("map", self.type(self.target(definition["additionalProperties"]), depth + 1))
         return Type("object", body=self.body(definition)) if self.is_object(definition) else DYNAMIC
@@ -213,7 +213,7 @@ class TypeReader:
             name = _free_name(key, (ENVELOPE,), taken)
             field = self.field(name, (ENVELOPE, key), entry, inner.get("name", ""))
             if outer != REQUIRED or inner.get("sensitive"):
-                required = field.required and bool(outer & REQUIRED)
+                required = field.required and _is_demanded(outer)
                 field = field._replace(
                     required=required,
                     optional=is_settable and field.settable and not required,
@@ -232,8 +232,8 @@ class TypeReader:
         return Field(
             name,
             type_,
-            required=bool(flags & REQUIRED),
-            optional=is_settable and not flags & REQUIRED,
+            required=_is_demanded(flags),
+            optional=is_settable and not _is_demanded(flags),
             computed=is_readable,
             sensitive=self.is_sensitive(definition),
             description=_text(entry.get("description") or ""),
@@ -241,8 +241,12 @@ class TypeReader:
         )
 
 
+def _is_demanded(flags: int) -> bool:
+    return flags & (REQUIRED | READ_ONLY) == REQUIRED
+
+
 def _access(flags: int) -> tuple[bool, bool]:
-    """Whether it can be set, and whether read. azapi demands a required property even if it is read-only."""
+    """Whether it can be set, and whether read. azapi takes a read-only property that is also required."""
     return bool(flags & REQUIRED or not flags & READ_ONLY), bool(flags & READ_ONLY or not flags & WRITE_ONLY)
 
 
@@ -277,8 +281,8 @@ def _merge_outputs(union: Body, fields: dict[str, Field]) -> None:
                 )
 
 
-def _limits(definition: Definition, measure: str, pattern: str = "") -> Limits | None:
-    low, high = (definition.get(f"{end}{measure}") for end in ("min", "max"))
+def _limits(definition: Definition, pattern: str = "") -> Limits | None:
+    low, high = definition.get("minLength"), definition.get("maxLength")
     if low is None and high is None and not pattern:
         return None
     return Limits(low=low and int(low), high=high and int(high), pattern=_text(pattern))

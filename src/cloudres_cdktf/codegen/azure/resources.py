@@ -87,7 +87,9 @@ class ResourceModel:
         is_discriminator = top.get("discriminator") == "name"
         self.default_name = None if is_discriminator else _name_form(self.type, self.name_limits)
         self.tags = bool(tags and tags.settable)
-        self.located = bool(location and location.settable and (location.required or self.tags))
+        self.located = bool(
+            location and location.settable and (given["location"].get("flags", 0) & REQUIRED or self.tags)
+        )
         self.identity = ""
         if identity and identity.settable and _fits_block(identity):
             self.identity = "required" if identity.required else "optional"

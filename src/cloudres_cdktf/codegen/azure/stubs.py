@@ -119,6 +119,8 @@ class ArmStubWriter(StubWriter):
         yield from self._class(declaration.lookup_name, bases, [*docstring(notes, IN_CLASS), *reading])
         if declaration.kind == "resource":
             others = [*self._where(is_required=api.needs_parent), *self._own(), *versions, *_OF_A_RESOURCE]
+            if declaration.flattens_properties:
+                others += _optional(properties="_b.dict[_b.str, _typing.NoReturn]")
             lines = docstring(paragraphs, IN_CLASS)
             bodies = list((declaration.body.variants or {"": declaration.body}).values())
             for body in bodies:

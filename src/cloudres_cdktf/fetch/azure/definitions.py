@@ -72,9 +72,13 @@ class DefinitionFiles:
         from urllib.error import HTTPError, URLError
         from urllib.request import urlopen
 
+        from cloudres_cdktf.fetch.azure.retries import patiently
+
         self._progress(f"Downloading {name}")
         try:
-            with urlopen(f"{self._origin}/{quote(name)}", timeout=_TIMEOUT_SECONDS) as response:
+            with patiently(self._progress)(
+                urlopen, f"{self._origin}/{quote(name)}", timeout=_TIMEOUT_SECONDS
+            ) as response:
                 content: bytes = response.read(_LARGEST_FILE + 1)
                 if response.length and len(content) <= _LARGEST_FILE:
                     raise self._unavailable(name, "the connection ended early")

@@ -17,6 +17,11 @@ from cloudres_cdktf.fetch.azure.definitions import DefinitionFiles
 
 _REFERENCE = re.compile(r"((?:\w[^/\\:#]*/)*\w[^/\\:#]*)#/(\d+)", re.ASCII)
 _STABLE = re.compile(r"[\d.-]+")
+# azapi 2.9.0 has their definitions, and refuses them because Azure does not serve them.
+_REFUSED_VERSIONS = dict.fromkeys(
+    ("microsoft.keyvault/vaults/keys", "microsoft.keyvault/vaults/secrets"),
+    ("2026-02-01", "2026-03-01-preview"),
+)
 
 
 class DefinitionPlace(NamedTuple):
@@ -37,7 +42,8 @@ class IndexedType:
     @property
     def default_version(self) -> str:
         """The newest stable one, if there is any."""
-        return max(self.versions, key=lambda version: (bool(_STABLE.fullmatch(version)), version))
+        refused = _REFUSED_VERSIONS.get(self.name.lower(), ())
+        return max(self.versions, key=lambda each: (each not in refused, bool(_STABLE.fullmatch(each)), each))
 
 
 class TypeIndex:

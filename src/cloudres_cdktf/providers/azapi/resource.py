@@ -32,7 +32,7 @@ bind(globals(), {
         ("response_export_values", "dynamic", "optional"),
         ("retry", ("object", "ResourceRetry"), "optional"),
         ("schema_validation_enabled", "bool", "optional computed"),
-        ("sensitive_body", "dynamic", "optional"),
+        ("sensitive_body", "dynamic", "optional write_only"),
         ("sensitive_body_version", ("map", "string"), "optional"),
         ("tags", ("map", "string"), "optional computed"),
         ("type", "string", "required"),

@@ -55,6 +55,8 @@ class Resource(_t.Resource):
         """The `azapi_resource` resource.
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
+
+        :param sensitive_body: Write-only: kept in neither plan nor state.
         """
     @_typing.overload
     def __init__(self, scope: _t.Construct, id: _b.str, config: ResourceConfig, /) -> None: ...
@@ -224,7 +226,8 @@ class Resource(_t.Resource):
     def schema_validation_enabled_input(self) -> _t.Bool | None: ...
     def reset_schema_validation_enabled(self) -> None: ...
     @_b.property
-    def sensitive_body(self) -> _t.MapRef[_typing.Any, _typing.Any]: ...
+    def sensitive_body(self) -> _t.MapRef[_typing.Any, _typing.Any]:
+        """Write-only: kept in neither plan nor state."""
     @sensitive_body.setter
     def sensitive_body(self, value: _typing.Any) -> None: ...
     @_b.property
@@ -314,6 +317,7 @@ class ResourceConfig(_t.Struct):
     retry: ResourceRetry | None
     schema_validation_enabled: _t.Bool | None
     sensitive_body: _typing.Any
+    """Write-only: kept in neither plan nor state."""
     sensitive_body_version: _b.dict[_b.str, _b.str] | None
     tags: _b.dict[_b.str, _b.str] | None
     type: _b.str
@@ -366,7 +370,8 @@ class ResourceConfig(_t.Struct):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
-    ) -> None: ...
+    ) -> None:
+        """:param sensitive_body: Write-only: kept in neither plan nor state."""
 
 @_attrs.frozen(init=False)
 class ResourceRetry(_t.Struct):

@@ -25,7 +25,7 @@ bind(globals(), {
         ("resource_id", "string", "optional computed"),
         ("response_export_values", "dynamic", "optional"),
         ("retry", ("object", "UpdateResourceRetry"), "optional"),
-        ("sensitive_body", "dynamic", "optional"),
+        ("sensitive_body", "dynamic", "optional write_only"),
         ("sensitive_body_version", ("map", "string"), "optional"),
         ("type", "string", "required"),
         ("update_headers", ("map", "string"), "optional"),

@@ -46,6 +46,8 @@ class UpdateResource(_t.Resource):
         """The `azapi_update_resource` resource.
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/update_resource
+
+        :param sensitive_body: Write-only: kept in neither plan nor state.
         """
     @_typing.overload
     def __init__(self, scope: _t.Construct, id: _b.str, config: UpdateResourceConfig, /) -> None: ...
@@ -166,7 +168,8 @@ class UpdateResource(_t.Resource):
     @_typing.overload
     def put_retry(self, value: _t.Object[UpdateResourceRetry | UpdateResourceRetryDict] | None) -> None: ...
     @_b.property
-    def sensitive_body(self) -> _t.MapRef[_typing.Any, _typing.Any]: ...
+    def sensitive_body(self) -> _t.MapRef[_typing.Any, _typing.Any]:
+        """Write-only: kept in neither plan nor state."""
     @sensitive_body.setter
     def sensitive_body(self, value: _typing.Any) -> None: ...
     @_b.property
@@ -234,6 +237,7 @@ class UpdateResourceConfig(_t.Struct):
     response_export_values: _typing.Any
     retry: UpdateResourceRetry | None
     sensitive_body: _typing.Any
+    """Write-only: kept in neither plan nor state."""
     sensitive_body_version: _b.dict[_b.str, _b.str] | None
     type: _b.str
     update_headers: _b.dict[_b.str, _b.str] | None
@@ -275,7 +279,8 @@ class UpdateResourceConfig(_t.Struct):
         provider: _t.TerraformProvider | None = None,
         connection: _t.Connection | None = None,
         provisioners: _t.Provisioners | None = None,
-    ) -> None: ...
+    ) -> None:
+        """:param sensitive_body: Write-only: kept in neither plan nor state."""
 
 @_attrs.frozen(init=False)
 class UpdateResourceRetry(_t.Struct):

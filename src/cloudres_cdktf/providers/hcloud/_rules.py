@@ -140,7 +140,7 @@ def _service(values: Values) -> Iterator[str]:
 
 def _health_check(values: Values) -> Iterator[str]:
     check = _block(values, "health_check")
-    yield from _one_of("health_check.protocol", check.get("protocol"), ("http", "tcp"))
+    yield from _one_of("health_check.protocol", check.get("protocol"), _PROTOCOLS)
     yield from _port("health_check.port", check.get("port"))
     if _known(check.get("protocol")) == "http" and check.get("http") is None:
         yield Doubt("A new http health check needs `health_check.http`, such as {'path': '/'}.")
