@@ -22,6 +22,7 @@ _MODULES = {
     "bundling.construct": ("PythonAsset",),
     "computing.construct": ("compute",),
     "lookups.results": ("LookupResult", "lookup"),
+    "expressions.run_values": ("path_module", "path_root", "terraform_workspace"),
     "testing.cdktf_testing": ("Testing",),
     "tree.synth.app": ("App",),
     "tree.policy.aspects": ("Aspects",),

@@ -48,6 +48,7 @@ VALUES = {
     "d": {"x": "1", "a.b": "2"},
 }
 OPERATIONS = [
+    *("s == 'prod'", "'prod' != s", "s + '${' == s + '${'", "n == -7", "n > 1", "-7 <= n", "n != n + 1"),
     *(
         "n + 1",
         "1 + n",
@@ -157,11 +158,11 @@ def test_references_of_real_resources_are_computed_at_apply(stack, imported, eva
             (code, "Fn.conditional")
             for code in ("bool(b)", "not b", "bool(n)", "bool(u)", "bool(s.startswith('a'))")
         ],
-        *[
-            (code, "Op.eq")
-            for code in ("s == 'prod'", "'prod' != s", "n == 1", "s in ['a']", "l == []", "b == True")
-        ],
-        *[(code, "Op.lt") for code in ("n > 1", "1 <= n", "max(n, 1)", "sorted([s, 'a'])")],
+        *[(code, "Fn.conditional") for code in ("1 if s == 'prod' else 2", "0 < n < 9", "not n != 1")],
+        *[(code, "Op.eq") for code in ("l == []", "s == 1", "b == 1", "u == l")],
+        *[(code, "Op.lt") for code in ("s < 'a'", "sorted([s, 'a'])", "n < None")],
+        ("s in ['a']", "Fn.contains"),
+        ("max(n, 1)", "Fn.max"),
         *[(code, "Fn.length_of") for code in ("len(s)", "len(l)", "len(d)")],
         *[(code, "dynamic") for code in ("[x for x in l]", "','.join(l)", "d.items()", "[c for c in s]")],
         *[(code, "Fn.contains") for code in ("'a' in l", "'a' in s", "'a' in d", "n in {1}")],

@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from cloudres_cdktf.adopt import python as py
 
 # Tools read these as instructions, so a comment that happens to start this way is set off.
 _PRAGMA = re.compile(r"\s*(type|mypy|pyright|fmt|ruff|isort|yapf|flake8)\s*:|\s*noqa", re.IGNORECASE)
 _BREAKING = ("Cc", "Cs", "Zl", "Zp")
-_PRECEDENCE = {"|": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "%": 4}
-_UNARY, _ATOM = 5, 6
+_COMPARISON, _UNARY, _ATOM = 1, 6, 7
+_PRECEDENCE = {"|": 2, "&": 3, "+": 4, "-": 4, "*": 5, "/": 5, "%": 5}
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _WORDS = re.compile(r".{1,60}$|.{1,60}\s|\S+\s?", re.DOTALL)
 
@@ -31,6 +31,8 @@ class Printer:
         self._names: dict[py.Symbol, str] = {}
         self._taken = set(reserved)
         self._quote = '"'
+        self.spellings: Mapping[str, str] = {}
+        """What to write for a variable, where that is not its name."""
 
     def imports(self) -> list[str]:
         return [
@@ -39,7 +41,8 @@ class Printer:
         ]
 
     def statement(self, statement: py.Statement, indent: str = "") -> str:
-        lines = self._item(f"{statement.target} = " if statement.target else "", statement.value, "")
+        target = statement.target and self.spellings.get(statement.target, statement.target)
+        lines = self._item(f"{target} = " if target else "", statement.value, "")
         return "\n".join(indent + line for line in lines)
 
     def expression(self, code: py.Code, precedence: int = 0) -> str:
@@ -51,7 +54,7 @@ class Printer:
             case py.String():
                 return self._text(code)
             case py.Name():
-                return code.name
+                return self.spellings.get(code.name, code.name)
             case py.Symbol():
                 return self._symbol(code)
             case py.Dotted():
@@ -90,10 +93,11 @@ class Printer:
         return self._names[symbol]
 
     def _operation(self, code: py.Infix, outer: int) -> str:
-        own = _PRECEDENCE[code.operator] if len(code.operands) == 2 else _UNARY
+        own = _PRECEDENCE.get(code.operator, _COMPARISON) if len(code.operands) == 2 else _UNARY
         *left, right = code.operands
         source = code.operator + self.expression(right, own + 1)
-        source = "".join(self.expression(operand, own) for operand in left) + source
+        # Python would chain a comparison with one on its left.
+        source = "".join(self.expression(operand, own + (own == _COMPARISON)) for operand in left) + source
         return f"({source})" if own < outer else source
 
     def _items(self, items: Sequence[tuple[str, py.Code]], tall: bool = False) -> str:

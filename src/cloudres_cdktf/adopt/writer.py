@@ -20,9 +20,11 @@ def names_read(groups: Sequence[Sequence[py.Statement]]) -> set[str]:
     return {code.name for code in codes if isinstance(code, py.Name)}
 
 
-def print_groups(printer: Printer, groups: Sequence[Sequence[py.Statement]], indent: str) -> str:
-    """Statements, with a blank line between groups. A variable that nothing reads is left out."""
-    read = names_read(groups)
+def print_groups(
+    printer: Printer, groups: Sequence[Sequence[py.Statement]], indent: str, kept: Iterable[str] = ()
+) -> str:
+    """Statements, with a blank line between groups. A variable is left out unless it is read or kept."""
+    read = {*names_read(groups), *kept}
     return "\n\n".join(
         "\n".join(
             printer.statement(

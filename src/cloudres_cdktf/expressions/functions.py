@@ -339,7 +339,9 @@ class Fn:
         return NumberRef(call("pow", num, power))
 
     @staticmethod
-    def range(start: Number, limit: Number, step: Number | None = None) -> AnyList:
+    def range(start: Number, limit: Number | None = None, step: Number | None = None) -> AnyList:
+        if limit is None and step is None:
+            return ListRef(_LIST, call("range", start))
         return ListRef(_LIST, call("range", start, limit, 1 if step is None else step))
 
     @staticmethod

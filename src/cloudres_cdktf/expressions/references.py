@@ -118,31 +118,51 @@ class Reference(Symbolic):
         """A reference to one element of this collection."""
         return typed.reference(self._type.element or DYNAMIC, expression)
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> Any:
         if other is self or (isinstance(other, Reference) and other._expression is self._expression):
             return True
         if isinstance(other, str) and isinstance(self, str) and str.__eq__(self, other):
             return True
         if isinstance(other, Reference | str | int | float | list | tuple | dict):
-            refuse("compare a reference", "Use Op.eq(a, b) or Op.neq(a, b), with Fn.conditional to choose.")
+            return self._compared("==", other)
         return False
 
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+    def __ne__(self, other: object) -> Any:
+        equal = self == other
+        return not equal if isinstance(equal, bool) else self._compared("!=", other)
 
     def __hash__(self) -> int:
         refuse("look this reference up in a dict or a set", "Use Fn.lookup or Fn.contains.")
 
-    def __lt__(self, other: Any) -> NoReturn:
-        refuse("order a reference", "Use Op.lt, Op.lte, Op.gt or Op.gte, with Fn.conditional to choose.")
+    def __lt__(self, other: Any) -> Any:
+        return self._compared("<", other)
 
-    __le__ = __gt__ = __ge__ = __lt__
+    def __le__(self, other: Any) -> Any:
+        return self._compared("<=", other)
+
+    def __gt__(self, other: Any) -> Any:
+        return self._compared(">", other)
+
+    def __ge__(self, other: Any) -> Any:
+        return self._compared(">=", other)
+
+    def _compared(self, operator: str, other: Any) -> Any:
+        """A condition, where Terraform's operator means what Python's does."""
+        is_text, other = type(other) is str, capture_argument(other, "comparison")
+        kind = "string" if is_text else "null" if other is None else type_of(other).kind
+        kinds = {self._type.kind, kind} - {"dynamic"}
+        if operator not in ("==", "!=") and kinds != {"number"}:
+            refuse("order these values", "Terraform orders only numbers. Use Op.lt, Op.lte, Op.gt or Op.gte.")
+        if kinds not in ({"string"}, {"number"}, {"bool"}):
+            refuse("compare these values", "Use Op.eq(a, b) or Op.neq(a, b), which also compare their types.")
+        return typed.resolvable(BOOL, Formula(f"({{0:p}} {operator} {{1:p}})", self, other))
 
     def __bool__(self) -> bool:
         if self._type.kind in ("bool", "number", "dynamic"):
             refuse(
                 "test whether this reference is true",
                 "Use Fn.conditional(condition, a, b), or `&`, `|` and `~` to combine conditions; "
+                "Fn.contains, Fn.min and Fn.max in place of `in`, `min` and `max`; "
                 "write `is not None` to ask whether a value was given.",
             )
         return True

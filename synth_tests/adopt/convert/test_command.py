@@ -73,7 +73,7 @@ def test_a_file_is_replaced_only_with_force(project):
         ("var.n % 2", "Op.mod(n.number_value, 2)"),
         (
             'var.s == "" ? null : lower(var.s)',
-            "Fn.conditional(Op.eq(s.string_value, ''), None, Fn.lower(s.string_value))",
+            "Fn.conditional(s.string_value == '', None, Fn.lower(s.string_value))",
         ),
         ('["$${a}", upper("$${a}")]', "['$${a}', Fn.upper('${a}')]"),
         ("[for v in var.o : v.id if v.on]", "for_list(o.value, lambda v: v['id'], where=lambda v: v['on'])"),
@@ -84,7 +84,20 @@ def test_a_file_is_replaced_only_with_force(project):
         ("try(var.s[0], 1)", "try_(Fn.lookup_nested(s.string_value, [0]), 1)"),
         ("var.o.a && !(var.o.b || can(var.o.c))", "o.value['a'] & ~(o.value['b'] | Fn.can(o.value['c']))"),
         ("var.s && var.o", "Op.and_(s.string_value, o.value)"),
-        ("range(var.n)", "expression('range(var.n)')"),
+        ("var.n > 1 && !(var.o.a == 2)", "(n.number_value > 1) & (o.value['a'] != 2)"),
+        ("var.o != null", "Op.neq(o.value, None)"),
+        ("var.s == 1", "Op.eq(s.string_value, 1)"),
+        ("range(var.n)", "Fn.range(n.number_value)"),
+        ("range(1, var.n)", "Fn.range(1, n.number_value, Fn.conditional(n.number_value < 1, -1, 1))"),
+        ('lookup(var.o, "a")', "Fn.lookup(o.value, 'a')"),
+        ("merge({}, var.o...)", "Fn.merge(Fn.concat([[{}], splat(o.value)]))"),
+        ('{ "${var.s}" = 1, b = 2 }', "Fn.merge([{f'{s.string_value}': 1, 'b': 2}])"),
+        ('"${path.module}/${terraform.workspace}"', "f'{path_module()}/{terraform_workspace()}'"),
+        (
+            'upper(<<E\n%{ if var.o }"${var.s}"\n%{ endif }\nE\n)',
+            """Fn.upper(Token.as_any(f'%{{if var.o}}"{s.string_value}"\\n%{{endif}}\\n'))""",
+        ),
+        ("self.id", "expression('self.id')"),
     ],
 )
 def test_references_and_common_functions_are_typed_and_the_rest_is_kept(expression, expected):
@@ -264,6 +277,25 @@ def test_what_cannot_be_carried_over_is_an_error_with_its_place(project, hcl, me
     assert message in result.stderr
     assert "hunter2" not in result.stderr
     assert not (project / "main.py").exists()
+
+
+def test_one_run_names_every_argument_that_cannot_be_converted():
+    hcl = (
+        'resource "random_pet" "a" {\n one = 1\n two = 2\n}\n'
+        'resource "tls_cert_request" "b" {\n subject { three = 3 }\n}\n'
+        'output "c" { four = random_pet.a.id }'
+    )
+
+    named = re.findall(r"<stdin>:(\d): .*?`(\w+)`", invoke("-", input=hcl).stderr)
+
+    assert named == [("2", "one"), ("3", "two"), ("5", "private_key_pem"), ("6", "three"), ("8", "four")]
+
+
+def test_a_variables_type_is_broken_only_where_its_lines_end():
+    line = "rules = optional(list(object({ port = number, protocol = optional(string), note = string })), [])"
+    source = python_for(f'variable "a" {{\n  type = object({{\n    {line}\n  }})\n}}')
+
+    assert f'"  {line}\\n"' in source
 
 
 def test_a_syntax_error_in_json_names_its_line(project):

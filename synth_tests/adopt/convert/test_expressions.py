@@ -63,6 +63,8 @@ GRAMMAR = {
     "bool": [
         *("true", "var.b", "!(<bool>)", "<bool> && <bool>", "<bool> || <bool>", "(<bool>)"),
         *("<number> < <number>", "<number> == <number>", "<string> != <string>", "can(var.o.absent)"),
+        *("<string> == <quoted>", "<number> >= <number>", "!(<any> == <any>)", "<bool> == true"),
+        *("var.o.s < 7", 'local.text != "a"', "var.o.n == 2", 'var.rows[0].id == "$${a}"'),
         *("contains(<list>, <string>)", "startswith(<string>, <string>)", "var.o.s == 5"),
         *(
             "var.rows[0].on",
@@ -79,6 +81,7 @@ GRAMMAR = {
     "list": [
         *("var.o.list", "[<string>, <string>]", "concat(<list>, <list>)", "var.o.list[*]"),
         *("[for s in <list> : <string>]", "keys({ a = <any>, (<string>) = 1 })", "split(<string>, <string>)"),
+        *("range(var.n)", "range(2, var.n)", "range(3, 1)", "concat(<list>, [<list>, <list>]...)"),
         *("var.rows[*].id", "var.rows.*.id", "flatten(var.rows[*].tags[*])", "[for key in var.set : key]"),
         *("[for key, val in <list> : <string> if <bool>]", '[for var in <list> : "${var}."]'),
         *('[for s in <list> : "%{ for val in [1] }${s}${val}%{ endfor }"]', "try(<list>, [])"),
@@ -93,6 +96,8 @@ GRAMMAR = {
     "any": [
         *("<number>", "<bool>", "<string>", "<string>", "<list>", "null", "[<any>, <any>]"),
         *('{ a = <any>, "$${b}" = <any> }', "merge({ k = <any> }, var.o)", 'lookup(var.o, "absent", <any>)'),
+        *('lookup(var.o, "s")', "try(lookup(var.o, <string>), 0)", "setunion([var.set, [<string>]]...)"),
+        *('format("%s%s%s", <string>, var.set...)', "{ (<string>) = 1, (<string>) = <any>, a = 3 }"),
         *("try(<loose>[<key>], <any>)", "try(<loose>.id, null)", "try(<loose>[*].id, 0)", "<loose>[*]"),
         *("{ for s in <list> : s => <any>... }", "{ for i, r in var.rows : r.id => [i, <any>] if <bool> }"),
         *(

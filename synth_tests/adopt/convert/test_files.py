@@ -110,7 +110,17 @@ def test_paths_are_followed_through_locals_variables_collections_and_modules(pro
         ('locals { a = templatefile("d/template", {}) }', ["d/template"], "this template reads other files"),
         ('module "m" {\n source = "a/b/c"\n content = "d"\n}', ["d"], ""),
         ('module "m" {\n source = "a/b/c"\n content = "../app"\n}', [], "leads out of the folder"),
-        ('module "m" { source = "../app" }', [], "main.tf:1: path.module gives another path"),
+        ('module "m" { source = "../app" }', ["../app"], ""),
+        ('module "m" { source = "../reader" }', [], ""),
+        ('module "m" { source = "../climber" }', [], "main.tf:1: path.module gives another path"),
+        ('data "local_file" "a" { filename = "../app/main.tf" }', [], ""),
+        (
+            'resource "terraform_data" "a" {\n provisioner "local-exec" {\n'
+            ' command = "${path.module}/../app/main.tf"\n}\n}',
+            [],
+            "",
+        ),
+        ('resource "terraform_data" "a" { input = "${path.module}/../app" }', [], "is now absolute"),
         ('module "m" {\n source = "./lister"\n at = "../app"\n}', ["lister"], "this reads ../app/*"),
         (
             'locals { a = "fn" }\ndata "archive_file" "a" {\n'
@@ -123,6 +133,8 @@ def test_paths_are_followed_through_locals_variables_collections_and_modules(pro
 def test_what_cannot_be_followed_is_carried_or_noted(project, hcl, included, note):
     files = {
         "app/main.tf": 'output "a" { value = "${path.module}/run.sh" }',
+        "reader/main.tf": 'output "a" { value = file("${path.module}/main.tf") }',
+        "climber/main.tf": 'output "a" { value = "${path.module}/../../../run.sh" }',
         "infra/lister/main.tf": 'variable "at" {}\noutput "a" { value = fileset(var.at, "*") }',
         "infra/d/template": '${fileexists("d/f")}',
         "infra/fn/venv/pyvenv.cfg": "",
@@ -173,3 +185,24 @@ def test_a_null_for_what_the_provider_computes_is_left_out(project):
     assert "`result` and takes only null" in invoke(project / "infra").stderr
     refused = invoke(write_files(project / "infra", {"main.tf": hcl % "2"}))
     assert "main.tf:5: The provider computes `result`, so it cannot be set" in refused.stderr
+
+
+def test_a_module_outside_the_folder_keeps_the_path_that_its_values_hold(project):
+    files = {
+        "modules/app/main.tf": """
+            module "inner" { source = "../inner" }
+            resource "terraform_data" "a" { triggers_replace = "${path.module}/run.sh" }
+            data "local_file" "shared" { filename = "${path.module}/../shared.txt" }
+            output "all" { value = [data.local_file.shared.content, module.inner.text] }
+            """,
+        "modules/inner/main.tf": 'output "text" { value = file("${path.module}/text") }',
+        "modules/inner/text": "inner",
+        "modules/shared.txt": "shared",
+        "envs/prod/main.tf": 'module "app" { source = "../../modules/app" }\n'
+        'output "all" { value = module.app.all }',
+    }
+    source = write_files(project, files) / "envs/prod"
+    Terraform(source).apply()
+
+    assert "main.tf:" not in invoke(source, "--out", project / "main.py").stderr
+    cloudres("diff", "--detailed-exitcode", cwd=project)

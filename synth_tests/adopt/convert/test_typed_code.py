@@ -22,6 +22,7 @@ from synth_tests.adopt.convert.conversions import (
 from synth_tests.codegen.checkers import assert_lints_and_types
 from synth_tests.support.apps import cloudres
 from synth_tests.support.standin import StandIn
+from synth_tests.support.terraform import Terraform
 from synth_tests.support.tools import MIRROR
 
 NOT_EXPRESSIONS = ("type", "provider", "providers", "depends_on", "ignore_changes", "replace_triggered_by")
@@ -146,4 +147,40 @@ def test_dynamic_blocks_eight_deep_plan_the_same_and_pass_mypy(project, monkeypa
 
     assert "level8" in json.dumps(planned["resources"])
     assert (project / "main.py").read_text(encoding="utf-8").count("lambda") == 1
+    assert_lints_and_types(project, "main.py")
+
+
+def test_remote_states_are_read_through_their_classes(project):
+    files = {
+        "network/main.tf": 'output "ids" { value = { vpc = "v1", subnets = ["s1"] } }',
+        "infra/main.tf": """
+            variable "at" { default = "absent" }
+            data "terraform_remote_state" "net" {
+              backend  = "local"
+              config   = { path = "../network/terraform.tfstate", workspace_dir = var.at }
+              defaults = { size = 2 }
+            }
+            data "terraform_remote_state" "each" {
+              count   = 1
+              backend = "local"
+              config  = { path = "../network/terraform.tfstate" }
+            }
+            locals { whole = data.terraform_remote_state.net.outputs }
+            resource "random_pet" "a" {
+              prefix     = data.terraform_remote_state.net.outputs.ids.vpc
+              length     = data.terraform_remote_state.net.outputs.size
+              separator  = data.terraform_remote_state.each[0].outputs.ids.subnets[0]
+              keepers    = { for id in local.whole.ids.subnets : id => id }
+              depends_on = [data.terraform_remote_state.net]
+            }
+            """,
+    }
+    Terraform(write_files(project, files) / "network").apply()
+
+    planned = assert_same_plan(project, project / "infra")["resources"]["random_pet.a"]["change"]["after"]
+
+    assert (planned["prefix"], planned["length"], planned["separator"]) == ("v1", 2, "s1")
+    source = (project / "main.py").read_text(encoding="utf-8")
+    assert "DataTerraformRemoteStateLocal(" in source
+    assert 'net.get("ids")["vpc"]' in source
     assert_lints_and_types(project, "main.py")

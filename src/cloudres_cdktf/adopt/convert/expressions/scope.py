@@ -8,11 +8,12 @@ import attrs
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.expressions.steps import Step, construct, follow
-from cloudres_cdktf.adopt.convert.expressions.values import STRINGS, Translation, reference
+from cloudres_cdktf.adopt.convert.expressions.values import STRINGS, Translation, api, reference
+from cloudres_cdktf.adopt.convert.source.backends import REMOTE_STATE, typed_remote_state
 from cloudres_cdktf.adopt.convert.source.elements import Address, Declared, address_in
 from cloudres_cdktf.adopt.convert.source.verbatim import Parts, code_text, traversal
 from cloudres_cdktf.config.type_constraints import declared_type
-from cloudres_cdktf.hcl_syntax import syntax
+from cloudres_cdktf.hcl_syntax import SourceError, syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 
 _VARIABLE_GETTERS = {
@@ -38,6 +39,8 @@ class Scope:
     origin: Translation | None = None
     """Stands for `path.cwd`: the folder that the configuration came from."""
     notes: list[str] = attrs.Factory(list)
+    problems: list[SourceError] = attrs.Factory(list)
+    """What stops the conversion, which goes on so that one run names them all."""
     caught: bool = False
     """Whether the code stands under `try` or `can`."""
 
@@ -73,7 +76,10 @@ class Scope:
         element = self.elements.get(address_in(names))
         if not (element and element.defined) or (root, "key") in self.renamed:
             return None
-        return follow(self._start(element), steps[len(element.address) - 1 :], caught=self.caught)
+        steps = steps[len(element.address) - 1 :]
+        if element.address[:2] == REMOTE_STATE:
+            return follow(*_in_remote_state(element, steps), caught=self.caught)
+        return follow(self._start(element), steps, caught=self.caught)
 
     def _start(self, element: Declared) -> Translation:
         code: py.Code = py.Name(element.variable)
@@ -88,3 +94,20 @@ class Scope:
                 return reference(py.Dotted(code, getter), value.type)
             return Translation(py.Dotted(code, "expression"), DYNAMIC, True, held=value.held)
         return construct(element, code, repeated=element.repeated)
+
+
+def _in_remote_state(element: Declared, steps: list[Step]) -> tuple[Translation, list[Step]]:
+    """A reference that starts the path, and the steps that remain."""
+    state = py.Name(element.variable)
+    match steps:
+        case ["outputs", str(output), *rest] if typed_remote_state(element.block):
+            return reference(py.Call(py.Dotted(state, "get"), [py.text(output)])), rest
+    whole = py.Dotted(state, "fqn")
+    untyped = py.Call(api("Token", "as_any"), [whole])
+    # Terraform refuses `["outputs"]`, so what follows is not for a reference's `[]`.
+    match steps:
+        case [Translation(code=key), *rest] if rest:
+            return Translation(py.Subscript(untyped, key)), rest
+        case [str(), *_] if not element.repeated:
+            return Translation(whole), steps
+    return reference(untyped), steps

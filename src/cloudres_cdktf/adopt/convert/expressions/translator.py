@@ -23,10 +23,17 @@ from cloudres_cdktf.adopt.convert.expressions.values import (
     reference,
 )
 from cloudres_cdktf.adopt.convert.source.comments import commented
-from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, Parts, code_of, joined, origin_at
+from cloudres_cdktf.adopt.convert.source.verbatim import (
+    AtOrigin,
+    Parts,
+    code_of,
+    joined,
+    origin_at,
+    scoped_children,
+)
 from cloudres_cdktf.hcl_syntax import syntax
 from cloudres_cdktf.hcl_syntax.templates import escaped
-from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body
+from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body, Type
 
 _ANYTHING = Want()
 
@@ -103,10 +110,11 @@ class Translator:
         """An f-string. Code that an f-string cannot hold stays code, where strings are templates."""
         if len([part for part in node.parts if part != ""]) == 1:
             return None
-        # Inside a directive, a name may mean its loop's variable, and text is no longer ours to join.
         has_directive = any(isinstance(part, syntax.Directive) for part in node.parts)
-        if has_directive and (want.plain or self.scope.renamed):
-            return None
+        if has_directive and want.plain:
+            template = self._template(node, Want(STRING))
+            return template and template.untyped()
+        bound = dict(scoped_children(node))
         parts: Parts = []
         for position, part in enumerate(node.parts, 1):
             if isinstance(part, str):
@@ -118,7 +126,8 @@ class Translator:
                     return None
                 parts.append(part if want.plain else escaped(part))
                 continue
-            value = None if has_directive else self.typed(part, ARGUMENT)
+            # Inside a `for` directive, a name may mean its loop's variable.
+            value = None if bound[part] or isinstance(part, syntax.Directive) else self.typed(part, ARGUMENT)
             value = value and ARGUMENT.fitted(value)
             if value and value.is_token and value.type in SCALARS:
                 parts.append(value.code)
@@ -126,7 +135,7 @@ class Translator:
                 return None
             else:
                 opening = "%{" if isinstance(part, syntax.Directive) else "${"
-                parts += [opening, *code_of(part, self.scope.substitute), "}"]
+                parts += [opening, *code_of(part, self.scope.substitute, bound[part]), "}"]
         return Translation(_as_text(joined(parts)), STRING)
 
     def _tuple(self, node: syntax.Tuple, want: Want) -> Translation | None:
@@ -157,7 +166,11 @@ class Translator:
         if want.type.kind not in ("map", "dynamic") or len(set(texts)) < len(texts):
             return None
         if not want.plain and any(_may_collide(key, keys) for key in computed):
-            return None
+            # In an expression the later of two equal keys wins, as it does in HCL.
+            if not (entries := self._computed_object(node, ARGUMENT)):
+                return None
+            merged = py.Call(api("Fn", "merge"), [py.List([entries.code])])
+            return Translation(merged, DYNAMIC, True, held=Type("map", DYNAMIC))
         codes = []
         for key in (self.value(key, Want(plain=want.plain)) for key in keys):
             if not (key.type == STRING or (key.is_token and key.type in SCALARS)):

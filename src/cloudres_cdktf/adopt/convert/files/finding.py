@@ -2,7 +2,8 @@
 
 Files inside the configuration's folder are copied to the same relative paths, so every value stays as it
 is. A path that leads out of the folder, or that is made absolute, is rewritten to start at `path.cwd`,
-which the translator writes as the original folder.
+which the translator writes as the original folder. A module cannot be rewritten, so one outside the folder
+is used in place, or copied beside the stack's folder if its values hold its path.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cloudres_cdktf.adopt.convert.files.followed_files import (
@@ -18,6 +19,7 @@ from cloudres_cdktf.adopt.convert.files.followed_files import (
     FollowedFiles,
     local_sources,
     native_blocks,
+    read_paths,
     root_values,
 )
 from cloudres_cdktf.adopt.convert.files.following import INPUT, Follower
@@ -27,6 +29,7 @@ from cloudres_cdktf.adopt.convert.files.patterns import (
     WRITERS,
     escape,
     exists,
+    is_out_of_reach,
     is_relative,
     join,
     leaves,
@@ -45,7 +48,8 @@ _END_OF_PATH = re.compile(r"""[\s"';|&)<>]""")
 class Files:
     def __init__(self, folder: Path, *, with_variable_files: bool) -> None:
         self._folder = folder
-        self._modules: dict[str, bool] = {}
+        self._modules: dict[tuple[str, bool], bool] = {}
+        self._referenced: set[tuple[str, ...]] = set()
         self.included = {name for name in _VARIABLE_FILES if with_variable_files and any(folder.glob(name))}
         self.written: set[str] = set()
         """What Terraform writes, and must find there again."""
@@ -58,9 +62,11 @@ class Files:
         return outermost(self.included)
 
     def scan(self, blocks: Sequence[syntax.Block]) -> None:
+        self._referenced = {names[:4] for block in blocks for names in references(block)}
         for block in blocks:
             self._scan(block, "")
-            if (source := _module_source(block)) and not self._copy_module(block, source, ""):
+            source = _module_source(block)
+            if source and not (self._copy_module(block, source, "") or self._copy_beside(block, source)):
                 self.modules_in_place.add(source)
         root = root_values(blocks, self._folder)
         for block in blocks:
@@ -87,36 +93,43 @@ class Files:
                 "`include` lacks, add it there."
             )
 
-    def _copy_module(self, call: syntax.Block, source: str, base: str) -> bool:
+    def _copy_beside(self, call: syntax.Block, source: str) -> bool:
+        if not _shows_its_path((self._folder / source.replace("\\", "/")).resolve(), set()):
+            return False
+        before = set(self.included), set(self.written), dict(self._modules)
+        is_copied = self._copy_module(call, source, "", beside=True)
+        if not is_copied:
+            self.included, self.written, self._modules = before
+        return is_copied
+
+    def _copy_module(self, call: syntax.Block, source: str, base: str, *, beside: bool = False) -> bool:
+        """With `beside`, the copies may lie outside the stack's folder."""
         path = posixpath.normpath(posixpath.join(base, source.replace("\\", "/")))
         folder = self._folder / path
         if not folder.is_dir():
             raise SourceError(call.span, f"The module's folder {folder} does not exist.")
-        if path not in self._modules:
-            self._modules[path] = False
+        if (path, beside) not in self._modules:
+            self._modules[path, beside] = False
             # What a module in JSON reaches is not known without its providers' schemas.
             is_native = all(file.suffix != ".json" for file in configuration_files(folder))
-            contained = not leaves(path) and path != "." and is_native
+            contained = not is_out_of_reach(path, beside=beside) and path != "." and is_native
             for block in native_blocks(folder):
-                contained &= self._scan(block, path)
+                contained &= self._scan(block, path, beside=beside)
                 if inner := _module_source(block):
-                    contained &= self._copy_module(block, inner, path)
-            self._modules[path] = contained
+                    contained &= self._copy_module(block, inner, path, beside=beside)
+            self._modules[path, beside] = contained
             if contained:
                 self.included.add(escape(path))
-        return self._modules[path]
+        return self._modules[path, beside]
 
-    def _scan(self, block: syntax.Block, base: str) -> bool:
-        """Returns whether all that the block reaches is inside the folder."""
+    def _scan(self, block: syntax.Block, base: str, *, beside: bool = False) -> bool:
+        """Returns whether all that the block reaches can be copied."""
         if block.name == "terraform":
             return True
         filename = block.attributes.get("filename")
         writes = block.name == "resource" and block.labels[:1] in WRITERS
         written = set(filename.walk()) if writes and filename else set()
         calls = [node for node in block.walk() if isinstance(node, syntax.FunctionCall) and node.operands]
-        read = {
-            node for call in calls if READS_A_PATH.fullmatch(call.name) for node in call.operands[0].walk()
-        }
         contained = True
         reached = list(self._reaches(block, base))
         if any(call.name == "fileset" for call in calls):
@@ -125,9 +138,9 @@ class Files:
         for node, pattern in reached:
             if leaves(pattern) and block.name == "variable":
                 self._note(node, "this default leads out of the folder, and Terraform will run elsewhere")
-            elif leaves(pattern):
+            elif is_out_of_reach(pattern, beside=beside):
                 contained = False
-                if not base and node not in read:
+                if not base and node not in _unplanned(block, self._referenced):
                     self.notes.append(
                         f"{node.span.place}: this path leads out of the folder and is now absolute, "
                         "which the first plan may show as a change."
@@ -198,9 +211,11 @@ class Files:
                 continue
             if name in _COMMANDS:
                 words = (
-                    join("", word) for word in _END_OF_PATH.split(_pattern(node.parts)) if word[:1] != "/"
+                    join("", word)
+                    for word in _END_OF_PATH.split(_pattern(node.parts))
+                    if word[:1] != "/" and "*" not in word
                 )
-                for word in (word for word in words if "*" not in word and exists(self._folder, word)):
+                for word in (word for word in words if word != "*" and exists(self._folder, word)):
                     if leaves(word):
                         self._note(node, f"this command uses {word}, and Terraform will run elsewhere")
                     else:
@@ -221,6 +236,26 @@ class Files:
 
     def _note(self, node: syntax.Node, problem: str) -> None:
         self.notes.append(f"{node.span.place}: {problem}. {ADVICE}")
+
+
+def _unplanned(block: syntax.Block, referenced: Collection[tuple[str, ...]]) -> set[syntax.Node]:
+    """The nodes whose values no plan compares with the state."""
+    parts: list[syntax.Node] = [*block.blocks("provisioner"), *block.blocks("connection")]
+    if block.name in ("provider", "data", "ephemeral", "action"):
+        parts += [item for item in block.items if (block.name, *block.labels, item.name) not in referenced]
+    return read_paths(block) | {node for part in parts for node in part.walk()}
+
+
+def _shows_its_path(folder: Path, seen: set[Path]) -> bool:
+    """Whether a value of this module, or of one that it calls, may hold `path.module`."""
+    seen.add(folder)
+    for block in native_blocks(folder):
+        if any(traversal(node) == ("path", "module") for node in set(block.walk()) - read_paths(block)):
+            return True
+        called = (folder / (_module_source(block) or "").replace("\\", "/")).resolve()
+        if called not in seen and _shows_its_path(called, seen):
+            return True
+    return False
 
 
 def _root(node: syntax.Node, base: str) -> str | None:

@@ -61,6 +61,17 @@ def native_blocks(folder: Path) -> list[syntax.Block]:
     return [item for file in files for item in parse_file(file).items if isinstance(item, syntax.Block)]
 
 
+def read_paths(block: syntax.Block) -> set[syntax.Node]:
+    """The nodes in the paths that are given to functions such as `file`."""
+    calls = (node for node in block.walk() if isinstance(node, syntax.FunctionCall) and node.operands)
+    return {
+        node
+        for call in calls
+        if patterns.READS_A_PATH.fullmatch(call.name)
+        for node in call.operands[0].walk()
+    }
+
+
 class FollowedFiles:
     def __init__(self, folder: Path, modules_in_place: Collection[str]) -> None:
         self._folder = folder
@@ -96,7 +107,9 @@ class FollowedFiles:
         if not folders or any(file.suffix == ".json" for f in folders for file in configuration_files(f)):
             # What the module does with a text is not known, so any that names a file may be a path.
             for name, argument in given.items():
-                self._carry(argument, [text for text in texts_in(inputs[name]) if text.strip(f"./*{INPUT}")])
+                self._carry(
+                    argument, [text for text in texts_in(inputs[name]) if text.strip(f"./*{INPUT}")], follower
+                )
         for source, path in zip(sources, paths, strict=True):
             module = follower.module
             is_in_place = source in self._in_place if module.is_root else module.folder == ABSOLUTE
@@ -118,10 +131,11 @@ class FollowedFiles:
         known = [path for path in paths if patterns.is_relative(path) and path[0] != ANY]
         found = {patterns.join(path, below) for path in known for below in wanted}
         is_unknown = any(path.startswith(ANY) for path in paths)
+        reached = {pattern for pattern in found if _is_in_reach(pattern, follower)}
         elsewhere = {
             pattern
             for pattern in found
-            if patterns.leaves(pattern)
+            if pattern not in reached
             or (is_reserved(pattern) and is_quiet)
             or (call.name == "fileset" and any(fnmatchcase(name, pattern) for name in _AT_THE_TOP))
         }
@@ -131,7 +145,7 @@ class FollowedFiles:
             return
         if elsewhere:
             self._note(call, f"this reads {min(elsewhere)}, and Terraform will run elsewhere", ADVICE)
-        self.included |= {pattern for pattern in found if not patterns.leaves(pattern)}
+        self.included |= reached
         if is_unknown and is_quiet:
             self.included.add(ANY)
             advice = "Narrow `include`, and make the path absolute if it leads out of the folder."
@@ -154,18 +168,18 @@ class FollowedFiles:
             return
         texts = texts_in(follower.values(argument.value))
         if argument.name == "filename" and block.name == "resource" and block.labels[:1] in patterns.WRITERS:
-            self.written |= {p for p in _inside(texts) if not patterns.leaves(p) and p != ANY}
+            self.written |= {p for p in _inside(texts) if _is_in_reach(p, follower) and p != ANY}
             return
-        self._carry(argument, texts)
+        self._carry(argument, texts, follower)
         if argument.name != "working_dir":
             for text in texts:
                 if patterns.is_relative(path := text.replace(INPUT, "")) and ANY not in path:
                     self._note_left_out(argument, posixpath.normpath(path))
 
-    def _carry(self, argument: syntax.Argument, texts: Sequence[str]) -> None:
+    def _carry(self, argument: syntax.Argument, texts: Sequence[str], follower: Follower) -> None:
         for pattern in _inside(texts):
             if pattern[0] != ANY and patterns.exists(self._folder, pattern):
-                if patterns.leaves(pattern):
+                if not _is_in_reach(pattern, follower):
                     self._note(argument, "this path leads out of the folder", "Make it absolute.")
                 else:
                     self.included.add(pattern)
@@ -185,8 +199,7 @@ class FollowedFiles:
         self, block: syntax.Block, calls: Sequence[syntax.FunctionCall], *, is_in_place: bool
     ) -> None:
         """A module's files are not rewritten, so a value that holds its place may change."""
-        reads = [call for call in calls if patterns.READS_A_PATH.fullmatch(call.name)]
-        read = {node for call in reads for node in call.operands[0].walk()}
+        read = read_paths(block)
         absolute = {node for call in calls if call.name == "abspath" for node in call.walk()}
         for node in block.walk():
             names = traversal(node) if isinstance(node, syntax.GetAttribute) else None
@@ -200,6 +213,10 @@ class FollowedFiles:
 
     def _note(self, node: syntax.Node, problem: str, advice: str) -> None:
         self.notes.append(f"{node.span.place}: {problem}. {advice}")
+
+
+def _is_in_reach(pattern: str, follower: Follower) -> bool:
+    return not patterns.is_out_of_reach(pattern, beside=patterns.leaves(follower.module.folder))
 
 
 def _inside(texts: Sequence[str]) -> Iterator[str]:

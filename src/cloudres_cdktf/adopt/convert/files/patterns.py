@@ -8,6 +8,8 @@ import posixpath
 import re
 from pathlib import Path
 
+from cloudres_cdktf.config.carried_files import can_lie_beside
+
 ANY = "*"
 READS_A_PATH = re.compile(r"file\w*|templatefile")
 NAMES_A_PATH = re.compile(
@@ -37,6 +39,11 @@ def is_relative(path: str) -> bool:
 
 def leaves(path: str) -> bool:
     return path == ".." or path.startswith("../")
+
+
+def is_out_of_reach(path: str, *, beside: bool) -> bool:
+    """Whether no copy can have this path. With `beside`, one may lie outside the stack's folder."""
+    return leaves(path) and not (beside and can_lie_beside(path))
 
 
 def exists(folder: Path, pattern: str) -> bool:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import attrs
 
@@ -17,6 +18,7 @@ from cloudres_cdktf.config.blocks import LABEL_COUNTS
 from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
 
 Address = tuple[str, ...]
+Item = TypeVar("Item")
 
 _NAME = re.compile(r"[^\W\d][\w-]*")
 # The core makes any other id into a different address.
@@ -101,19 +103,25 @@ def in_order(elements: Mapping[Address, Declared]) -> Iterator[Declared]:
 
     In a cycle one has to be first, and its references to the others are kept as Terraform code.
     """
-    seen: set[Declared] = set()
-    for root in sorted(elements.values(), key=lambda element: _POSITIONS.get(element.kind, 0)):
-        path: list[tuple[Declared | None, Iterator[Declared]]] = [(None, iter([root]))]
-        while path:
-            element, needed = path[-1]
-            following = next((other for other in needed if other not in seen), None)
-            if following:
-                seen.add(following)
-                path.append((following, (elements[a] for a in _needs(following) if a in elements)))
-                continue
-            path.pop()
-            if element and not element.check:
-                yield element
+    roots = sorted(elements.values(), key=lambda element: _POSITIONS.get(element.kind, 0))
+    ordered = needs_first(roots, lambda element: (elements[a] for a in _needs(element) if a in elements))
+    return (element for element in ordered if not element.check)
+
+
+def needs_first(items: Iterable[Item], needs: Callable[[Item], Iterable[Item]]) -> Iterator[Item]:
+    """The items in their order, but each after those that it needs."""
+    seen: set[Item] = set()
+    path: list[tuple[Item | None, Iterator[Item]]] = [(None, iter(items))]
+    while path:
+        item, needed = path[-1]
+        following = next((other for other in needed if other not in seen), None)
+        if following:
+            seen.add(following)
+            path.append((following, iter(needs(following))))
+            continue
+        path.pop()
+        if item:
+            yield item
 
 
 def _needs(element: Declared) -> Iterator[Address]:

@@ -167,12 +167,15 @@ class Providers:
                 f"The project has no bindings for all that this uses of {usage.source}, "
                 f"and its schema cannot be read. {error}"
             ) from None
+        problems = []
         for (kind, type_), block in usage.types.items():
             if type_ not in schema.types(kind):
                 close = closest(type_, schema.types(kind))
                 hint = f" Did you mean `{close}`?" if close else ""
-                raise SourceError(
-                    block.span, f"{usage.source} {schema.version} has no {kind} `{type_}`.{hint}"
+                problems.append(
+                    f"{block.span.place}: {usage.source} {schema.version} has no {kind} `{type_}`.{hint}"
                 )
+        if problems:
+            raise CloudresError("\n".join(problems))
         self.missing.append(requirement)
         return bindings.planned(schema.provider(name=requirement.type, source=usage.source))

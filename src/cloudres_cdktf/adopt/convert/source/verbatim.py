@@ -36,7 +36,7 @@ def references(node: syntax.Node, bound: frozenset[str] = frozenset()) -> Iterat
         if names[0] not in bound:
             yield names
         return
-    for child, inner in _scoped_children(node, bound):
+    for child, inner in scoped_children(node, bound):
         yield from references(child, inner)
 
 
@@ -54,12 +54,14 @@ def iterator_of(dynamic: syntax.Block) -> str:
     return chosen.value.span.text.strip('"') if chosen else dynamic.labels[0]
 
 
-def code_of(node: syntax.Node, substitute: Substitute = lambda _: None) -> Parts:
+def code_of(
+    node: syntax.Node, substitute: Substitute = lambda _: None, bound: frozenset[str] = frozenset()
+) -> Parts:
     """The node's source without comments and heredocs, and moved to the left margin."""
     text, start = node.span.source.text, node.span.start
     line = text[text.rfind("\n", 0, start) + 1 : start]
     margin = re.compile(f"\n[ \t]{{0,{len(line) - len(line.lstrip())}}}")
-    parts = joined(_code(node, substitute, frozenset()))
+    parts = joined(_code(node, substitute, bound))
     return [margin.sub("\n", _LINE_BREAK.sub("\n", p)) if isinstance(p, str) else p for p in parts]
 
 
@@ -78,9 +80,10 @@ def joined(parts: Iterable[str | py.Code]) -> Parts:
     return result
 
 
-def _scoped_children(
-    node: syntax.Node, bound: frozenset[str]
+def scoped_children(
+    node: syntax.Node, bound: frozenset[str] = frozenset()
 ) -> Iterator[tuple[syntax.Node, frozenset[str]]]:
+    """Each child, with the variables of the loops that are open there."""
     if isinstance(node, syntax.For):
         yield node.operands[0], bound
         yield from ((operand, bound | set(node.variables)) for operand in node.operands[1:])
@@ -110,7 +113,7 @@ def _code(node: syntax.Node, substitute: Substitute, bound: frozenset[str]) -> I
         yield from _quoted(node, substitute, bound)
     else:
         position = node.span.start
-        for child, inner in _scoped_children(node, bound):
+        for child, inner in scoped_children(node, bound):
             yield from _without_comments(Span(node.span.source, position, child.span.start))
             yield from _code(child, substitute, inner)
             position = child.span.end
@@ -118,7 +121,7 @@ def _code(node: syntax.Node, substitute: Substitute, bound: frozenset[str]) -> I
 
 
 def _quoted(node: syntax.Template, substitute: Substitute, bound: frozenset[str]) -> Iterator[str | py.Code]:
-    scopes = dict(_scoped_children(node, bound))
+    scopes = dict(scoped_children(node, bound))
     yield '"'
     for position, part in enumerate(node.parts, 1):
         if not isinstance(part, str):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -12,7 +13,9 @@ from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.convert.expressions.scope import Scope
 from cloudres_cdktf.adopt.convert.expressions.values import Translation, api, reference
+from cloudres_cdktf.adopt.convert.files.environments import Environments
 from cloudres_cdktf.adopt.convert.files.finding import Files
+from cloudres_cdktf.adopt.convert.files.origin import Origin
 from cloudres_cdktf.adopt.convert.source.comments import held_lines, lines_of, missing
 from cloudres_cdktf.adopt.convert.source.configuration import Document, top_level_blocks
 from cloudres_cdktf.adopt.convert.source.elements import (
@@ -28,65 +31,42 @@ from cloudres_cdktf.adopt.convert.source.providers import Providers
 from cloudres_cdktf.adopt.convert.source.verbatim import references
 from cloudres_cdktf.adopt.convert.write import settings
 from cloudres_cdktf.adopt.convert.write.constructs import Constructs
-from cloudres_cdktf.adopt.printer import Printer
-from cloudres_cdktf.adopt.writer import format_source, names_read, print_groups
+from cloudres_cdktf.adopt.convert.write.package import STACK, Group, PackageWriter, Part, name_parts
+from cloudres_cdktf.adopt.convert.write.program import one_file
+from cloudres_cdktf.adopt.writer import format_source, names_read
 from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
 from cloudres_cdktf.config.module_files import configuration_files
 from cloudres_cdktf.config.project import ModuleEntry, Project
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.modules import loaded_files
-from cloudres_cdktf.hcl_syntax import read_text, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, syntax
 from cloudres_cdktf.schema.model import STRING
 
-_FOLDER = py.Name("SOURCE")
 _FILES = py.Name("source_folder")
-_CONTEXT: list[tuple[str, ...]] = [("path", "module"), ("path", "root"), ("terraform", "workspace")]
+_RUN_VALUES = (("path", "module"), ("path", "root"), ("terraform", "workspace"))
 _FUNCTIONS = ("expression", "dynamic", "dynamic_items", "for_list", "for_map", "splat", "collect")
-_RESERVED = ("scope", *_FUNCTIONS, _FILES.name, *map("_".join, _CONTEXT))
+_RESERVED = ("scope", STACK, *_FUNCTIONS, _FILES.name, *map("_".join, _RUN_VALUES))
 _DECLARED_ROOTS = ("var", "local", "data", "ephemeral", "module")
-
-_APP = """\
-{imports}
-
-{constants}
-
-
-class {name}({base}):
-    def __init__(self, scope: {construct}, id: str) -> None:
-        super().__init__(scope, id)
-
-{body}
-
-
-if __name__ == "__main__":
-    app = {app}()
-    {name}(app, {stack})
-    app.synth()
-"""
+_LONGEST_FILE = 1000
 
 
 @attrs.frozen
 class Conversion:
-    source: str
+    files: Mapping[Path, str]
+    """The text of the app's file, or of each module of its package."""
     notes: Sequence[str]
     """What the user has still to do or check."""
     unlisted_modules: Sequence[ModuleEntry] = ()
     """Those that would be called through a class if cdktf.json listed them."""
-
-
-@attrs.frozen
-class Origin:
-    folder: Path
-    """Where Terraform ran the configuration."""
-    has_state: bool = True
-    """Whether the state and the variable files in that folder are this configuration's."""
+    environments: Mapping[str, Mapping[str, Any]] = attrs.Factory(dict)
+    """For cdktf.json."""
 
     @property
-    def workspace(self) -> str:
-        """The one that is selected there."""
-        file = self.folder / SELECTED_WORKSPACE
-        return (self.has_state and file.is_file() and read_text(file).strip()) or DEFAULT_WORKSPACE
+    def source(self) -> str:
+        """Of an app that is one file."""
+        [text] = self.files.values()
+        return text
 
 
 def convert(
@@ -96,8 +76,9 @@ def convert(
     stack: str,
     project: Project | None,
     destination: Path | None,
+    split: bool = False,
 ) -> Conversion:
-    """`destination` is the file that the app will be, which its paths start from."""
+    """`destination` is the file that the app will be, or with `split` its package. Its paths start there."""
     outline = top_level_blocks([document.outline() for document in documents])
     check_headers(outline)
     bindings = Bindings(project)
@@ -109,11 +90,22 @@ def convert(
         raise CloudresError(f"There is nothing to convert in {documents[0].name}.")
     modules = ModuleClasses(project, bindings, origin.folder)
     app = _App(blocks, providers, modules, origin)
-    groups = app.groups()
-    groups = _with_remaining_comments(files, groups)
-    home = destination.parent if destination else project.directory if project else Path.cwd()
-    source = _source(groups, stack, Path(os.path.relpath(origin.folder.resolve(), home.resolve())))
-    return Conversion(format_source(source, destination), list(app.notes()), modules.unlisted)
+    parts = name_parts((document.name for document in documents), app.names) if split else {}
+    groups = app.groups(parts)
+    _add_remaining_comments(files, groups)
+    root = project.directory if project else Path.cwd()
+    destination = destination or root / "main.py"
+    home = destination if split else destination.parent
+    folder = Path(os.path.relpath(origin.folder.resolve(), home.resolve()))
+    if split:
+        texts = {home / name: text for name, text in PackageWriter(groups, app.names).files(stack, folder)}
+    else:
+        texts = {destination: one_file([group.statements for group in groups], stack, folder)}
+    texts = {file: format_source(text, file) for file, text in texts.items()}
+    notes = list(app.notes())
+    if not split and documents[1:] and (lines := texts[destination].count("\n")) > _LONGEST_FILE:
+        notes.append(f"The app has {lines:,} lines. For a module for each source file, convert with --split.")
+    return Conversion(texts, notes, modules.unlisted, app.environments(root))
 
 
 class _App:
@@ -121,6 +113,7 @@ class _App:
         self, blocks: Sequence[syntax.Block], providers: Providers, modules: ModuleClasses, origin: Origin
     ) -> None:
         self._blocks = blocks
+        self._settings_blocks = [block for block in blocks if block.name == "terraform"]
         self._providers = providers
         self._origin = origin
         self._files = Files(origin.folder, with_variable_files=origin.has_state)
@@ -128,26 +121,41 @@ class _App:
         if origin.workspace != DEFAULT_WORKSPACE:
             self._files.written.add(SELECTED_WORKSPACE)
         self._notes: list[str] = []
-        self._names = py.Names(_RESERVED)
-        self._elements: dict[Address, Declared] = declare(blocks, providers, self._names)
+        self.names = py.Names(_RESERVED)
+        self._elements: dict[Address, Declared] = declare(blocks, providers, self.names)
         for element in self._elements.values():
             if element.kind == "module":
                 element.binding = modules.find(element.block)
 
-    def groups(self) -> list[list[py.Statement]]:
+    def groups(self, parts: Mapping[str, Part]) -> list[Group]:
         origin = Translation(py.Dotted(_FILES, "origin"), STRING, True)
-        known = {names: reference(py.Name("_".join(names))) for names in _CONTEXT}
-        scope = Scope(self._elements, self._names, {}, known, origin=origin, notes=self._notes)
+        known: dict[Address, Translation] = {
+            names: reference(py.Call(api("_".join(names))), STRING) for names in _RUN_VALUES
+        }
+        scope = Scope(self._elements, self.names, {}, known, origin=origin, notes=self._notes)
         constructs = Constructs(scope, self._providers, self._module_source)
-        groups = [constructs.statements(element) for element in in_order(self._elements)]
-        read = names_read(groups)
-        context = [
-            py.Statement(py.Call(api("expression"), [py.text(".".join(names))]), "_".join(names))
-            for names in _CONTEXT
-            if "_".join(names) in read
-        ]
-        opening = [list(self._settings()), [*self._source_folder(_FILES.name in read), *context]]
-        return [group for group in (*opening, *groups) if group]
+        groups = []
+        for element in in_order(self._elements):
+            span = element.item.span
+            # A provider that has no block belongs to no file.
+            part = parts.get(span.source.name) if span.text else None
+            try:
+                groups.append(Group(constructs.statements(element), part, span.start))
+            except SourceError as problem:
+                scope.problems.append(problem)
+        if scope.problems:
+            raise CloudresError("\n".join(dict.fromkeys(map(str, scope.problems))))
+        read = names_read([group.statements for group in groups])
+        opening = [list(self._settings()), list(self._source_folder(_FILES.name in read))]
+        return [*(Group(statements) for statements in opening if statements), *groups]
+
+    def environments(self, project: Path) -> dict[str, dict[str, Any]]:
+        if not self._origin.has_state:
+            return {}
+        reads_workspace = any(("terraform", "workspace") in references(block) for block in self._blocks)
+        return Environments(
+            self._origin, settings.backend_of(self._settings_blocks), reads_workspace, project
+        ).entries()
 
     def notes(self) -> Iterator[str]:
         if self._providers.missing:
@@ -177,15 +185,13 @@ class _App:
             yield f"To keep the providers' versions, copy {lock} into the stack's folder after a synth."
 
     def _settings(self) -> Iterator[py.Statement]:
-        blocks = [block for block in self._blocks if block.name == "terraform"]
         declared = {address[1] for address in self._elements if address[0] == "provider"}
-        yield from map(py.Statement, settings.requirements(blocks, self._providers, declared))
-        backend, folder = settings.backend_of(blocks), self._origin.folder
-        workspaces = self._origin.has_state and (folder / settings.WORKSPACES).is_dir()
+        yield from map(py.Statement, settings.requirements(self._settings_blocks, self._providers, declared))
+        backend = settings.backend_of(self._settings_blocks)
         if backend and backend.labels != ("local",):
             yield py.Statement(settings.other_backend(backend))
-        elif backend or workspaces or (self._origin.has_state and (folder / settings.STATE_FILE).exists()):
-            yield py.Statement(settings.local_backend(backend, _in_folder, workspaces))
+        elif local := settings.local_backend(backend, self._origin):
+            yield py.Statement(local)
 
     def _source_folder(self, is_used: bool) -> Iterator[py.Statement]:
         lists = {"include": self._files.patterns, "written": self._files.written}
@@ -194,7 +200,7 @@ class _App:
             taken = {element.id for element in self._elements.values()}
             id_ = py.Names(taken).claim("files")
             call = py.Call(
-                api("SourceFolder"), [py.Name("self"), py.text(id_)], {"path": _FOLDER, **keywords}
+                api("SourceFolder"), [py.Name("self"), py.text(id_)], {"path": settings.FOLDER, **keywords}
             )
             yield py.Statement(call, _FILES.name)
 
@@ -204,45 +210,14 @@ class _App:
         return py.text(source)
 
 
-def _in_folder(path: str) -> py.Code:
-    if os.path.isabs(path):
-        return py.text(path)
-    return py.Call(py.Name("str"), [py.Infix("/", [_FOLDER, py.text(path)])])
-
-
-def _with_remaining_comments(
-    files: Sequence[syntax.Block], groups: list[list[py.Statement]]
-) -> list[list[py.Statement]]:
+def _add_remaining_comments(files: Sequence[syntax.Block], groups: Sequence[Group]) -> None:
     """Comments that belong to no construct, such as those of the `terraform` block, go first."""
-    held = held_lines(statement.value for group in groups for statement in group)
-    lines = missing((line for file in files for c in file.span.source.comments for line in lines_of(c)), held)
-    if not (lines and groups):
-        return groups
-    (first, *others), *rest = groups
-    return [[attrs.evolve(first, value=py.Commented(first.value, lines)), *others], *rest]
-
-
-def _source(groups: Sequence[Sequence[py.Statement]], stack: str, folder: Path) -> str:
-    name = py.class_name(stack).removesuffix("Stack") + "Stack"
-    name = "ConvertedStack" if name in ("Stack", "TerraformStack") else name
-    printer = Printer([name])
-    fixed = {
-        "base": api("TerraformStack"),
-        "app": api("App"),
-        "construct": api("Construct"),
-        "stack": py.text(stack),
-    }
-    texts = {key: printer.expression(code) for key, code in fixed.items()}
-    constants = ""
-    if _FOLDER.name in names_read(groups):
-        here: py.Code = py.Call(py.Symbol("pathlib", "Path"), [py.Name("__file__")])
-        here = py.Dotted(py.Call(py.Dotted(here, "resolve")), "parent")
-        for _ in range(folder.parts.count("..")):
-            here = py.Dotted(here, "parent")
-        if below := "/".join(part for part in folder.parts if part != ".."):
-            here = py.Infix("/", [here, py.text(below)])
-        constants = printer.statement(py.Statement(here, _FOLDER.name))
-    body = print_groups(printer, groups, " " * 8)
-    return _APP.format(
-        imports="\n".join(printer.imports()), constants=constants, name=name, body=body, **texts
-    )
+    held = held_lines(statement.value for group in groups for statement in group.statements)
+    firsts = {group.part.file: group for group in sorted(groups, key=lambda g: -g.position) if group.part}
+    remaining: dict[Group, list[str]] = {}
+    for source in (file.span.source for file in files if groups):
+        if lines := missing((line for comment in source.comments for line in lines_of(comment)), held):
+            remaining.setdefault(firsts.get(source.name, groups[0]), []).extend(lines)
+    for group, lines in remaining.items():
+        first = group.statements[0]
+        group.statements[0] = attrs.evolve(first, value=py.Commented(first.value, lines))

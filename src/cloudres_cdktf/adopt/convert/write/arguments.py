@@ -101,6 +101,11 @@ class Arguments:
     def template(self, node: syntax.Node) -> py.Code:
         return self.translator.code(node, Want(STRING))
 
+    def text(self, node: syntax.Node) -> py.Code:
+        """For a keyword whose type is `str` alone."""
+        value = self.translator.value(node, Want(STRING))
+        return value.code if value.type == STRING else py.Call(api("Token", "as_string"), [value.code])
+
     def construct(self, address: tuple[str, ...] | None) -> py.Code | None:
         element = self.translator.scope.elements.get(address or ())
         return py.Name(element.variable) if element and element.defined else None

@@ -29,17 +29,23 @@ class Bodies:
         for item in block.items:
             if item.name not in meta:
                 groups.setdefault(_field_name(item), []).append(item)
+        problems = self.translator.scope.problems
         for name, member in members.items():
             if member.field.required and name not in groups:
-                raise SourceError(block.span, f"`{name}` is required in this `{block.name}` block.")
+                problems.append(
+                    SourceError(block.span, f"`{name}` is required in this `{block.name}` block.")
+                )
         keywords = {}
         for name, items in groups.items():
-            if name not in members:
-                raise self._unknown(name, items[0], body)
-            if members[name].field.settable:
-                keywords[members[name].name] = self._field(members[name].field, items)
-            else:
-                self._leave_out(name, items[0])
+            try:
+                if name not in members:
+                    problems.append(self._unknown(name, items[0], body))
+                elif members[name].field.settable:
+                    keywords[members[name].name] = self._field(members[name].field, items)
+                else:
+                    self._leave_out(name, items[0])
+            except SourceError as problem:
+                problems.append(problem)
         return keywords
 
     def _leave_out(self, name: str, item: syntax.Argument | syntax.Block) -> None:

@@ -11,6 +11,7 @@ from cloudres_cdktf.adopt.convert.expressions.definitions import with_definition
 from cloudres_cdktf.adopt.convert.expressions.scope import Scope
 from cloudres_cdktf.adopt.convert.expressions.translator import Translator
 from cloudres_cdktf.adopt.convert.expressions.values import NULL, Want, api
+from cloudres_cdktf.adopt.convert.source.backends import REMOTE_STATE, typed_remote_state
 from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.elements import Declared
 from cloudres_cdktf.adopt.convert.source.modules import CALL_ARGUMENTS
@@ -124,7 +125,7 @@ class Constructs:
         meta = (*_META, *(_PROVISIONING if element.kind == "resource" else ()))
         if element.binding:
             given.give_body(element.binding, meta)
-        elif element.address[:2] == ("data", "terraform_remote_state"):
+        elif element.address[:2] == REMOTE_STATE:
             return self._remote_state(given)
         else:
             raise SourceError(block.span, f"Terraform has no built-in {element.kind} `{block.labels[0]}`.")
@@ -144,10 +145,18 @@ class Constructs:
         return element.binding.symbol
 
     def _remote_state(self, given: Arguments) -> py.Code:
-        """The core has a class for each backend, but none of them takes every option or an expression."""
+        """A backend's class takes neither every option, nor options that are one expression."""
         block = given.element.block
         arguments = ("backend", "config", "defaults", "workspace")
         refuse_others(block, (*arguments, *_REPEATED))
+        if typed := typed_remote_state(block):
+            backend, options = typed
+            for name, option in options.items():
+                is_flag = isinstance(option.value, syntax.Literal)
+                given.keywords[name] = commented(option, (flag if is_flag else given.text)(option.value))
+            given.give("workspace", given.text)
+            given.give("defaults", given.translator.code)
+            return api(f"DataTerraformRemoteState{backend.title()}")
         given.keywords["terraform_resource_type"] = py.text(block.labels[0])
         if dependencies := block.attributes.get("depends_on"):
             given.override("depends_on", py.List([bare(e.children[0]) for e in dependencies.value.children]))
@@ -284,7 +293,7 @@ def _or_null(code: py.Code) -> py.Code:
 def _type_constraint(node: syntax.Node) -> py.Code:
     if isinstance(node, syntax.Template):
         return bare(node)
-    return py.String(code_of(node), wraps=True)
+    return py.String(code_of(node))
 
 
 def _override_constants(given: Arguments, *names: str) -> None:

@@ -2,41 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Sequence
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.convert.expressions.values import api
+from cloudres_cdktf.adopt.convert.files.origin import STATE_FILE, WORKSPACES, Origin
+from cloudres_cdktf.adopt.convert.source.backends import has_class
 from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.providers import Providers
 from cloudres_cdktf.adopt.convert.write.arguments import bare, plain, refuse_others
 from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
 
-STATE_FILE = "terraform.tfstate"
-WORKSPACES = "terraform.tfstate.d"
+FOLDER = py.Name("SOURCE")
+"""The app's constant for the folder that the configuration came from."""
 
 _SELF = py.Name("self")
-
-
-def _options(required: str, strings: str, flags: str = "") -> tuple[set[str], dict[str, type]]:
-    types: dict[str, type] = dict.fromkeys(f"{required} {strings}".split(), str)
-    return set(required.split()), types | dict.fromkeys(flags.split(), bool)
-
-
-# The usual options of the usual backends. Any other configuration is written as an override.
-_TYPED_BACKENDS = {
-    "s3": _options(
-        "bucket key",
-        "region profile dynamodb_table kms_key_id acl workspace_key_prefix",
-        "encrypt use_lockfile",
-    ),
-    "gcs": _options("bucket", "prefix impersonate_service_account kms_encryption_key"),
-    "azurerm": _options(
-        "storage_account_name container_name key",
-        "resource_group_name subscription_id tenant_id client_id environment",
-        "use_azuread_auth use_msi use_oidc",
-    ),
-    "pg": _options("conn_str", "schema_name"),
-}
 
 
 def backend_of(blocks: Sequence[syntax.Block]) -> syntax.Block | None:
@@ -46,15 +27,23 @@ def backend_of(blocks: Sequence[syntax.Block]) -> syntax.Block | None:
     return found[0] if found else None
 
 
-def local_backend(
-    block: syntax.Block | None, in_folder: Callable[[str], py.Code], workspaces: bool
-) -> py.Code:
-    """Points at the state where it is now."""
+def local_backend(block: syntax.Block | None, origin: Origin) -> py.Code | None:
+    """Points at the state where it is now, if there is any."""
+    workspaces = origin.has_state and (origin.folder / WORKSPACES).is_dir()
+    if not (block or workspaces or (origin.has_state and (origin.folder / STATE_FILE).exists())):
+        return None
     paths = {"path": STATE_FILE} | ({"workspace_dir": WORKSPACES} if workspaces else {})
     if block:
         refuse_others(block, ("path", "workspace_dir"))
+        paths["path"] = origin.initialized_state or STATE_FILE
         paths |= {name: str(constant(attribute.value)) for name, attribute in block.attributes.items()}
-    return py.Call(api("LocalBackend"), [_SELF], {name: in_folder(path) for name, path in paths.items()})
+    return py.Call(api("LocalBackend"), [_SELF], {name: _in_folder(path) for name, path in paths.items()})
+
+
+def _in_folder(path: str) -> py.Code:
+    if os.path.isabs(path):
+        return py.text(path)
+    return py.Call(py.Name("str"), [py.Infix("/", [FOLDER, py.text(path)])])
 
 
 def other_backend(block: syntax.Block) -> py.Code:
@@ -62,10 +51,8 @@ def other_backend(block: syntax.Block) -> py.Code:
         return _override("cloud", _body(block))
     if len(block.labels) != 1:
         raise SourceError(block.span, "A `backend` block takes one label, its type.")
-    required, types = _TYPED_BACKENDS.get(block.labels[0], (None, {}))
     given = block.attributes
-    fits = all(type(constant(a.value)) is types.get(name) for name, a in given.items())
-    if required and required <= given.keys() and fits and len(given) == len(block.items):
+    if len(given) == len(block.items) and has_class(block.labels[0], {n: a.value for n, a in given.items()}):
         keywords = {name: commented(attribute, plain(attribute.value)) for name, attribute in given.items()}
         return py.Call(api(f"{block.labels[0].title()}Backend"), [_SELF], keywords, tall=len(keywords) > 2)
     return _override("backend", py.Dict({block.labels[0]: _body(block)}))

@@ -10,7 +10,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE, is_never_searched, is_reserved
+from cloudres_cdktf.config.carried_files import (
+    SELECTED_WORKSPACE,
+    can_lie_beside,
+    is_never_searched,
+    is_reserved,
+)
 from cloudres_cdktf.config.outdir import COPIED_RECORD, recorded_copies
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
@@ -116,6 +121,8 @@ def _checked(patterns: Sequence[str], where: str) -> list[str]:
     if isinstance(patterns, str) or not all(isinstance(pattern, str) for pattern in patterns):
         raise InputError(f"{where}: expected a list of strings.")
     for pattern in patterns:
-        if Path(pattern).is_absolute() or ".." in Path(pattern).parts:
+        path = Path(pattern)
+        is_beside = can_lie_beside(path.as_posix()) and os.path.normpath(path) == str(path)
+        if path.is_absolute() or (".." in path.parts and not is_beside):
             raise InputError(f"{where}: {pattern} is outside the folder. Use path_to or origin.")
     return [Path(pattern).as_posix() for pattern in patterns]
