@@ -76,7 +76,7 @@ class _WrittenPackage(Package):
     def _read(self, kind: ElementKind, type_: str) -> GeneratedModule | None:
         origin, alone = self.provider.declaration.provider, {type_: Body({})}
         stub = ProviderModel(
-            origin["name"], origin["source"], origin["version"], Body({}), alone, alone, alone
+            origin["name"], origin["source"], origin["version"], Body({}), alone, alone, alone, actions=alone
         )
         module = ProviderBindings(stub).module_name(kind, type_)
         # Where two types want one module name, the later has `_` added.

@@ -12,7 +12,12 @@ from cloudres_cdktf.schema.model import Field
 _PUBLIC_PROVIDER = re.compile(r"(?:registry\.terraform\.io/|registry\.opentofu\.org/)?([\w-]+/([\w-]+))")
 _PUBLIC_MODULE = re.compile(r"(?:registry\.terraform\.io/)?([\w-]+/[\w-]+/[\w-]+)(?://modules/([\w-]+))?")
 _EXACT_VERSION = re.compile(r"\d+\.\d+\.\d+[\w.+-]*")
-_SECTIONS = {"resource": "resources", "data": "data-sources", "ephemeral": "ephemeral-resources"}
+_SECTIONS = {
+    "resource": "resources",
+    "data": "data-sources",
+    "ephemeral": "ephemeral-resources",
+    "action": "actions",
+}
 _REGISTRY = "https://registry.terraform.io"
 
 

@@ -31,10 +31,12 @@ _REPEATABLE = _TYPED | _names(
 RESERVED: Mapping[Owner, frozenset[str]] = {
     "resource": _REPEATABLE
     | _names(
-        "add_move_target has_resource_move import_from is_terraform_resource move_from_id move_to move_to_id"
+        """add_action_trigger add_move_target has_resource_move import_from is_terraform_resource move_from_id
+        move_to move_to_id"""
     ),
     "data": _REPEATABLE | {"is_terraform_data_source"},
     "ephemeral": _REPEATABLE | {"is_terraform_ephemeral_resource"},
+    "action": _REPEATABLE,
     "provider": _TYPED
     | _names(
         """alias alias_input functions is_terraform_provider meta_attributes reset_alias

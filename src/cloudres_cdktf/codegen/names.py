@@ -138,6 +138,7 @@ class Namer:
                 extras=tuple(_function_values(provider)),
             ),
             *bindings("ephemeral", "ephemeral_", provider.ephemeral_resources.items()),
+            *bindings("action", "action_", provider.actions.items()),
         ]
 
     def binding(self, kind: ElementKind, type_: str, body: Body, base: str, module: str) -> ModulePlan:

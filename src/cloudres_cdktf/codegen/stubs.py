@@ -10,7 +10,7 @@ from cloudres_cdktf.codegen.docstrings import describe, docs_link, docstring, pa
 from cloudres_cdktf.codegen.hints import ANY, IMPORTS, Hints, stored_collection
 from cloudres_cdktf.codegen.source import HEADER, quote
 from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
-from cloudres_cdktf.schema.model import Body, Function
+from cloudres_cdktf.schema.model import WITHOUT_ATTRIBUTES, Body, Function
 
 Lines = Iterator[str]
 
@@ -41,6 +41,7 @@ KINDS = {
     "resource": ("Resource", "resource", _REPETITION + _PLACEMENT + _PROVISIONING),
     "data": ("DataSource", "data source", _REPETITION + _PLACEMENT + _NO_PROVISIONING),
     "ephemeral": ("EphemeralResource", "ephemeral resource", _REPETITION + _PLACEMENT),
+    "action": ("Action", "action", _meta(count="Count", for_each="ForEach", provider="TerraformProvider")),
     "provider": (
         "Provider",
         "provider",
@@ -133,7 +134,7 @@ class StubWriter:
             )
         if declaration.functions:
             yield from property_lines("functions", "_Functions", "The functions that the provider defines.")
-        yield from self._members(body, gives_inputs=declaration.kind in ("provider", "module"))
+        yield from self._members(body, gives_inputs=declaration.kind in WITHOUT_ATTRIBUTES)
         for name, output in declaration.outputs.items():
             yield from property_lines(name, ANY, plain(outputs[output]))
         yield ""

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from cloudres_cdktf.expressions import Ref as Ref
     from cloudres_cdktf.expressions import StringRef as StringRef
     from cloudres_cdktf.hosts.core import core
+    from cloudres_cdktf.tree.elements.generated import Action as Action
     from cloudres_cdktf.tree.elements.generated import DataSource as DataSource
     from cloudres_cdktf.tree.elements.generated import EphemeralResource as EphemeralResource
     from cloudres_cdktf.tree.elements.generated import GeneratedResource

@@ -48,6 +48,7 @@ def read_provider(schema: Json, *, name: str, source: str, version: str) -> Prov
         resources=bodies("resource"),
         data_sources=bodies("data"),
         ephemeral_resources=bodies("ephemeral"),
+        actions=bodies("action"),
         identities={
             key: reader.identity(entry) for key, entry in schema.get(SECTIONS["identity"], {}).items()
         },

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from cloudres_cdktf.schema.limits import Limits
 
 TypeKind = Literal["string", "number", "bool", "dynamic", "list", "set", "map", "tuple", "object"]
-ElementKind = Literal["resource", "data", "ephemeral", "provider", "module"]
+ElementKind = Literal["resource", "data", "ephemeral", "action", "provider", "module"]
+WITHOUT_ATTRIBUTES = ("action", "provider", "module")
+"""The kinds whose arguments Terraform cannot refer to, so that a getter gives what was set."""
 
 
 class Type(NamedTuple):
@@ -126,3 +128,4 @@ class ProviderModel(NamedTuple):
     identities: Mapping[str, Body] = {}
     """What identifies each resource type for import."""
     functions: Mapping[str, Function] = {}
+    actions: Mapping[str, Body] = {}

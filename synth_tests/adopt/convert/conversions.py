@@ -1,5 +1,6 @@
 """Converts as a user does, and compares what Terraform makes of the two forms."""
 
+import json
 import shutil
 import sys
 import textwrap
@@ -55,6 +56,7 @@ def outcome(plan):
     return {
         "resources": {change["address"]: change for change in plan.get("resource_changes", ())},
         "data": {found["address"]: found["values"] for found in state.get("resources", ())},
+        "actions": sorted(map(json.dumps, plan.get("action_invocations", ()))),
         "outputs": plan.get("output_changes"),
         "output types": plan["planned_values"].get("outputs"),
         "variables": plan.get("variables"),

@@ -146,3 +146,11 @@ def test_paths_that_leave_the_folder_still_reach_their_files(project):
     stack = converted(project, project / "prod")
 
     assert stack.plan()["output_changes"] == Terraform(project / "prod").plan()["output_changes"]
+
+
+def test_actions_and_their_triggers_plan_the_same(project):
+    planned = assert_same_plan(project, copy_configuration("actions", project))
+
+    assert len(planned["actions"]) == 6
+    source = (project / "main.py").read_text(encoding="utf-8")
+    assert not [raw for raw in ("expression(", '"action.') if raw in source]

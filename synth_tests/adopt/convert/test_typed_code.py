@@ -14,6 +14,7 @@ from synth_tests.adopt.convert.conversions import (
     CONFIGURATIONS,
     assert_same_plan,
     convert,
+    converted,
     copy_configuration,
     invoke,
     synthesize,
@@ -177,8 +178,10 @@ def test_remote_states_are_read_through_their_classes(project):
     }
     Terraform(write_files(project, files) / "network").apply()
 
-    planned = assert_same_plan(project, project / "infra")["resources"]["random_pet.a"]["change"]["after"]
+    [change] = converted(project, project / "infra").plan()["resource_changes"]
 
+    planned = change["change"]["after"]
+    assert planned["keepers"] == {"s1": "s1"}
     assert (planned["prefix"], planned["length"], planned["separator"]) == ("v1", 2, "s1")
     source = (project / "main.py").read_text(encoding="utf-8")
     assert "DataTerraformRemoteStateLocal(" in source

@@ -44,7 +44,7 @@ _UNQUOTED = {
 
 def describe_fragment(place: str, fragment: dict[str, Any], body: Body | None) -> dict[str, Any]:
     """What `toHclTerraform` returns, for an element's finished Terraform JSON. It is changed in place."""
-    for section in fragment.keys() & {"ephemeral", "removed", "check"}:
+    for section in fragment.keys() & {"ephemeral", "action", "removed", "check"}:
         raise SynthError(
             f"{place}: the core cannot write a `{section}` block as HCL. Use cloudres_cdktf.App."
         )

@@ -10,6 +10,7 @@ from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.bindings.structs import make_struct
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.schema.declaration import Helper
+from cloudres_cdktf.schema.model import WITHOUT_ATTRIBUTES
 from cloudres_cdktf.tree.elements import generated
 from cloudres_cdktf.tree.elements.configured import Configured
 from cloudres_cdktf.tree.elements.module import Module, output_property
@@ -19,6 +20,7 @@ _BASES: dict[str, type[Configured]] = {
     "resource": generated.GeneratedResource,
     "data": generated.DataSource,
     "ephemeral": generated.EphemeralResource,
+    "action": generated.Action,
     "provider": Provider,
     "module": Module,
 }
@@ -43,7 +45,7 @@ def build(binding: Binding, name: str) -> type:
 def _construct(binding: Binding) -> type:
     declaration = binding.declaration
     kind = declaration.kind
-    namespace = accessors(declaration.members(declaration.body), inputs_only=kind in ("provider", "module"))
+    namespace = accessors(declaration.members(declaration.body), inputs_only=kind in WITHOUT_ATTRIBUTES)
     namespace.update(
         {python_name: output_property(name) for python_name, name in declaration.outputs.items()}
     )

@@ -1,4 +1,4 @@
-"""The bases of generated resources, data sources and ephemeral resources."""
+"""The bases of generated resources, data sources, ephemeral resources and actions."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from cloudres_cdktf.tree.elements.resources import (
     TerraformDataSource,
     TerraformResource,
 )
+from cloudres_cdktf.tree.elements.triggers import ACTIONS_SINCE
 
 _EPHEMERAL_SINCE = "1.10"
 
@@ -69,6 +70,25 @@ class EphemeralResource(_Generated):
     def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         super()._join_with(scope, id, extras)
         self._tree_place.record.require(_EPHEMERAL_SINCE)
+
+
+class Action(_Generated):
+    """An operation of the provider, which a resource triggers or `cloudres invoke` runs. It has no state."""
+
+    _config_section = "action"
+    _extra_keywords = ("count", "for_each", "provider")
+
+    def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
+        super()._join_with(scope, id, extras)
+        self._tree_place.record.require(ACTIONS_SINCE)
+
+    def _set_meta(self, name: str, value: Any) -> None:
+        if name not in self._extra_keywords:
+            raise Problem("Terraform does not take this for an action.", name).at(self._place())
+        super()._set_meta(name, value)
+
+    def _written_attributes(self) -> Any:
+        return {"config": super()._written_attributes()}
 
 
 def look_up(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from cloudres_cdktf.bindings.holders import UntypedAttributes
@@ -19,12 +19,13 @@ from cloudres_cdktf.tree.base.places import path_for
 from cloudres_cdktf.tree.elements import imports
 from cloudres_cdktf.tree.elements.move_targets import MoveById, MoveToTarget
 from cloudres_cdktf.tree.elements.repeats import MetaArgument, Repeatable
+from cloudres_cdktf.tree.elements.triggers import ACTIONS_SINCE, ActionEvent, trigger_block
 
 RESOURCE_ONLY = ("connection", "provisioners")
 
 
 class ProvidedElement(UntypedAttributes, Repeatable):
-    """A resource, a data source or an ephemeral resource."""
+    """A resource, a data source, an ephemeral resource or an action."""
 
     _config_section: str
     _provided_type: str
@@ -123,6 +124,7 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
     _import_blocks: Mapping[str, dict[str, Any]] = {}
     _declared_move: MoveById | MoveToTarget | None = None
     _has_moved_away = False
+    _action_triggers: tuple[dict[str, Any], ...] = ()
 
     connection: Any = MetaArgument()
     provisioners: Any = MetaArgument()
@@ -174,6 +176,27 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
         }
         if version := imports.minimum_version(block):
             self._tree_place.record.require(version)
+
+    def add_action_trigger(
+        self,
+        *,
+        events: Sequence[ActionEvent],
+        actions: Sequence[ProvidedElement | str],
+        condition: Any = None,
+    ) -> None:
+        """Has Terraform run the actions, in this order, at each of the events if the condition holds."""
+        with blaming(self._place, "add_action_trigger"):
+            self._require_whole("")
+            block = trigger_block(self._tree_place, events, actions, condition)
+            self._check_meta_uses("", block)
+        self._action_triggers += (block,)
+        self._tree_place.record.require(ACTIONS_SINCE)
+
+    def _meta_body(self) -> dict[str, Any]:
+        body = super()._meta_body()
+        if self._action_triggers:
+            body["lifecycle"] = {**body.get("lifecycle", {}), "action_trigger": list(self._action_triggers)}
+        return body
 
     def move_to(self, move_target: str, index: str | float | None = None) -> None:
         with blaming(self._place, "move_to"):

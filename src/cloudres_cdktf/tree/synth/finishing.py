@@ -16,7 +16,7 @@ _CONTAINERS = (dict, list, tuple)
 
 def unwrap_addresses(configuration: dict[str, Any]) -> None:
     """Terraform reads these positions as addresses, not as templates."""
-    for block in blocks(configuration, "resource", "data", "ephemeral"):
+    for block in blocks(configuration, "resource", "data", "ephemeral", "action"):
         _unwrap(block.body, "depends_on", "provider")
         for lifecycle in objects(block.body["lifecycle"]) if "lifecycle" in block.body else ():
             _unwrap(lifecycle, "replace_triggered_by", "ignore_changes")

@@ -20,13 +20,16 @@ from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
 Address = tuple[str, ...]
 Item = TypeVar("Item")
 
+TRIGGERS = "action_trigger"
+"""The kind that stands for all triggers in the `lifecycle` of the resource whose address follows."""
+
 _NAME = re.compile(r"[^\W\d][\w-]*")
 # The core makes any other id into a different address.
 _KEPT_ID = re.compile(r"(?!Default$|Resource$)[A-Za-z0-9_-]{1,200}")
 _POSITIONS = {"variable": -2, "provider": -1, "output": 1}
 _VAGUE_NAMES = ("this", "main", "default")
 # Outputs and variables are known by their ids outside the code, so they choose first.
-_PRECEDENCE = ("output", "variable", "module", "resource", "data", "ephemeral", "check", "locals")
+_PRECEDENCE = ("output", "variable", "module", "resource", "data", "ephemeral", "action", "check", "locals")
 
 
 @attrs.define(eq=False)
@@ -65,12 +68,12 @@ class Declared:
 
 def address_in(names: Sequence[str]) -> Address:
     """The part of a reference that names an element."""
-    return tuple(names[: 3 if names[0] in ("data", "ephemeral") else 2])
+    return tuple(names[: 3 if names[0] in ("data", "ephemeral", "action") else 2])
 
 
 def check_headers(blocks: Iterable[syntax.Block]) -> None:
     for block in blocks:
-        if block.name not in LABEL_COUNTS or block.name == "action":
+        if block.name not in LABEL_COUNTS:
             raise SourceError(
                 block.span, f"Cannot convert a `{block.name}` block: there is no such construct."
             )
@@ -94,7 +97,7 @@ def declare(blocks: Sequence[syntax.Block], providers: Providers, names: py.Name
                 element.item.span, f"{'.'.join(element.address)} is also declared at {first.item.span.place}."
             )
     elements = dict(_implied_providers(declared, providers)) | declared
-    _name(list(elements.values()), names)
+    _name([element for element in elements.values() if element.kind != TRIGGERS], names)
     return elements
 
 
@@ -127,11 +130,15 @@ def needs_first(items: Iterable[Item], needs: Callable[[Item], Iterable[Item]]) 
 def _needs(element: Declared) -> Iterator[Address]:
     if element.kind in TYPED:
         yield ("provider", *provider_address(element.block))
+    if element.kind == TRIGGERS:
+        yield element.address[1:]
     for node in element.item.walk():
         if isinstance(node, syntax.FunctionCall) and node.name.startswith("provider::"):
             yield ("provider", node.name.split("::")[1])
     for names in references(element.item):
-        yield address_in(names)
+        # An action may refer to the resource that triggers it, so the triggers come after both.
+        if names[0] != "action" or element.kind == TRIGGERS:
+            yield address_in(names)
         if element.kind in ("module", "import"):
             yield ("provider", *names)
 
@@ -147,6 +154,9 @@ def _elements(blocks: Sequence[syntax.Block], providers: Providers) -> Iterator[
     for block in blocks:
         if block.name in TYPED:
             yield typed(block)
+            for lifecycle in block.blocks("lifecycle")[:1] if block.name == "resource" else ():
+                if lifecycle.blocks(TRIGGERS):
+                    yield Declared(TRIGGERS, (TRIGGERS, *block.labels), lifecycle)
         elif block.name == "locals":
             yield from _locals(block)
         elif block.name == "provider":

@@ -21,7 +21,7 @@ from cloudres_cdktf.terraform.requirements import Requirement
 from cloudres_cdktf.terraform.schemas import load_schema, locked_versions
 
 BUILT_IN = "terraform"
-TYPED = ("resource", "data", "ephemeral")
+TYPED = ("resource", "data", "ephemeral", "action")
 
 
 @attrs.define

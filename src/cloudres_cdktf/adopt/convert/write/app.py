@@ -47,7 +47,7 @@ _FILES = py.Name("source_folder")
 _RUN_VALUES = (("path", "module"), ("path", "root"), ("terraform", "workspace"))
 _FUNCTIONS = ("expression", "dynamic", "dynamic_items", "for_list", "for_map", "splat", "collect")
 _RESERVED = ("scope", STACK, *_FUNCTIONS, _FILES.name, *map("_".join, _RUN_VALUES))
-_DECLARED_ROOTS = ("var", "local", "data", "ephemeral", "module")
+_DECLARED_ROOTS = ("var", "local", "data", "ephemeral", "action", "module")
 _LONGEST_FILE = 1000
 
 

@@ -13,7 +13,7 @@ from cloudres_cdktf.adopt.bindings import GeneratedModule
 from cloudres_cdktf.adopt.convert.expressions.translator import Translator
 from cloudres_cdktf.adopt.convert.expressions.values import Translation, Want, api, python_number
 from cloudres_cdktf.adopt.convert.source.comments import commented
-from cloudres_cdktf.adopt.convert.source.elements import Declared
+from cloudres_cdktf.adopt.convert.source.elements import TRIGGERS, Declared
 from cloudres_cdktf.adopt.convert.source.verbatim import code_text, references, traversal
 from cloudres_cdktf.adopt.convert.write.bodies import Bodies
 from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
@@ -87,10 +87,12 @@ class Arguments:
         if attribute := self.element.block.attributes.get(name):
             self.keywords[keyword or name] = commented(attribute, read(attribute.value))
 
-    def give_body(self, binding: GeneratedModule, meta: Collection[str]) -> None:
-        """All that the provider's schema defines."""
+    def give_body(
+        self, binding: GeneratedModule, meta: Collection[str], block: syntax.Block | None = None
+    ) -> None:
+        """All that the provider's schema defines, in the element's own block unless another is given."""
         bodies = Bodies(self.translator, binding)
-        self.keywords |= bodies.keywords(self.element.block, binding.declaration.body, meta)
+        self.keywords |= bodies.keywords(block or self.element.block, binding.declaration.body, meta)
 
     def call(self, method: str, *arguments: py.Code, **keywords: py.Code) -> py.Code:
         return py.Call(py.Dotted(py.Name(self.element.variable), method), arguments, keywords)
@@ -134,12 +136,28 @@ class Arguments:
             "ignore_changes": _ignored,
             "replace_triggered_by": self._addresses,
         }
-        refuse_others(block, readers, ("precondition", "postcondition"))
+        triggers = (TRIGGERS,) if self.element.kind == "resource" else ()
+        refuse_others(block, readers, ("precondition", "postcondition", *triggers))
         items = {name: commented(a, readers[name](a.value)) for name, a in block.attributes.items()}
         for name in ("precondition", "postcondition"):
             if block.blocks(name):
                 items[name] = self.conditions(block.blocks(name))
         return commented(block, py.Dict(items))
+
+    def trigger(self, block: syntax.Block) -> py.Code:
+        refuse_others(block, ("events", "actions", "condition"))
+        events, actions = (_elements(required(block, name).value) for name in ("events", "actions"))
+        keywords: dict[str, py.Code] = {
+            "events": py.List([bare(event.value) for event in events]),
+            "actions": py.List([self._action(action.value) for action in actions]),
+        }
+        if condition := block.attributes.get("condition"):
+            keywords["condition"] = self.translator.code(condition.value)
+        return self.call("add_action_trigger", **keywords)
+
+    def _action(self, node: syntax.Node) -> py.Code:
+        action = self.translator.typed(node)
+        return action.code if action and action.construct and not action.repeated else bare(node)
 
     def conditions(self, blocks: list[syntax.Block]) -> py.Code:
         return py.List([commented(block, py.Dict(self.condition(block))) for block in blocks])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import attrs
 
@@ -13,7 +14,7 @@ from cloudres_cdktf.adopt.convert.expressions.translator import Translator
 from cloudres_cdktf.adopt.convert.expressions.values import NULL, Want, api
 from cloudres_cdktf.adopt.convert.source.backends import REMOTE_STATE, typed_remote_state
 from cloudres_cdktf.adopt.convert.source.comments import commented
-from cloudres_cdktf.adopt.convert.source.elements import Declared
+from cloudres_cdktf.adopt.convert.source.elements import TRIGGERS, Address, Declared
 from cloudres_cdktf.adopt.convert.source.modules import CALL_ARGUMENTS
 from cloudres_cdktf.adopt.convert.source.providers import (
     BUILT_IN,
@@ -44,9 +45,13 @@ class Constructs:
     scope: Scope
     providers: Providers
     module_source: Callable[[str], py.Code]
+    _written: dict[Address, Arguments] = attrs.field(init=False, factory=dict)
 
     def statements(self, element: Declared) -> list[py.Statement]:
-        given = Arguments(element, Translator(self.scope))
+        if element.kind == TRIGGERS:
+            resource = self._written[element.address[1:]]
+            return [py.Statement(resource.trigger(block)) for block in element.block.blocks(TRIGGERS)]
+        given = self._written[element.address] = Arguments(element, Translator(self.scope))
         write = getattr(self, f"_{element.kind}", self._resource)
         constructor: py.Code = write(given)
         arguments: list[py.Code] = [
@@ -131,7 +136,10 @@ class Constructs:
             raise SourceError(block.span, f"Terraform has no built-in {element.kind} `{block.labels[0]}`.")
         self._choose_provider(given, block.labels[0])
         given.depends_on()
-        if lifecycle := only(block, "lifecycle"):
+        lifecycle = only(block, "lifecycle")
+        if lifecycle and (
+            element.kind != "resource" or {item.name for item in lifecycle.items} != {TRIGGERS}
+        ):
             given.keywords["lifecycle"] = given.lifecycle(lifecycle)
         if connection := only(block, "connection"):
             given.keywords["connection"] = commented(connection, py.Dict(given.provisioner(connection)))
@@ -142,6 +150,16 @@ class Constructs:
                     for p in provisioners
                 ]
             )
+        return element.binding.symbol
+
+    def _action(self, given: Arguments) -> py.Code:
+        element, block = given.element, given.element.block
+        if not element.binding:
+            raise SourceError(block.span, f"Terraform has no built-in action `{block.labels[0]}`.")
+        refuse_others(block, ("count", "for_each", "provider"), ("config",))
+        given.repeat()
+        given.give_body(element.binding, (), only(block, "config") or replace(block, items=[]))
+        self._choose_provider(given, block.labels[0])
         return element.binding.symbol
 
     def _remote_state(self, given: Arguments) -> py.Code:

@@ -111,8 +111,8 @@ class PackageWriter:
         while groups:
             part, ready = self._next(groups)
             taken = self._in_source_order(ready)
-            made = [statement.target for statement in taken[0].statements if statement.target]
-            yield _Method(part, names.claim(f"add_{made[-1]}") if part in started else _INIT, taken)
+            first = next((each.target for each in reversed(taken[0].statements) if each.target), "triggers")
+            yield _Method(part, names.claim(f"add_{first}") if part in started else _INIT, taken)
             started.add(part)
             groups = [group for group in groups if group not in ready]
 
@@ -196,5 +196,6 @@ class PackageWriter:
     def _class_of(self, name: str) -> py.Symbol:
         calls = (code for code in py.walk(self._makers[name][1].value) if isinstance(code, py.Call))
         constructor = next(calls).function
+        constructor = constructor.target if isinstance(constructor, py.Dotted) else constructor
         assert isinstance(constructor, py.Symbol)
         return constructor
