@@ -161,7 +161,9 @@ class _App:
         if self._providers.missing:
             yield f"The app needs bindings that the project lacks. Run: {self._providers.command}"
         addresses = {address_in(names) for block in self._blocks for names in references(block)}
-        undeclared = [a for a in addresses - self._elements.keys() if a[0] in _DECLARED_ROOTS and len(a) > 1]
+        # `local.other` may also name a configuration of the provider `local`.
+        declared = {address[address[0] == "provider" :] for address in self._elements}
+        undeclared = [a for a in addresses - declared if a[0] in _DECLARED_ROOTS and len(a) > 1]
         if undeclared:
             listed = ", ".join(sorted(map(".".join, undeclared)))
             yield f"These are used but not declared here, and were kept as they are: {listed}."
