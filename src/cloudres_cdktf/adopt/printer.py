@@ -42,6 +42,7 @@ class Printer:
 
     def statement(self, statement: py.Statement, indent: str = "") -> str:
         target = statement.target and self.spellings.get(statement.target, statement.target)
+        target = self.expression(statement.into) if statement.into else target
         lines = self._item(f"{target} = " if target else "", statement.value, "")
         return "\n".join(indent + line for line in lines)
 

@@ -144,6 +144,9 @@ Code: TypeAlias = (
 class Statement:
     value: Code
     target: str | None = None
+    """A variable, which is left out if nothing reads it."""
+    into: Code | None = None
+    """An attribute that gets the value."""
 
 
 def text(value: str) -> String:

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import attrs
 from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 
 from cloudres_cdktf.adopt import python as py
@@ -16,7 +17,8 @@ from cloudres_cdktf.errors import CloudresError
 
 
 def names_read(groups: Sequence[Sequence[py.Statement]]) -> set[str]:
-    codes = (code for group in groups for statement in group for code in py.walk(statement.value))
+    tops = (top for group in groups for each in group for top in (each.value, each.into) if top)
+    codes = (code for top in tops for code in py.walk(top))
     return {code.name for code in codes if isinstance(code, py.Name)}
 
 
@@ -28,7 +30,7 @@ def print_groups(
     return "\n\n".join(
         "\n".join(
             printer.statement(
-                statement if statement.target in read else py.Statement(statement.value), indent
+                statement if statement.target in read else attrs.evolve(statement, target=None), indent
             )
             for statement in group
         )

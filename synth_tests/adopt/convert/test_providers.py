@@ -20,6 +20,7 @@ from synth_tests.adopt.convert.conversions import (
 from synth_tests.codegen.checkers import assert_lints_and_types
 from synth_tests.support.all_fields import AllFields
 from synth_tests.support.apps import cloudres, stack_folder
+from synth_tests.support.arm_definitions import azure_project
 from synth_tests.support.bindings import generated
 from synth_tests.support.standin import StandIn
 from synth_tests.support.terraform import Terraform
@@ -154,3 +155,25 @@ def test_every_field_of_the_kubernetes_provider_comes_back_as_the_same_json(tmp_
 
     assert len(elements(original)) > 50
     assert elements(synthesize(tmp_path)) == elements(original)
+
+
+def test_azapi_resources_become_typed_classes_where_they_plan_the_same(tmp_path, standin):
+    standin.serve_shipped("azapi")
+    (tmp_path / "cdktf.json").write_text(json.dumps(SETTINGS))
+    (tmp_path / "imports").symlink_to(azure_project() / "imports")
+    source = shutil.copytree(CONFIGURATIONS / "azure", tmp_path / "infra")
+
+    assert_same_plan(tmp_path, source, env=standin.env(MIRROR))
+
+    made = re.findall(
+        r'(\w+)\(\s*self,\s*"(\w+)",\s*(?:count=\w+,\s*)?(?:name|type)=', convert(tmp_path, source)
+    )
+    assert {id_: name for name, id_ in made} == {
+        **{"group": "ResourceGroup", "files": "StorageAccount", "widget": "Widget"},
+        **{"network": "VirtualNetwork", "subnet": "VirtualNetworkSubnet"},
+        **dict.fromkeys(("with_secret", "with_marked_value", "newer"), "Resource"),
+    }
+    assert (
+        "the class does not take body.properties.newer" in invoke(source, "--out", tmp_path / "a.py").stderr
+    )
+    assert_lints_and_types(tmp_path, "main.py")

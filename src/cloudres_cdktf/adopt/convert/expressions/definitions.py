@@ -36,7 +36,7 @@ def with_definitions(statement: py.Statement, names: py.Names) -> list[py.Statem
 
     outer: list[py.Definition] = []
     value = lifted(statement.value, outer) if lambdas[1:] else statement.value
-    return [*map(py.Statement, outer), py.Statement(value, statement.target)]
+    return [*map(py.Statement, outer), attrs.evolve(statement, value=value)]
 
 
 def _holds_a_lambda(code: py.Code) -> bool:

@@ -15,6 +15,7 @@ from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Field, Ty
 Step = str | Translation
 """An attribute's name, or the key in `[]`."""
 
+_AZAPI_GETTERS = ("id", "name", "location", "output")
 _Taken = tuple[Translation | None, Sequence[Step]]
 
 
@@ -45,6 +46,9 @@ def _step(value: Translation, steps: Sequence[Step], caught: bool) -> _Taken:
         body = value.type.body or (binding.declaration.body if binding else None)
         member = binding.members(body).get(step) if binding and body else None
         exact = reference(py.Call(py.Dotted(value.code, "interpolation_for_attribute"), [py.text(step)]))
+        if element and element.is_typed_azure and step not in _AZAPI_GETTERS:
+            # Terraform refuses a reference's `["name"]` inside a block.
+            return (Translation(exact.code) if rest else exact), rest
         if not member:
             return exact, rest
         typed = Translation(py.Dotted(value.code, member.name), reference=True, binding=binding, exact=exact)

@@ -44,6 +44,8 @@ class Declared:
     """Of a scoped data source."""
     id: str = ""
     variable: str = ""
+    is_typed_azure: bool = False
+    """Its class gives most names to Azure's outputs, and not to the attributes of `binding`."""
     defined: bool = False
     """Its statement comes before the one being written."""
 

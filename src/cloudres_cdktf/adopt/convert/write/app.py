@@ -91,7 +91,7 @@ def convert(
     modules = ModuleClasses(project, bindings, origin.folder)
     app = _App(blocks, providers, modules, origin)
     parts = name_parts((document.name for document in documents), app.names) if split else {}
-    groups = app.groups(parts)
+    groups = app.groups(parts, bindings)
     _add_remaining_comments(files, groups)
     root = project.directory if project else Path.cwd()
     destination = destination or root / "main.py"
@@ -127,13 +127,13 @@ class _App:
             if element.kind == "module":
                 element.binding = modules.find(element.block)
 
-    def groups(self, parts: Mapping[str, Part]) -> list[Group]:
+    def groups(self, parts: Mapping[str, Part], bindings: Bindings) -> list[Group]:
         origin = Translation(py.Dotted(_FILES, "origin"), STRING, True)
         known: dict[Address, Translation] = {
             names: reference(py.Call(api("_".join(names))), STRING) for names in _RUN_VALUES
         }
         scope = Scope(self._elements, self.names, {}, known, origin=origin, notes=self._notes)
-        constructs = Constructs(scope, self._providers, self._module_source)
+        constructs = Constructs(scope, self._providers, bindings, self._module_source)
         groups = []
         for element in in_order(self._elements):
             span = element.item.span

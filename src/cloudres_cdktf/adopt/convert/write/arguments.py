@@ -91,8 +91,12 @@ class Arguments:
         self, binding: GeneratedModule, meta: Collection[str], block: syntax.Block | None = None
     ) -> None:
         """All that the provider's schema defines, in the element's own block unless another is given."""
-        bodies = Bodies(self.translator, binding)
-        self.keywords |= bodies.keywords(block or self.element.block, binding.declaration.body, meta)
+        self.keywords |= self.bodies(binding).keywords(
+            block or self.element.block, binding.declaration.body, meta
+        )
+
+    def bodies(self, binding: GeneratedModule) -> Bodies:
+        return Bodies(self.translator, binding)
 
     def call(self, method: str, *arguments: py.Code, **keywords: py.Code) -> py.Code:
         return py.Call(py.Dotted(py.Name(self.element.variable), method), arguments, keywords)

@@ -31,7 +31,7 @@ class Bodies:
                 groups.setdefault(_field_name(item), []).append(item)
         problems = self.translator.scope.problems
         for name, member in members.items():
-            if member.field.required and name not in groups:
+            if member.field.required and name not in groups and name not in meta:
                 problems.append(
                     SourceError(block.span, f"`{name}` is required in this `{block.name}` block.")
                 )

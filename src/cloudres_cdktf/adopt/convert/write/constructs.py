@@ -8,6 +8,7 @@ from dataclasses import replace
 import attrs
 
 from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.convert.expressions.definitions import with_definitions
 from cloudres_cdktf.adopt.convert.expressions.scope import Scope
 from cloudres_cdktf.adopt.convert.expressions.translator import Translator
@@ -32,6 +33,7 @@ from cloudres_cdktf.adopt.convert.write.arguments import (
     refuse_others,
     required,
 )
+from cloudres_cdktf.adopt.convert.write.azure import typed_class
 from cloudres_cdktf.config.module_files import is_local, module_source
 from cloudres_cdktf.hcl_syntax import SourceError, syntax
 
@@ -44,6 +46,7 @@ _PROVISIONING = ("provisioner", "connection")
 class Constructs:
     scope: Scope
     providers: Providers
+    bindings: Bindings
     module_source: Callable[[str], py.Code]
     _written: dict[Address, Arguments] = attrs.field(init=False, factory=dict)
 
@@ -128,12 +131,15 @@ class Constructs:
         element, block = given.element, given.element.block
         given.repeat()
         meta = (*_META, *(_PROVISIONING if element.kind == "resource" else ()))
-        if element.binding:
-            given.give_body(element.binding, meta)
-        elif element.address[:2] == REMOTE_STATE:
+        if element.address[:2] == REMOTE_STATE:
             return self._remote_state(given)
-        else:
+        if not element.binding:
             raise SourceError(block.span, f"Terraform has no built-in {element.kind} `{block.labels[0]}`.")
+        constructor = (
+            typed_class(given, self.bindings, meta) if element.address[0] == "azapi_resource" else None
+        )
+        if not constructor:
+            given.give_body(element.binding, meta)
         self._choose_provider(given, block.labels[0])
         given.depends_on()
         lifecycle = only(block, "lifecycle")
@@ -150,7 +156,7 @@ class Constructs:
                     for p in provisioners
                 ]
             )
-        return element.binding.symbol
+        return constructor or element.binding.symbol
 
     def _action(self, given: Arguments) -> py.Code:
         element, block = given.element, given.element.block
@@ -293,7 +299,11 @@ class Constructs:
 
 def _takes_logical_id(element: Declared) -> bool:
     if binding := element.binding:
-        return binding.is_current and "logical_id" not in binding.declaration.body.fields
+        return (
+            not element.is_typed_azure
+            and binding.is_current
+            and "logical_id" not in binding.declaration.body.fields
+        )
     return element.kind in ("variable", "locals", "module")
 
 
