@@ -10,8 +10,10 @@ from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.convert.expressions.translator import Translator
 from cloudres_cdktf.adopt.convert.expressions.values import NULL, Want
 from cloudres_cdktf.adopt.convert.source.comments import commented
+from cloudres_cdktf.adopt.convert.source.elements import Address, Declared, address_in
+from cloudres_cdktf.adopt.convert.source.verbatim import references
 from cloudres_cdktf.adopt.convert.write.arguments import Arguments
-from cloudres_cdktf.hcl_syntax import syntax
+from cloudres_cdktf.hcl_syntax import constant, syntax
 from cloudres_cdktf.schema.arm_declaration import ArmDeclaration
 from cloudres_cdktf.schema.model import DYNAMIC, STRING, Body, Type
 
@@ -90,6 +92,8 @@ class _Request:
 
         body = given["body"].value if "body" in given else syntax.Object(block.span, [])
         entries = _entries(body, "body")
+        is_secret = _holds_a_secret(body, self._translator.scope.elements)
+        _require(not is_secret, "the class would move a secret from body to sensitive_body")
         own = {"name", "location", "tags", *["identity"] * bool(api.identity)}
         _require(own.isdisjoint(entries), "its body holds one of azapi's own arguments")
         for key in given.keys() & {"name", "location"}:
@@ -216,6 +220,26 @@ def _entries(node: syntax.Node, at: str) -> dict[str, syntax.CollectionItem]:
 
 def _text(item: syntax.Argument | syntax.CollectionItem | None) -> str | None:
     return item.value.text if item and isinstance(item.value, syntax.Template) else None
+
+
+def _holds_a_secret(value: syntax.Node, elements: Mapping[Address, Declared]) -> bool:
+    """As far as an app can tell: from variables, locals and the providers' schemas."""
+    reached = [value]
+    for node in reached:
+        if any(isinstance(call, syntax.FunctionCall) and call.name == "sensitive" for call in node.walk()):
+            return True
+        names = {part.name for part in node.walk() if isinstance(part, syntax.GetAttribute)}
+        for element in filter(None, (elements.get(address_in(each)) for each in references(node))):
+            fields = element.binding.declaration.body.fields if element.binding else {}
+            if element.kind == "locals" and element.item not in reached:
+                reached.append(element.item)
+            elif element.kind == "ephemeral" or any(fields[name].sensitive for name in names & fields.keys()):
+                return True
+            elif element.kind == "variable":
+                marks = map(element.block.attributes.get, ("sensitive", "ephemeral"))
+                if any(mark and constant(mark.value) for mark in marks):
+                    return True
+    return False
 
 
 def _is_data(node: syntax.Node) -> bool:
