@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 SELECTED_WORKSPACE = ".terraform/environment"
@@ -18,6 +19,16 @@ _NEVER_SEARCHED = (".git", "__pycache__")
 
 def is_reserved(path: str) -> bool:
     return _RESERVED.fullmatch(path) is not None
+
+
+def start_of(pattern: str) -> str:
+    """The file that a pattern names, or the folder that holds all that it matches."""
+    fixed = re.split(r"[*?\[]", pattern)[0]
+    return pattern if fixed == pattern else fixed.rpartition("/")[0]
+
+
+def matches(path: str, pattern: str) -> bool:
+    return fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
 
 
 def is_never_searched(folder: Path) -> bool:

@@ -130,7 +130,18 @@ def copied_files(folder: Path) -> list[Path]:
     """What `SourceFolder` has put in a stack's folder, with its records of that."""
     records = sorted(folder.glob(COPIED_RECORD.format("*")))
     files = [folder / name for record in records for name in json.loads(record.read_bytes())]
-    return [*(file for file in files if file.is_file()), *records]
+    return [
+        *(file for file in files if file.is_file() and ".." not in file.relative_to(folder).parts),
+        *records,
+    ]
+
+
+def copied_beside(folder: Path) -> set[Path]:
+    """The files and folders outside a stack's own in which `SourceFolder` has put its copies."""
+    records = folder.glob(COPIED_RECORD.format("*"))
+    names = (name.split("/") for record in records for name in json.loads(record.read_bytes()))
+    tops = (folder.joinpath(*parts[: parts.count("..") + 1]) for parts in names if parts[0] == "..")
+    return {Path(os.path.normpath(top)) for top in tops}
 
 
 def recorded_copies(outdir: Path, folder: Path) -> set[Path]:

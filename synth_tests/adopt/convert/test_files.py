@@ -206,3 +206,23 @@ def test_a_module_outside_the_folder_keeps_the_path_that_its_values_hold(project
 
     assert "main.tf:" not in invoke(source, "--out", project / "main.py").stderr
     cloudres("diff", "--detailed-exitcode", cwd=project)
+
+
+def test_a_local_file_stays_where_it_was(project):
+    hcl = """
+        variable "text" { default = "first" }
+        resource "local_file" "a" {
+          for_each = toset(["top.txt", "out/inner.txt"])
+          filename = each.key
+          content  = var.text
+        }
+        """
+    source = write_files(project / "infra", {"main.tf": hcl})
+    Terraform(source).apply()
+    included_and_notes(project, {})
+
+    cloudres("diff", "--detailed-exitcode", cwd=project)
+    cloudres("deploy", "--auto-approve", "--var", "text=second", cwd=project)
+    assert [file.read_text() for file in source.rglob("*.txt")] == ["second"] * 2
+    cloudres("destroy", "--auto-approve", cwd=project)
+    assert not list(source.rglob("*.txt"))

@@ -2,6 +2,7 @@ import pytest
 
 from cloudres_cdktf import App, SourceFolder, TerraformOutput, TerraformStack, TerraformVariable
 from cloudres_cdktf.config.outdir import preserved
+from cloudres_cdktf.config.written_files import written_back
 from cloudres_cdktf.errors import InputError, SynthError
 from synth_tests.adopt.convert.conversions import write_files
 from synth_tests.support.apps import read_tree, stack_folder
@@ -43,16 +44,49 @@ def test_copies_follow_their_originals_and_other_files_stay(tmp_path):
     assert synthesize(tmp_path, include=["m"]) == {"m/a.tf": b"2", "m/mine.txt": b"mine"}
 
 
-def test_a_file_that_terraform_writes_is_copied_once(tmp_path):
+def test_a_file_that_terraform_writes_is_copied_while_the_original_is_the_newer(tmp_path):
     write_files(tmp_path, {"out.txt": "first"})
     assert synthesize(tmp_path, include=["*"], written=["out.txt"]) == {"out.txt": b"first"}
     write_files(stack_folder(tmp_path, "main"), {"out.txt": "applied"})
 
     assert synthesize(tmp_path, include=["*"], written=["out.txt"]) == {"out.txt": b"applied"}
+    write_files(tmp_path, {"out.txt": "by hand"})
+    assert synthesize(tmp_path, written=["out.txt"]) == {"out.txt": b"by hand"}
+
+
+def test_only_what_an_apply_changed_goes_back_and_an_edited_original_is_not_deleted(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["out/gone", "out/edited", "out/same", "out/changed"], "1"))
+    synthesize(tmp_path, written=["out/*"])
+    write_files(tmp_path, dict.fromkeys(["out/edited", "out/same"], "mine"))
+    folder = stack_folder(tmp_path, "main")
+
+    with written_back(folder):
+        write_files(folder, dict.fromkeys(["out/changed", "out/deep/new", "other"], "22"))
+        (folder / "out/gone").unlink()
+        (folder / "out/edited").unlink()
+
+    assert read_tree(tmp_path / "out") == {
+        "edited": b"mine",
+        "same": b"mine",
+        "changed": b"22",
+        "deep/new": b"22",
+    }
+    assert not (tmp_path / "other").exists()
+
+
+@pytest.mark.parametrize("name", ["../second/a.txt", "../../shared/a.txt"])
+def test_a_copy_outside_the_stacks_folder_takes_no_other_stacks_place(tmp_path, name):
+    app = App(outdir=tmp_path / "cdktf.out")
+    for stack in ("first", "second"):
+        folder = write_files(tmp_path / stack / "envs/prod", {"a": "", name: stack})
+        SourceFolder(TerraformStack(app, stack), "files", path=folder, include=[name])
+
+    with pytest.raises(SynthError, match="another stack uses the place of"):
+        app.synth()
 
 
 @pytest.mark.parametrize(
-    ("include", "message"), [("a.txt", "expected a list"), (["../a"], "outside the folder")]
+    ("include", "message"), [("a.txt", "expected a list"), (["../../../a"], "outside the folder")]
 )
 def test_a_bad_pattern_is_refused(tmp_path, include, message):
     with pytest.raises(InputError, match=f"main/files: include: .*{message}"):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+import filecmp
 import json
 import os
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from cloudres_cdktf.config.carried_files import (
@@ -15,12 +14,16 @@ from cloudres_cdktf.config.carried_files import (
     can_lie_beside,
     is_never_searched,
     is_reserved,
+    matches,
+    start_of,
 )
 from cloudres_cdktf.config.outdir import COPIED_RECORD, recorded_copies
+from cloudres_cdktf.config.written_files import WRITTEN_RECORD
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
-from cloudres_cdktf.hosts.core import Construct
+from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.schema.model import STRING
+from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import path_for, place_of
 from cloudres_cdktf.tree.elements.assets.exclusions import is_output
 from cloudres_cdktf.tree.elements.assets.listing import Entry, entries_of
@@ -31,7 +34,7 @@ class SourceFolder(FileWriter):
     """Copies files from `path` into the stack's folder at each synthesis, under the same relative paths.
 
     `include` has paths of files and folders, in which `*` matches any text, `/` too. `written` has those of
-    files that Terraform writes, which are copied only while the stack's folder lacks them.
+    files that Terraform writes, which the commands copy back after an apply.
     """
 
     def __init__(
@@ -73,20 +76,50 @@ class SourceFolder(FileWriter):
     def _copy(self, stack_folder: Path) -> None:
         written = set(self._matches(self._written))
         copied = set(self._matches(self._include)) - written
+        stack_folder.mkdir(parents=True, exist_ok=True)
+        self._refuse_places_in_use(copied | written, stack_folder)
         folder = self._published.relative_to(self._outdir)
         # What was a plain copy until now is about to be removed.
         earlier = recorded_copies(self._outdir, folder)
-        lacking = {n for n in written if folder / n in earlier or not (self._published / n).exists()}
+        lacking = {name for name in written if folder / name in earlier or self._is_newer(name)}
         for name in copied | lacking:
             (stack_folder / name).parent.mkdir(parents=True, exist_ok=True)
             (stack_folder / name).unlink(missing_ok=True)
             shutil.copy2(self._path / name, stack_folder / name)
-        stack_folder.mkdir(parents=True, exist_ok=True)
+        if self._written:
+            note = WRITTEN_RECORD.format(self.node.addr[-8:])
+            content = {"origin": os.path.relpath(self._path, self._published), "patterns": self._written}
+            (stack_folder / note).write_text(json.dumps(content), encoding="utf-8")
+            copied.add(note)
         (stack_folder / self._record).write_text(json.dumps(sorted(copied)), encoding="utf-8")
 
     @property
     def _record(self) -> str:
         return COPIED_RECORD.format(self.node.addr[-8:])
+
+    def _is_newer(self, name: str) -> bool:
+        copy = Path(os.path.normpath(self._published / name))
+        return not copy.exists() or copy.stat().st_mtime_ns < (self._path / name).stat().st_mtime_ns
+
+    def _refuse_places_in_use(self, names: Iterable[str], stack_folder: Path) -> None:
+        """The copies that lie outside the stack's folder share their place with all stacks."""
+        beside = sorted(name for name in names if name.startswith("../"))
+        app = place_of(self).app
+        stacks = (
+            {found.node.id for found in app.node.find_all() if isinstance(found, core.TerraformStack)}
+            if beside
+            else ()
+        )
+        for name in beside:
+            copy = stack_folder / name
+            is_taken = (
+                is_ours(app) and copy.exists() and not filecmp.cmp(copy, self._path / name, shallow=False)
+            )
+            if is_taken or name.split("/")[1] in stacks:
+                raise SynthError(
+                    f"{place_of(self).path}: include: another stack uses the place of {name} in the output "
+                    "folder. Take it out of include, and reach it with path_to."
+                )
 
     def _write_into_output(self, outdir: str) -> None:
         """A stock App removes nothing."""
@@ -97,12 +130,9 @@ class SourceFolder(FileWriter):
 
     def _matches(self, patterns: Iterable[str]) -> Iterator[str]:
         for pattern in patterns:
-            fixed = re.split(r"[*?\[]", pattern)[0]
-            start = self._path / (pattern if fixed == pattern else fixed.rpartition("/")[0])
-            for file in self._files(start):
+            for file in self._files(self._path / start_of(pattern)):
                 name = file.relative_to(self._path).as_posix()
-                is_match = fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}/*")
-                if is_match and (not is_reserved(name) or pattern == SELECTED_WORKSPACE):
+                if matches(name, pattern) and (not is_reserved(name) or pattern == SELECTED_WORKSPACE):
                     yield name
 
     def _files(self, start: Path) -> list[Path]:
