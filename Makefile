@@ -66,7 +66,7 @@ tools: node
 compat-tools: tools .tools/installed/moto .tools/installed/oracle .tools/installed/cdktf-cli
 	@$(TOOL) large-providers workflow python3.10 python3.14
 
-bench-tools: tools .tools/installed/cdktn .tools/installed/cdktn-cli
+bench-tools: tools .tools/installed/moto .tools/installed/cdktn .tools/installed/cdktn-cli
 	@$(TOOL) large-providers
 
 # CDKTF's own bindings for exactly google 6.13.0. They need an older core, so they get their own environment.

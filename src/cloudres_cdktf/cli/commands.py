@@ -24,6 +24,7 @@ _SUMMARIES = {
     "diff": "Show what a deploy would change.",
     "deploy": "Plan each stack in its turn, and apply the plan once approved.",
     "destroy": "Delete what the stacks deployed, dependants first.",
+    "invoke": "Run one action by itself, once approved.",
     "output": "Show the deployed stacks' outputs.",
     "state": "Look at what is deployed, and move it between stacks.",
     "lookups": "Show and refresh the values that the app has looked up.",

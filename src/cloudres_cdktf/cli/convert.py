@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import json
+import keyword
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -25,20 +28,36 @@ _STACK_NAME = re.compile(r"\w[\w-]*", re.ASCII)
 @click.option(
     "--out", metavar="FILE", type=click.Path(path_type=Path), help="Write here, not to standard output."
 )
-@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@click.option("--split", is_flag=True, help="Make --out a package, with a module for each source file.")
+@click.option("--force", is_flag=True, help="Replace the files that exist.")
 @click.option(
     "--add-modules",
     is_flag=True,
     help="List the called modules in cdktf.json, and use classes made for them.",
 )
-def command(path: Path | None, stack: str, out: Path | None, force: bool, add_modules: bool) -> None:
+@click.option("--add-environments", is_flag=True, help="List the folder's environments in cdktf.json.")
+def command(
+    path: Path | None,
+    stack: str,
+    out: Path | None,
+    split: bool,
+    force: bool,
+    add_modules: bool,
+    add_environments: bool,
+) -> None:
     """Turn HCL into a Python app with the same addresses.
 
     PATH is a folder, a .tf or .tf.json file, or - for standard input.
     """
     if not _STACK_NAME.fullmatch(stack):
         raise CloudresError(f"{stack!r} cannot name a stack. Use letters, digits, `_` and `-`.")
-    if out and not force:
+    if split and not out:
+        raise click.UsageError("--split needs --out, which names the package's folder.")
+    if split and out and (not out.name.isidentifier() or keyword.iskeyword(out.name) or out.is_file()):
+        raise CloudresError(
+            f"{out} cannot be imported as a package. Name a folder, with letters, digits and `_`."
+        )
+    if out and not (force or split):
         writer.refuse_to_overwrite([out])
     if path is None and sys.stdin.isatty():
         raise click.UsageError("Name a folder or a file, or pipe HCL in.")
@@ -54,20 +73,41 @@ def command(path: Path | None, stack: str, out: Path | None, force: bool, add_mo
     if out and any(Path(document.name).resolve() == out.resolve() for document in documents):
         raise CloudresError(f"{out} is one of the files being converted. Name a Python file.")
     folder = (Project.locate(out.parent) if out else None) or Project.locate()
-    project = Project.read(folder) if folder else Project.find() if add_modules else None
-    conversion = convert(documents, origin, stack=stack, project=project, destination=out)
+    project = Project.read(folder) if folder else Project.find() if add_modules or add_environments else None
+    conversion = convert(documents, origin, stack=stack, project=project, destination=out, split=split)
+    if out and not force:
+        writer.refuse_to_overwrite(conversion.files)
     if add_modules and project:
         project = _with_modules(project, conversion.unlisted_modules)
-        conversion = convert(read(), origin, stack=stack, project=project, destination=out)
+        conversion = convert(read(), origin, stack=stack, project=project, destination=out, split=split)
+    for file, source in conversion.files.items():
+        if out:
+            writer.save(file, source, force=force)
+        else:
+            click.echo(source.encode(), nl=False)
     if out:
-        writer.save(out, conversion.source, force=force)
         click.echo(f"Wrote {out}.", err=True)
-    else:
-        click.echo(conversion.source.encode(), nl=False)
+    _offer_environments(project, conversion.environments, add=add_environments)
     for note in conversion.notes:
         click.echo(f"Note: {note}", err=True)
     if conversion.unlisted_modules:
         click.echo("Note: To call modules through typed classes, convert with --add-modules.", err=True)
+
+
+def _offer_environments(project: Project | None, found: Mapping[str, Any], *, add: bool) -> None:
+    listed = (project and project.settings.get("environments")) or {}
+    new = {name: entry for name, entry in found.items() if name not in listed}
+    if new and add and project:
+        project.update({"environments": {**listed, **new}})
+        click.echo(
+            f"Added the environments {', '.join(new)} to {project.file}. Choose one with --env.", err=True
+        )
+    elif new:
+        click.echo(
+            "Note: Put these in cdktf.json, or convert with --add-environments, and choose one with --env:\n"
+            f'"environments": {json.dumps(new, indent=2, ensure_ascii=False)}',
+            err=True,
+        )
 
 
 def _with_modules(project: Project, modules: Sequence[ModuleEntry]) -> Project:

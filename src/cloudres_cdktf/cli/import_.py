@@ -9,16 +9,15 @@ from textwrap import indent
 
 import click
 
-from cloudres_cdktf.adopt.importing import ImportReport, import_objects
+from cloudres_cdktf.adopt.importing import ImportReport, Search, import_objects
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.cli.flags import Flags, with_flags
+from cloudres_cdktf.workflow.views.plan_text import counted, printable
 
 
 @click.command("import", cls=arguments.TerraformCommand)
 @click.argument("stack", required=False)
-@click.option(
-    "--out", metavar="FILE", type=click.Path(path_type=Path), required=True, help="The Python file to write."
-)
+@click.option("--out", metavar="FILE", type=click.Path(path_type=Path), help="The Python file to write.")
 @click.option(
     "--from",
     "from_list",
@@ -26,35 +25,64 @@ from cloudres_cdktf.cli.flags import Flags, with_flags
     type=click.Path(path_type=Path),
     help="A CSV or JSON list of type, name and id.",
 )
+@click.option(
+    "--discover", "types", metavar="TYPE", multiple=True, help="Find the objects of a type or a glob."
+)
+@click.option(
+    "--filter", "filters", metavar="KEY=VALUE", multiple=True, help="An argument of those types' lists."
+)
+@click.option("--provider", metavar="NAME.ALIAS", help="Discover through this provider alone.")
+@click.option("--dry-run", is_flag=True, help="Only show what is discovered.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @arguments.synthesized
 @arguments.variables
 @click.option("--terraform-parallelism", type=int, help="Objects to read at a time.")
 @with_flags
-def command(flags: Flags, stack: str | None, out: Path, from_list: Path | None, force: bool) -> None:
+def command(
+    flags: Flags,
+    stack: str | None,
+    out: Path | None,
+    from_list: Path | None,
+    types: tuple[str, ...],
+    filters: tuple[str, ...],
+    provider: str | None,
+    dry_run: bool,
+    force: bool,
+) -> None:
     """Write the Python that adopts existing objects.
 
-    It reads those in LIST and those that the stack marks with generate_config_for_import. State changes
-    only when you deploy the written code.
+    It reads those in LIST, those that it discovers, and those that the stack marks with
+    generate_config_for_import. State changes only when you deploy the written code.
     """
+    if not types and (filters or provider or dry_run):
+        raise click.UsageError("--filter, --provider and --dry-run need --discover.")
+    if not (out or dry_run):
+        raise click.UsageError("Missing option '--out'.")
+    pairs = [item.partition("=") for item in filters]
+    if not all(key and equals for key, equals, _ in pairs):
+        raise click.UsageError("Write each --filter as KEY=VALUE.")
+    search = Search(types, [(key, value) for key, _, value in pairs], provider) if types else None
     display = flags.display()
     with display.running():
         report = import_objects(
             flags.open(display),
             stack,
-            out=out,
+            out=None if dry_run else out,
+            search=search,
             from_list=from_list,
             force=force,
             options=flags.options,
         )
     for line in _problems(report):
         click.echo(line, err=True)
-    click.echo("\n".join(_summary(report)))
+    lines = [*(_discoveries(report, each=dry_run) if search else ()), *(() if dry_run else _summary(report))]
+    click.echo("\n".join(lines))
     sys.exit(0 if report.ok else 1)
 
 
 def _problems(report: ImportReport) -> Iterator[str]:
     """What many objects have in common is said once."""
+    yield from (f"Note: {note}" for note in report.notes)
     warned: dict[str, list[str]] = {}
     for each in report.imported:
         for warning in each.warnings:
@@ -69,9 +97,18 @@ def _problems(report: ImportReport) -> Iterator[str]:
         yield f"Not imported: {', '.join(addresses)}\n{indent(reason, '  ')}"
 
 
+def _discoveries(report: ImportReport, *, each: bool) -> Iterator[str]:
+    width = max((len(found.address) for found in report.discovered), default=0)
+    for found in report.discovered if each else ():
+        managed = f"  (managed as {found.managed_at})" if found.managed_at else ""
+        yield f"{found.address:<{width}}  {printable(found.label)}{managed}"
+    left_out = sum(found.managed_at is not None for found in report.discovered)
+    yield f"Found {counted(len(report.discovered), 'object')}, of which the app manages {left_out}."
+
+
 def _summary(report: ImportReport) -> Iterator[str]:
     if report.file is None:
-        yield "No object could be read, so nothing was written."
+        yield "No object could be read, so nothing was written." if report.failed else "Nothing was written."
         return
     yield f"Wrote {len(report.imported)} of {len(report.imported) + len(report.failed)} to {report.file}."
     yield f"Call its {report.call} in the stack, in place of any generate_config_for_import."

@@ -26,6 +26,7 @@ SECTIONS = {
     "data": "data_source_schemas",
     "ephemeral": "ephemeral_resource_schemas",
     "action": "action_schemas",
+    "list": "list_resource_schemas",
     "identity": "resource_identity_schemas",
 }
 """The parts of a provider's schema that have an entry for each type, by kind."""

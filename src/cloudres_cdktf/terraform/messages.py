@@ -18,7 +18,7 @@ Phase = Literal["start", "progress", "complete"]
 _TOLD_ELSEWHERE = (
     *("version", "diagnostic", "change_summary", "outputs", "resource_drift", "planned_action_invocation"),
     *("refresh_complete", "apply_errored", "provision_start", "provision_complete", "provision_errored"),
-    *("ephemeral_op_complete", "ephemeral_op_errored", "ephemeral_action_complete"),
+    *("ephemeral_op_complete", "ephemeral_op_errored", "ephemeral_action_complete", "action_errored"),
 )
 _PHASES: dict[str, Phase] = {
     "apply_start": "start",

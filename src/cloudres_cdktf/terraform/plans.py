@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -52,12 +53,35 @@ class ObjectChange:
 
 
 @attrs.frozen(repr=False)
+class Invocation:
+    """One run of an action."""
+
+    address: str
+    change: Json
+    """Its arguments, as the `after` of an `ObjectChange.change`."""
+    event: str | None
+    """Such as `after create`. With `resource`, it is None for an action that is run by itself."""
+    resource: str | None
+
+    @classmethod
+    def from_json(cls, entry: Json) -> Invocation:
+        parts = {
+            "after": "config_values",
+            "after_sensitive": "config_sensitive",
+            "after_unknown": "config_unknown",
+        }
+        trigger = entry.get("lifecycle_action_trigger") or {}
+        event = " ".join(re.findall("[A-Z][a-z]*", trigger.get("action_trigger_event", ""))).lower()
+        change = {side: entry.get(key) for side, key in parts.items()}
+        return cls(entry["address"], change, event or None, trigger.get("triggering_resource_address"))
+
+
+@attrs.frozen(repr=False)
 class ShownPlan:
     changes: tuple[ObjectChange, ...]
     drift: tuple[ObjectChange, ...]
     """What has changed outside Terraform."""
-    invocations: tuple[str, ...]
-    """The addresses of actions."""
+    invocations: tuple[Invocation, ...]
     outputs: Mapping[str, Json]
     """Those that change, each in the shape of `ObjectChange.change`."""
     variables: Mapping[str, Any]
@@ -75,7 +99,7 @@ class ShownPlan:
             # OpenTofu lists each ephemeral resource. Opening one changes nothing.
             tuple(change for change in changes if change.actions != ("open",)),
             tuple(map(ObjectChange.from_json, document.get("resource_drift") or ())),
-            tuple(action["address"] for action in document.get("action_invocations") or ()),
+            tuple(map(Invocation.from_json, document.get("action_invocations") or ())),
             {name: change for name, change in outputs.items() if change.get("actions") != ["no-op"]},
             {name: variable.get("value") for name, variable in (document.get("variables") or {}).items()},
             ShownState.from_json(document.get("prior_state") or {}),

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
@@ -47,7 +47,7 @@ class ProviderSchema:
         section: Mapping[str, Any] = self.raw.get(SECTIONS[kind], {})
         return section.keys()
 
-    def body(self, kind: ElementKind, type_: str = "") -> Body | None:
+    def body(self, kind: ElementKind | Literal["list"], type_: str = "") -> Body | None:
         """One type's schema, or the provider's own block, without reading the others."""
         if (kind, type_) not in self._bodies:
             self._bodies[kind, type_] = read_body(self.raw, kind, type_)

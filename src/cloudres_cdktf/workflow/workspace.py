@@ -185,6 +185,12 @@ class Workspace:
 
         return destroy(context_of(self, options), stacks, self._lending_the_lock(approve))
 
+    def invoke(self, path: str, *, approve: Callable[[Plan], bool], options: Options = _DEFAULTS) -> Report:
+        """Run the action at this construct path, if `approve` returns true for its plan."""
+        from cloudres_cdktf.workflow.actions.invoke import invoke
+
+        return invoke(context_of(self, options), path, self._lending_the_lock(approve))
+
     def outputs(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
         """What the deployed stacks' outputs hold."""
         from cloudres_cdktf.workflow.actions.output import outputs

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import attrs
+
 from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.importing import trials
 from cloudres_cdktf.adopt.importing.azure import ConstructCall, construct_call
+from cloudres_cdktf.adopt.importing.discovery.finding import Discovery, Search, discover
 from cloudres_cdktf.adopt.importing.lists import read_list
 from cloudres_cdktf.adopt.importing.plans import planner_for
 from cloudres_cdktf.adopt.importing.reading import Found, Reader
@@ -20,8 +23,9 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.rules import Doubt
 from cloudres_cdktf.workflow import Options, Stack, Workspace
 from cloudres_cdktf.workflow.engine.arguments import check_options
-from cloudres_cdktf.workflow.engine.opening import one_stack
+from cloudres_cdktf.workflow.engine.opening import open_engine
 from cloudres_cdktf.workflow.engine.runner import StackRunner
+from cloudres_cdktf.workflow.model import selection
 from cloudres_cdktf.workflow.workspace import context_of
 
 _DEFAULTS = Options()
@@ -33,43 +37,63 @@ def import_objects(
     workspace: Workspace,
     stack: str | None = None,
     *,
-    out: Path | str,
+    out: Path | str | None,
     from_list: Path | str | None = None,
+    search: Search | None = None,
     force: bool = False,
     options: Options = _DEFAULTS,
 ) -> ImportReport:
-    """Write Python that adopts the objects in `from_list` and those that the stack marks for import.
+    """Write Python that adopts the objects in `from_list`, those that `search` finds, and the stack's marks.
 
     No state and no object changes. An object that cannot be read is in the report; whatever stops the whole
-    import raises `CloudresError`. `stack` may be left out for an only stack.
+    import raises `CloudresError`. `stack` may be left out for an only stack. With None as `out`, it only
+    reports what `search` finds.
     """
-    out = Path(out)
-    if out.suffix != ".py" or out.is_dir():
-        raise CloudresError(f"{out} cannot be a Python module. Name a file that ends in .py.")
-    if not force:
-        writer.refuse_to_overwrite([out])
+    file = None if out is None else _writable(Path(out), force=force)
     if options.targets or options.replace or options.refresh_only or options.migrate_state:
         raise CloudresError("An import takes none of targets, replace, refresh_only and migrate_state.")
     listed = read_list(Path(from_list)) if from_list else []
     context = context_of(workspace, options)
-    if len(listed) >= _MANY and "GOGC" not in context.env:
+    if (search or len(listed) >= _MANY) and "GOGC" not in context.env:
         context = context.adding({"GOGC": "300"})
-    with one_stack(context, stack) as (runner, stacks):
+    # A search reads every stack's state.
+    with open_engine(context, ["*" if search else stack or "*"]) as engine:
+        runner = engine.runners[selection.only(selection.select(engine.chosen, [stack or "*"])).name]
         check_options(runner.context, [runner.stack])
-        _refuse_a_file_in_use(stacks, out)
-        return _import(workspace, runner, listed, out, force)
+        if file:
+            _refuse_a_file_in_use(engine.stacks, file)
+        wanted = [*marked_in(runner.stack), *listed]
+        if not (wanted or search):
+            raise CloudresError(
+                f"{runner.stack.name} has nothing to import. Give a list with --from, or types with "
+                "--discover, or mark objects in the app with generate_config_for_import."
+            )
+        found = discover(search, runner, list(engine.runners.values()), wanted) if search else Discovery()
+        report = (
+            _import(workspace, runner, [*wanted, *found.wanted], file, force)
+            if file
+            else ImportReport(file=None)
+        )
+    return attrs.evolve(
+        report,
+        discovered=tuple(found.objects),
+        failed=(*found.failed, *report.failed),
+        notes=tuple(found.notes),
+    )
+
+
+def _writable(out: Path, *, force: bool) -> Path:
+    if out.suffix != ".py" or out.is_dir():
+        raise CloudresError(f"{out} cannot be a Python module. Name a file that ends in .py.")
+    if not force:
+        writer.refuse_to_overwrite([out])
+    return out
 
 
 def _import(
-    workspace: Workspace, runner: StackRunner, listed: Sequence[Wanted], out: Path, force: bool
+    workspace: Workspace, runner: StackRunner, wanted: Sequence[Wanted], out: Path, force: bool
 ) -> ImportReport:
     chosen = runner.stack
-    wanted = [*marked_in(chosen), *listed]
-    if not wanted:
-        raise CloudresError(
-            f"{chosen.name} has nothing to import. Give a list with --from, "
-            "or mark objects in the app with generate_config_for_import."
-        )
     bindings = Bindings(workspace.project)
     bound, failed = bind(wanted, chosen, bindings)
     if not bound:

@@ -48,8 +48,7 @@ class Planner:
     def read(self, wanted: Collection[Wanted]) -> Planned:
         """An import needs a resource, so Terraform generates one. Only the values that it read are used."""
         imports = [
-            {"to": each.address, "id": each.id} | ({"provider": each.provider} if each.provider else {})
-            for each in wanted
+            each.import_block | ({"provider": each.provider} if each.provider else {}) for each in wanted
         ]
         return self._plan(wanted, {"import": imports}, generate=True)
 
@@ -59,7 +58,7 @@ class Planner:
         for each, body in bodies.items():
             provider = {"provider": each.provider} if each.provider else {}
             resources.setdefault(each.type, {})[each.name] = {**body, **provider}
-        imports = [{"to": each.address, "id": each.id} for each in bodies]
+        imports = [each.import_block for each in bodies]
         sections = {"import": imports, "resource": resources} | ({"variable": variables} if variables else {})
         return self._plan(bodies, sections, generate=False)
 

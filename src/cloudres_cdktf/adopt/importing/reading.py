@@ -13,7 +13,6 @@ from cloudres_cdktf.adopt.importing.plans import GENERATED, Planned, Planner
 from cloudres_cdktf.adopt.importing.results import FailedObject
 from cloudres_cdktf.adopt.importing.text import whole_words
 from cloudres_cdktf.adopt.importing.wanted import Wanted
-from cloudres_cdktf.hcl_syntax.templates import plain_text
 from cloudres_cdktf.schema.model import Body, Type
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.model.results import Hidden
@@ -134,8 +133,10 @@ class Reader:
         for each in wanted:
             fields = self._bindings[each].declaration.body.fields.values()
             if any(field.sensitive and not field.settable for field in fields):
-                pattern = whole_words(plain_text(each.id) or each.id)
-                summary, detail = (pattern.sub(Hidden.SENSITIVE.value, text) for text in (summary, detail))
+                for pattern in map(whole_words, each.names):
+                    summary, detail = (
+                        pattern.sub(Hidden.SENSITIVE.value, text) for text in (summary, detail)
+                    )
         return attrs.evolve(error, summary=summary, detail=detail)
 
 

@@ -44,16 +44,28 @@ class FailedObject:
     reason: str
 
 
+@attrs.frozen
+class DiscoveredObject:
+    address: str
+    """The one that it gets if it is imported."""
+    label: str
+    """What the provider calls it."""
+    managed_at: str | None = None
+    """The address and the stack that have it already, in which case it is left out."""
+
+
 @attrs.frozen(kw_only=True)
 class ImportReport:
     file: Path | None
-    """None when no object could be read, and so nothing was written."""
+    """None when nothing was written: in a dry run, or when there was no object or none could be read."""
     call: str = ""
     """How a stack calls the file's function."""
     imported: tuple[ImportedObject, ...] = ()
     failed: tuple[FailedObject, ...] = ()
     variables: tuple[str, ...] = ()
     """The variables that the file declares, which need values."""
+    discovered: tuple[DiscoveredObject, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:

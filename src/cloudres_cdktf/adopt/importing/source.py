@@ -109,16 +109,28 @@ class SourceWriter:
             keywords["provider"] = py.Name(self._providers[wanted.other_provider])
         if id_ != wanted.name:
             calls.append(("override_logical_id", [py.text(wanted.name)]))
-        calls.append(("import_from", [self._import_id(entry)]))
+        adoption = self._import_from(entry, py.Dotted(own, "import_from"))
         call = py.Call(symbol, [_STACK, py.text(id_)], keywords, tall=len(keywords) > 2)
         return [
             *self._declarations,
             py.Statement(py.Commented(call, _comment_lines(entry.warnings)), own.name),
             *(py.Statement(py.Call(py.Dotted(own, method), arguments)) for method, arguments in calls),
+            py.Statement(adoption),
         ]
 
-    def _import_id(self, entry: ImportEntry) -> py.Code:
-        template = entry.found.wanted.id
+    def _import_from(self, entry: ImportEntry, method: py.Code) -> py.Code:
+        wanted = entry.found.wanted
+        if wanted.identity is None or entry.construct:  # An Azure class checks the id against its arguments.
+            return py.Call(
+                method, [self._import_id(entry, wanted.id or text.as_template(entry.found.values["id"]))]
+            )
+        parts = {
+            key: self._import_id(entry, value) if isinstance(value, str) else py.data(value)
+            for key, value in wanted.import_block["identity"].items()
+        }
+        return py.Call(method, (), {"identity": py.Dict(parts)})
+
+    def _import_id(self, entry: ImportEntry, template: str) -> py.Code:
         plain = plain_text(template)
         if entry.gathered.holds_secret(plain or template):
             secret = self._variable(entry.found, PlaceholderVariable(("import_id",), Type("string"), plain))

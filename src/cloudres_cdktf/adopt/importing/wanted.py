@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import attrs
 
 from cloudres_cdktf.adopt.bindings import Bindings, GeneratedModule, Package
 from cloudres_cdktf.adopt.importing.results import FailedObject
+from cloudres_cdktf.adopt.importing.text import as_template
 from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.config.blocks import required_provider
 from cloudres_cdktf.errors import CloudresError
+from cloudres_cdktf.hcl_syntax.templates import plain_text
 from cloudres_cdktf.workflow.model.stacks import Stack, import_target, imports_without_resource
 
 _PLAIN_ADDRESS = re.compile(r"([\w-]+)\.([\w-]+)")
@@ -23,14 +26,32 @@ class Wanted:
     type: str
     name: str
     id: str = attrs.field(repr=False)
-    """A Terraform template."""
+    """A Terraform template. It is empty where there is an identity."""
     provider: str | None = None
     """Such as `google.europe`. None is the one that the type implies."""
     place: str | None = None
+    identity: Mapping[str, Any] | None = attrs.field(default=None, eq=False, repr=False)
 
     @property
     def address(self) -> str:
         return f"{self.type}.{self.name}"
+
+    @property
+    def import_block(self) -> dict[str, Any]:
+        """Without its provider."""
+        if self.identity is None:
+            return {"to": self.address, "id": self.id}
+        texts = {key: as_template(value) for key, value in self.identity.items() if isinstance(value, str)}
+        return {"to": self.address, "identity": {**self.identity, **texts}}
+
+    @property
+    def names(self) -> list[str]:
+        """What the provider's messages may call it."""
+        return (
+            [str(value) for value in self.identity.values()]
+            if self.identity
+            else [plain_text(self.id) or self.id]
+        )
 
     @property
     def implied_provider(self) -> str:

@@ -22,7 +22,7 @@ from cloudres_cdktf.config.naming import short_hash
 _DOTTED = re.compile(r"(?<![\w.-])(?:data\.)?[\w-]+\.[\w-]+")
 _READ_OUTPUT = re.compile(r"(?<=\.outputs\.)[\w-]+")
 _LINK = f"output.{CROSS_STACK_OUTPUT}"
-_WITHOUT_STATE = ("data.", "ephemeral.", "var.", "local.", "output.", "provider.")
+_WITHOUT_STATE = ("data.", "ephemeral.", "action.", "var.", "local.", "output.", "provider.")
 
 
 def moves_between(old: ProgramRun, new: ProgramRun) -> MovesByStack:

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.expressions.capture import Problem, capture, copy_list, is_sequence
-from cloudres_cdktf.expressions.expressions import Address
+from cloudres_cdktf.expressions.expressions import BareAddress
 from cloudres_cdktf.expressions.references import type_of
 from cloudres_cdktf.tree.base import meta
 from cloudres_cdktf.tree.base.places import Place, place_of
@@ -55,4 +55,4 @@ def _address(resource: Place, action: Any) -> str:
         raise Problem(f"{place.path} is in another stack. Declare the action in this one.")
     if repeat := action._repeated_by():
         raise Problem(f"{place.path} has {repeat}. Give one of its instances, as in action[key].")
-    return Address("{0}", action._expression).token
+    return BareAddress("{0}", action._expression).token

@@ -11,6 +11,7 @@ from pathlib import Path
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.addresses import Address
 from cloudres_cdktf.config.links import NULL_FLAG
+from cloudres_cdktf.config.written_files import written_back
 from cloudres_cdktf.terraform import Message
 from cloudres_cdktf.terraform.messages import Lookup, Remark, StateDump, Work, news
 from cloudres_cdktf.workflow.engine.arguments import apply_arguments, passed_on
@@ -49,7 +50,8 @@ class Apply:
             arguments = runner.variable_arguments + passed_on(runner.context.options, "-var", "-var-file")
         try:
             command = ["apply", "-json", *apply_arguments(runner.context.options), *arguments, str(plan_file)]
-            runner.run(command, on_message=self._follow)
+            with written_back(runner.stack.directory):
+                runner.run(command, on_message=self._follow)
         finally:
             self._protect_state()
         self.completed += _changes_to_state(plan)

@@ -81,18 +81,19 @@ class Engine:
         """Plan each stack in its turn, and apply that very plan once it is approved."""
         order, rollout = self._order_of_applying(destroy=destroy, reviewed=reviewed), self._rollout()
 
-        def ask(plan: Plan) -> bool:
-            return self._scheduler.ask(lambda: approve(plan))
-
         def apply(runner: StackRunner) -> StackResult:
             saved = reviewed.plan_of(runner.stack.name) if reviewed else None
             if isinstance(saved, StackResult):
                 return saved
             return rollout.apply(
-                runner, self._selectors[runner.stack.name], ask, destroy=destroy, saved=saved
+                runner, self._selectors[runner.stack.name], self.asking(approve), destroy=destroy, saved=saved
             )
 
         return self._run(apply, order, rollout, first=reviewed.check if reviewed else None)
+
+    def asking(self, approve: Callable[[Plan], bool]) -> Callable[[Plan], bool]:
+        """For a job to call. `approve` then runs on the caller's thread."""
+        return lambda plan: self._scheduler.ask(lambda: approve(plan))
 
     def _make_runners(self, session: Session, *, uses_state: bool) -> dict[str, StackRunner]:
         context, secrets = self._context, Secrets()

@@ -243,7 +243,7 @@ class StackRunner:
         if interruption.requested:
             raise KeyboardInterrupt
         env = self.backend.env if self._uses_state else {}
-        with self.reading_the_right_states(stack) if arguments[0] == "plan" else nullcontext():
+        with self.reading_the_right_states(stack) if arguments[0] in ("plan", "query") else nullcontext():
             result = self.terraform.run(
                 arguments, cwd=stack.directory, env=env, on_message=on_message, check=False
             )

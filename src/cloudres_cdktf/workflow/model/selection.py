@@ -12,7 +12,7 @@ from cloudres_cdktf.workflow.model.stacks import Stack
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
-_NOT_TARGETS = ("var.", "local.", "output.", "provider.", "check.", "ephemeral.")
+_NOT_TARGETS = ("var.", "local.", "output.", "provider.", "check.", "ephemeral.", "action.")
 
 
 class UnknownStackError(WorkflowError):

@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, NULL_FLAG
-from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan
+from cloudres_cdktf.terraform.plans import Invocation, ObjectChange, ShownPlan
 from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan, ValueChange
 from cloudres_cdktf.workflow.model.stacks import Stack, instance_path, variables
 from cloudres_cdktf.workflow.secrets.masking import Secrets, marked, strings
@@ -55,7 +55,7 @@ def read_plan(shown: ShownPlan, stack: Stack, secrets: Secrets, *, refresh_only:
         for each in objects
         for change in _changes(each, stack, secrets, each.address in drifted)
     ]
-    changes += [Change("invoke", address, instance_path(stack, address)) for address in shown.invocations]
+    changes += [_invocation(each, stack, secrets) for each in shown.invocations]
     outputs = [
         _output_change(name, change, secrets, derived=secrets.is_derived_output(stack.name, name))
         for name, change in shown.outputs.items()
@@ -141,6 +141,20 @@ def _changes(planned: ObjectChange, stack: Stack, secrets: Secrets, drifted: boo
     )
     if keeps_old:
         yield Change("forget", planned.address, path, reason="the old object is not destroyed")
+
+
+def _invocation(planned: Invocation, stack: Stack, secrets: Secrets) -> Change:
+    secrets.add(_marked_values(planned.change))
+    resource = planned.resource and (instance_path(stack, planned.resource) or planned.resource)
+    return Change(
+        "invoke",
+        planned.address,
+        instance_path(stack, planned.address),
+        ()
+        if secrets.derived(stack.name, planned.address)
+        else tuple(_Comparison(planned.change, secrets).values()),
+        reason=resource and f"{planned.event} of {resource}",
+    )
 
 
 def _output_change(name: str, change: Mapping[str, Any], secrets: Secrets, *, derived: bool) -> ValueChange:

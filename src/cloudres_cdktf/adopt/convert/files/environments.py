@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -115,6 +115,20 @@ class Environments:
 
     def _relative(self, path: Path) -> str:
         return Path(os.path.relpath(path.resolve(), self.project.resolve())).as_posix()
+
+
+def shared_states(entries: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
+    """A note for each group of environments that nothing here tells apart."""
+    groups: dict[object, list[str]] = {}
+    for name, entry in entries.items():
+        place = (entry.get("workspace", DEFAULT_WORKSPACE), *entry.get("backendConfig", ()))
+        groups.setdefault(place, []).append(name)
+    for *names, last in groups.values():
+        if names:
+            yield (
+                f"The environments {', '.join(names)} and {last} share a state, so a deploy of one would "
+                "change the other's objects. Give each its own workspace or backendConfig."
+            )
 
 
 def _has_only_constants(file: Path) -> bool:

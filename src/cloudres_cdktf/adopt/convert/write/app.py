@@ -13,7 +13,7 @@ from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.convert.expressions.scope import Scope
 from cloudres_cdktf.adopt.convert.expressions.values import Translation, api, reference
-from cloudres_cdktf.adopt.convert.files.environments import Environments
+from cloudres_cdktf.adopt.convert.files.environments import Environments, shared_states
 from cloudres_cdktf.adopt.convert.files.finding import Files
 from cloudres_cdktf.adopt.convert.files.origin import Origin
 from cloudres_cdktf.adopt.convert.source.comments import held_lines, lines_of, missing
@@ -62,12 +62,6 @@ class Conversion:
     environments: Mapping[str, Mapping[str, Any]] = attrs.Factory(dict)
     """For cdktf.json."""
 
-    @property
-    def source(self) -> str:
-        """Of an app that is one file."""
-        [text] = self.files.values()
-        return text
-
 
 def convert(
     documents: Sequence[Document],
@@ -105,7 +99,11 @@ def convert(
     notes = list(app.notes())
     if not split and documents[1:] and (lines := texts[destination].count("\n")) > _LONGEST_FILE:
         notes.append(f"The app has {lines:,} lines. For a module for each source file, convert with --split.")
-    return Conversion(texts, notes, modules.unlisted, app.environments(root))
+    if split:
+        package = os.path.relpath(home.resolve(), root.resolve()).replace(os.sep, ".")
+        notes.append(f'Import the stack from {package} in your app, or set "app" to `python -m {package}`.')
+    environments = app.environments(root)
+    return Conversion(texts, [*notes, *shared_states(environments)], modules.unlisted, environments)
 
 
 class _App:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config import outdir
+from cloudres_cdktf.config.written_files import WRITTEN_RECORD
 from cloudres_cdktf.hcl.renderer import render_with
 from cloudres_cdktf.hcl.stacks import read_exactly, schemas_from_terraform
 from cloudres_cdktf.workflow.actions.exporting.interface import as_module
@@ -70,7 +71,7 @@ def _write(
 def _accessories(folder: Path) -> list[Path]:
     """A module loads no file of variables, and one may hold secrets."""
     assets = [file for file in outdir.synthesized_files(folder) if file.parent != folder]
-    unwanted = (outdir.COPIED_RECORD.format("*"), "*.tfvars", "*.tfvars.json")
+    unwanted = (outdir.COPIED_RECORD.format("*"), WRITTEN_RECORD.format("*"), "*.tfvars", "*.tfvars.json")
     return [*assets, *(file for file in outdir.copied_files(folder) if not any(map(file.match, unwanted)))]
 
 

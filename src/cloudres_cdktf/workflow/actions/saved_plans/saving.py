@@ -106,6 +106,8 @@ class _PlanSaver:
         """Of a planned stack also what its plan wrote, such as the zip of an `archive_file`."""
         folder = runner.stack.directory
         yield from (*outdir.synthesized_files(folder), *folder.glob(LOCK_FILE))
+        for beside in filter(Path.exists, outdir.copied_beside(folder)):
+            yield from files_below(beside, (), _NEVER_SAVED) if beside.is_dir() else [beside]
         if not self._saved.get(runner.stack.name, SavedStack()).stamp:
             yield from (
                 file for file in outdir.copied_files(folder) if not any(map(file.match, _NEVER_SAVED))

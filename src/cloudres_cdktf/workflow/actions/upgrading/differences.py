@@ -12,7 +12,7 @@ from cloudres_cdktf.workflow.model.upgrades import ChangeKind
 Keys = tuple[str, ...]
 """Terraform's names, from a resource down to an attribute. There are none for the resource itself."""
 
-_TYPED: tuple[ElementKind, ...] = ("resource", "data", "ephemeral")
+_TYPED: tuple[ElementKind, ...] = ("resource", "data", "ephemeral", "action")
 
 
 class SchemaDifference(NamedTuple):

@@ -78,7 +78,9 @@ class UseFinder:
         for name, found in self._blocks.items():
             for block, root in found:
                 use = AttributeUse(self._stacks[name], block.address, root)
-                yield from _settings(use, block.body)
+                yield from _settings(
+                    use, block.body.get("config", {}) if block.section == "action" else block.body
+                )
                 yield from _ignored(use, block.body)
         for name, stack in self._stacks.items():
             for address, body in self._elements[name].items():
@@ -89,7 +91,7 @@ class UseFinder:
                     yield from (AttributeUse(stack, address, place, True) for place in self._read)
 
     def _provided(self, stack: Stack, source: str) -> Iterator[tuple[ConfigBlock, SchemaPlace]]:
-        for block in blocks(stack.configuration, "provider", "resource", "data", "ephemeral"):
+        for block in blocks(stack.configuration, "provider", "resource", "data", "ephemeral", "action"):
             kind, type_ = cast(ElementKind, block.section), block.labels[0]
             name = (
                 type_ if kind == "provider" else bare(block.body.get("provider")) or type_.partition("_")[0]

@@ -1,0 +1,1 @@
+"""Finds existing objects through `terraform query`."""
