@@ -80,13 +80,12 @@ def command(
     if add_modules and project:
         project = _with_modules(project, conversion.unlisted_modules)
         conversion = convert(read(), origin, stack=stack, project=project, destination=out, split=split)
-    for file, source in conversion.files.items():
-        if out:
-            writer.save(file, source, force=force)
-        else:
-            click.echo(source.encode(), nl=False)
     if out:
+        for file, source in conversion.files.items():
+            writer.save(file, source, force=force)
         click.echo(f"Wrote {out}.", err=True)
+    else:
+        click.echo(conversion.source.encode(), nl=False)
     _offer_environments(project, conversion.environments, add=add_environments)
     for note in conversion.notes:
         click.echo(f"Note: {note}", err=True)

@@ -78,6 +78,7 @@ def test_related_objects_are_found_and_the_first_plan_only_imports_them(tmp_path
     assert site.code.count("vpc_id=shop.id") == 3
     assert f'"id": "{vpc}"' in site.code
     assert subnet not in site.code
+    site.assert_lints_and_types()
 
     more = ["--discover=aws_cloudwatch_log_*", "--discover=aws_iam_role_policy", "--filter=role_name=absent"]
     again = site.cloudres(*search, *more, "--dry-run", check=False)

@@ -12,6 +12,7 @@ from cloudres_cdktf.workflow.engine import planning
 from cloudres_cdktf.workflow.engine.applying import Apply
 from cloudres_cdktf.workflow.engine.arguments import refuse_other_kinds_of_plan
 from cloudres_cdktf.workflow.engine.engine import Engine
+from cloudres_cdktf.workflow.engine.links import StackLinks
 from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
 from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError, suggestion
@@ -28,18 +29,19 @@ def invoke(context: CommandContext, path: str, approve: Callable[[Plan], bool]) 
     with open_session(context) as session:
         stack, address = _action_at(path, session.stacks)
         with Engine(session, session.stacks, [stack]) as engine:
-            return engine.inspect(lambda runner: _run(runner, address, engine.asking(approve)))
+            return engine.inspect(lambda runner: _run(engine, runner, address, approve))
 
 
-def _run(runner: StackRunner, address: str, approve: Callable[[Plan], bool]) -> StackResult:
+def _run(engine: Engine, runner: StackRunner, address: str, approve: Callable[[Plan], bool]) -> StackResult:
     name = runner.stack.name
+    StackLinks(engine.runners).follow_secrets(name)
     with planning.private_plan_file() as file:
         plan = planning.save_plan(runner, [f"-invoke={address}"], file).plan
         plan = attrs.evolve(plan, workspace=runner.workspace)
         runner.context.emit(plan)
         if not plan.has_changes:
             return StackResult(name, "unchanged", plan)
-        if not approve(plan):
+        if not engine.asking(approve)(plan):
             return StackResult(
                 name, "interrupted" if runner.context.interruption.requested else "declined", plan
             )

@@ -31,7 +31,7 @@ from cloudres_cdktf.adopt.convert.source.providers import Providers
 from cloudres_cdktf.adopt.convert.source.verbatim import references
 from cloudres_cdktf.adopt.convert.write import settings
 from cloudres_cdktf.adopt.convert.write.constructs import Constructs
-from cloudres_cdktf.adopt.convert.write.package import STACK, Group, PackageWriter, Part, name_parts
+from cloudres_cdktf.adopt.convert.write.package import STACK, PackageWriter, Part, StatementGroup, name_parts
 from cloudres_cdktf.adopt.convert.write.program import one_file
 from cloudres_cdktf.adopt.writer import format_source, names_read
 from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
@@ -53,14 +53,16 @@ _LONGEST_FILE = 1000
 
 @attrs.frozen
 class Conversion:
-    files: Mapping[Path, str]
-    """The text of the app's file, or of each module of its package."""
+    source: str
+    """The module that has the stack."""
     notes: Sequence[str]
     """What the user has still to do or check."""
     unlisted_modules: Sequence[ModuleEntry] = ()
     """Those that would be called through a class if cdktf.json listed them."""
     environments: Mapping[str, Mapping[str, Any]] = attrs.Factory(dict)
     """For cdktf.json."""
+    files: Mapping[Path, str] = attrs.Factory(dict)
+    """What to save: that module, and the rest of its package."""
 
 
 def convert(
@@ -103,7 +105,8 @@ def convert(
         package = os.path.relpath(home.resolve(), root.resolve()).replace(os.sep, ".")
         notes.append(f'Import the stack from {package} in your app, or set "app" to `python -m {package}`.')
     environments = app.environments(root)
-    return Conversion(texts, [*notes, *shared_states(environments)], modules.unlisted, environments)
+    notes += shared_states(environments)
+    return Conversion(next(iter(texts.values())), notes, modules.unlisted, environments, texts)
 
 
 class _App:
@@ -125,7 +128,7 @@ class _App:
             if element.kind == "module":
                 element.binding = modules.find(element.block)
 
-    def groups(self, parts: Mapping[str, Part], bindings: Bindings) -> list[Group]:
+    def groups(self, parts: Mapping[str, Part], bindings: Bindings) -> list[StatementGroup]:
         origin = Translation(py.Dotted(_FILES, "origin"), STRING, True)
         known: dict[Address, Translation] = {
             names: reference(py.Call(api("_".join(names))), STRING) for names in _RUN_VALUES
@@ -138,14 +141,14 @@ class _App:
             # A provider that has no block belongs to no file.
             part = parts.get(span.source.name) if span.text else None
             try:
-                groups.append(Group(constructs.statements(element), part, span.start))
+                groups.append(StatementGroup(constructs.statements(element), part, span.start))
             except SourceError as problem:
                 scope.problems.append(problem)
         if scope.problems:
             raise CloudresError("\n".join(dict.fromkeys(map(str, scope.problems))))
         read = names_read([group.statements for group in groups])
         opening = [list(self._settings()), list(self._source_folder(_FILES.name in read))]
-        return [*(Group(statements) for statements in opening if statements), *groups]
+        return [*(StatementGroup(statements) for statements in opening if statements), *groups]
 
     def environments(self, project: Path) -> dict[str, dict[str, Any]]:
         if not self._origin.has_state:
@@ -210,11 +213,11 @@ class _App:
         return py.text(source)
 
 
-def _add_remaining_comments(files: Sequence[syntax.Block], groups: Sequence[Group]) -> None:
+def _add_remaining_comments(files: Sequence[syntax.Block], groups: Sequence[StatementGroup]) -> None:
     """Comments that belong to no construct, such as those of the `terraform` block, go first."""
     held = held_lines(statement.value for group in groups for statement in group.statements)
     firsts = {group.part.file: group for group in sorted(groups, key=lambda g: -g.position) if group.part}
-    remaining: dict[Group, list[str]] = {}
+    remaining: dict[StatementGroup, list[str]] = {}
     for source in (file.span.source for file in files if groups):
         if lines := missing((line for comment in source.comments for line in lines_of(comment)), held):
             remaining.setdefault(firsts.get(source.name, groups[0]), []).extend(lines)

@@ -42,7 +42,7 @@ class Part:
 
 
 @attrs.define(eq=False)
-class Group:
+class StatementGroup:
     """The statements of one element."""
 
     statements: list[py.Statement]
@@ -56,7 +56,7 @@ class Group:
 class _Method:
     part: Part
     name: str
-    groups: Sequence[Group]
+    groups: Sequence[StatementGroup]
 
 
 def name_parts(files: Iterable[str], names: py.Names) -> dict[str, Part]:
@@ -73,7 +73,7 @@ def name_parts(files: Iterable[str], names: py.Names) -> dict[str, Part]:
 
 
 class PackageWriter:
-    def __init__(self, groups: Sequence[Group], names: py.Names) -> None:
+    def __init__(self, groups: Sequence[StatementGroup], names: py.Names) -> None:
         self._own = [group for group in groups if not group.part]
         self._makers = {s.target: (group, s) for group in groups for s in group.statements if s.target}
         self._reads = {
@@ -102,10 +102,10 @@ class PackageWriter:
             head = f'class {part.symbol.name}:\n    """{summary[1:-1]}"""'
             yield f"{part.module}.py", program.module_text(printer, head, *methods)
 
-    def _needs(self, group: Group) -> Iterator[Group]:
+    def _needs(self, group: StatementGroup) -> Iterator[StatementGroup]:
         return (self._makers[name][0] for name in self._reads[group] if self._makers[name][0] is not group)
 
-    def _schedule(self, groups: Sequence[Group], names: py.Names) -> Iterator[_Method]:
+    def _schedule(self, groups: Sequence[StatementGroup], names: py.Names) -> Iterator[_Method]:
         """`groups` come after those that they need."""
         started: set[Part] = set()
         while groups:
@@ -116,13 +116,13 @@ class PackageWriter:
             started.add(part)
             groups = [group for group in groups if group not in ready]
 
-    def _in_source_order(self, groups: set[Group]) -> list[Group]:
+    def _in_source_order(self, groups: set[StatementGroup]) -> list[StatementGroup]:
         ordered = sorted(groups, key=lambda group: group.position)
         return list(needs_first(ordered, lambda group: filter(groups.__contains__, self._needs(group))))
 
-    def _next(self, pending: Sequence[Group]) -> tuple[Part, set[Group]]:
+    def _next(self, pending: Sequence[StatementGroup]) -> tuple[Part, set[StatementGroup]]:
         """A file that can be finished, or else the one that most others wait for, with what is ready."""
-        remaining, ready = set(pending), dict[Part, set[Group]]()
+        remaining, ready = set(pending), dict[Part, set[StatementGroup]]()
         unfinished: set[Part] = set()
         for group in pending:
             assert group.part
