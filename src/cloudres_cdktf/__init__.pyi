@@ -185,11 +185,11 @@ from cloudres_cdktf.expressions.forms import try_ as try_
 from cloudres_cdktf.expressions.functions import Fn as Fn
 from cloudres_cdktf.expressions.iterators import TerraformCount as TerraformCount
 from cloudres_cdktf.expressions.iterators import TerraformIterator as TerraformIterator
-from cloudres_cdktf.lookups.results import LookupResult as LookupResult
-from cloudres_cdktf.lookups.results import lookup as lookup
 from cloudres_cdktf.expressions.run_values import path_module as path_module
 from cloudres_cdktf.expressions.run_values import path_root as path_root
 from cloudres_cdktf.expressions.run_values import terraform_workspace as terraform_workspace
+from cloudres_cdktf.lookups.results import LookupResult as LookupResult
+from cloudres_cdktf.lookups.results import lookup as lookup
 from cloudres_cdktf.runtime.builtin import DataConfig as DataConfig
 from cloudres_cdktf.runtime.builtin import DataResource as DataResource
 from cloudres_cdktf.tree.elements.assets.constructs import TerraformAsset as TerraformAsset

@@ -9,7 +9,7 @@ from typing import Any
 from cloudres_cdktf.config.blocks import COMMENT
 from cloudres_cdktf.hcl_syntax.templates import code_spans
 
-_ADDRESS = re.compile(r"(?<![\w.-])(?:data\.|ephemeral\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*")
+_ADDRESS = re.compile(r"(?<![\w.-])(?:data\.|ephemeral\.|action\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*")
 
 
 def code_in(value: Any) -> Iterator[str]:

@@ -26,6 +26,12 @@ SCOPE_IDS = {
 
 _GROUP_ID = re.compile(r"/subscriptions/[^/?]+/resourceGroups/(?P<group>[^/?]+)", re.IGNORECASE)
 _ID = re.compile(r"(/[^/?]+/[^/?]+)+")
+# Azure answers 409 while another child of the same parent changes. Elsewhere a lock would only slow a deploy.
+_CHANGED_IN_TURN = re.compile(
+    r"microsoft\.(network/(?!(private)?dnszones/)|dbfor\w+/flexibleservers/|containerservice/managedclusters/"
+    r"|managedidentity/userassignedidentities/|cognitiveservices/accounts/)",
+    re.IGNORECASE,
+)
 
 
 @attrs.frozen
@@ -87,6 +93,10 @@ class ResourceApi:
     def parent_type(self) -> str:
         """Empty for a type that is no child."""
         return self.type.rpartition("/")[0] if self.type.count("/") > 1 else ""
+
+    @property
+    def locks_parent(self) -> bool:
+        return bool(self.parent_type and _CHANGED_IN_TURN.match(self.type))
 
     @property
     def may_be_in_group(self) -> bool:

@@ -170,7 +170,7 @@ def test_azapi_resources_become_typed_classes_where_they_plan_the_same(tmp_path,
     )
     assert {id_: name for name, id_ in made} == {
         **{"group": "ResourceGroup", "files": "StorageAccount", "widget": "Widget"},
-        **{"network": "VirtualNetwork", "subnet": "VirtualNetworkSubnet"},
+        **{"network": "VirtualNetwork", "subnet": "VirtualNetworkSubnet", "bare": "VirtualNetworkSubnet"},
         **dict.fromkeys(("with_secret", "with_marked_value", "newer"), "Resource"),
     }
     assert (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeGuard
 
@@ -27,12 +26,6 @@ from cloudres_cdktf.tree.base.places import path_for, place_of
 from cloudres_cdktf.tree.elements.resources import RESOURCE_ONLY
 
 _PASSED_ON = (*inputs.META_KEYWORDS, *RESOURCE_ONLY, "locks")
-# Azure answers 409 while another child of the same parent changes. Elsewhere a lock would only slow a deploy.
-_CHANGED_IN_TURN = re.compile(
-    r"microsoft\.(network/(?!(private)?dnszones/)|dbfor\w+/flexibleservers/|containerservice/managedclusters/"
-    r"|managedidentity/userassignedidentities/|cognitiveservices/accounts/)",
-    re.IGNORECASE,
-)
 
 
 def other_keywords(api: ResourceApi) -> tuple[str, ...]:
@@ -89,7 +82,7 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
         self._given_provider = arguments.get("provider")
         self._given_repeat = repeat
         self.parent_id = self._parent.id(self._given_provider)
-        if arguments.get("locks") is None and _CHANGED_IN_TURN.match(api.type) and api.parent_type:
+        if arguments.get("locks") is None and api.locks_parent:
             self.locks = [self._stored("parent_id")]
         if is_nowhere:
             self._keep_deployed_location()

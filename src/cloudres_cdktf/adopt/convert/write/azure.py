@@ -47,6 +47,8 @@ def typed_class(given: Arguments, bindings: Bindings, meta: Collection[str]) -> 
                 given.translator.scope.notes.append(note)
                 return None
             _give_the_rest(given, meta)
+            if api.locks_parent and "locks" not in block.attributes:
+                given.after.append(py.Statement(given.call("reset_locks")))
             if api.type != type_:
                 given.override("type", py.text(f"{type_}@{version}"))  # In its own letter case.
             element.is_typed_azure = True
@@ -98,7 +100,14 @@ class _Request:
         _require(own.isdisjoint(entries), "its body holds one of azapi's own arguments")
         for key in given.keys() & {"name", "location"}:
             entries[key] = syntax.CollectionItem(given[key].span, given[key].extent, given[key].value)
-        inputs = self._object(self._declaration.body, entries, "body")
+        root, empty = self._declaration.body, dict[str, py.Code]()
+        envelope = (
+            entries.get("properties") if self._declaration.flattens_properties and not root.envelope else None
+        )
+        if envelope and not root.variants and not _entries(envelope.value, "body.properties"):
+            del entries["properties"]
+            empty["properties"] = py.Dict({})
+        inputs = self._object(root, entries, "body") | empty
         _require(inputs.keys().isdisjoint(api.versions[self._version].lacks), "its API version lacks a key")
         keywords = {
             api.name_argument: inputs.pop(api.name_argument),
@@ -230,16 +239,21 @@ def _holds_a_secret(value: syntax.Node, elements: Mapping[Address, Declared]) ->
             return True
         names = {part.name for part in node.walk() if isinstance(part, syntax.GetAttribute)}
         for element in filter(None, (elements.get(address_in(each)) for each in references(node))):
-            fields = element.binding.declaration.body.fields if element.binding else {}
+            body = element.binding.declaration.body if element.binding else None
             if element.kind == "locals" and element.item not in reached:
                 reached.append(element.item)
-            elif element.kind == "ephemeral" or any(fields[name].sensitive for name in names & fields.keys()):
+            elif element.kind == "ephemeral" or _marks_any(body, names):
                 return True
             elif element.kind == "variable":
                 marks = map(element.block.attributes.get, ("sensitive", "ephemeral"))
                 if any(mark and constant(mark.value) for mark in marks):
                     return True
     return False
+
+
+def _marks_any(body: Body | None, names: set[str]) -> bool:
+    fields = (body.fields[name] for name in names & body.fields.keys()) if body else ()
+    return any(each.sensitive or _marks_any(each.type.innermost_body, names - {each.name}) for each in fields)
 
 
 def _is_data(node: syntax.Node) -> bool:

@@ -73,6 +73,14 @@ resource "azapi_resource" "subnet" {
   body      = { properties = { addressPrefix = "10.0.9.0/24" } }
 }
 
+resource "azapi_resource" "bare" {
+  type      = "Microsoft.Network/virtualNetworks/subnets@2025-05-01"
+  name      = "bare"
+  parent_id = azapi_resource.network.id
+  body      = { properties = {} }
+  locks     = ["/one"]
+}
+
 resource "azapi_resource" "widget" {
   type      = "Acme.Shapes/widgets@2025-01-01"
   name      = "one"
