@@ -4,6 +4,7 @@ Names load on first use, since that fixes the core, and may start Node.
 """
 
 from importlib import import_module as _import_module
+from os import environ as _environ
 
 from cloudres_cdktf.config import backend_kinds as _kinds
 
@@ -47,6 +48,10 @@ _MODULES = {
     "tree.policy.tags": ("Tags",),
 }
 _OWN = {name: module for module, names in _MODULES.items() for name in names}
+
+# Our commands set it, for an app whose command has no place for the runner.
+if _environ.get("CLOUDRES_GUARD"):
+    _import_module(f"{__name__}.guard.loading").install()
 
 
 def _public_names() -> list[str]:

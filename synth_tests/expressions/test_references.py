@@ -230,12 +230,15 @@ def test_an_f_string_cut_to_any_usual_limit_is_refused(stack, references):
                 TerraformLocal(stack, "x", f"{reference}-checkout-internal-lb"[:limit] + "-1")
 
 
-def test_placeholders_have_one_length_and_outlast_a_replacement(stack, references):
+def test_placeholders_have_one_length_and_outlast_a_replacement_of_other_characters(stack, references):
     s = references["s"]
     many = [s.upper() for _ in range(1100)]
 
     assert {len(f"{each}!") for each in many} == {271}
-    assert resolve(stack, f"a_b-{many[-1]}".replace("_", "-").replace("-", "/")) == "a/b/${upper(local.s)}"
+    assert resolve(stack, f"a b+{many[-1]}".replace(" ", "-").replace("+", "/")) == "a-b/${upper(local.s)}"
+    for character in "/-_:.":
+        with pytest.raises(InputError, match="cut, changed or encoded"):
+            resolve(stack, f"a{s}".replace(character, "+"))
 
 
 def test_a_formatted_list_is_refused_as_a_string_argument_and_still_passes_as_a_value(
@@ -266,9 +269,9 @@ def test_a_pydantic_field_keeps_a_reference_if_it_names_the_class(stack, referen
 
     kept = [settings.port + 1, settings.size + 1, Token.as_number(settings.plain) + 1, settings.name.upper()]
     assert resolve(stack, kept) == [*["${(local.n + 1)}"] * 3, "${upper(local.s)}"]
-    with pytest.warns(UserWarning, match=r"is lost.*NumberRef \| float") as caught:
-        TerraformLocal(stack, "x", settings.plain + 1)
-    assert caught[0].filename == __file__
+    for lost in (settings.plain + 1, settings.plain * 2, settings.plain / 3):
+        with pytest.raises(InputError, match=r"is lost.*NumberRef \| float"):
+            TerraformLocal(stack, "x", lost)
 
 
 def test_a_yaml_boolean_with_an_anchor_stays_a_boolean(stack, target):
@@ -388,11 +391,10 @@ def test_a_variables_default_is_a_constant(stack, references):
         TerraformVariable(stack, "x", default={"a": f"-{references['s']}"})
 
 
-def test_a_template_in_a_functions_argument_warns(stack):
-    with pytest.warns(UserWarning, match=r"plain text. Use expression\(\)") as caught:
-        shouted = Fn.upper("${var.x}")
-    assert caught[0].filename == __file__
-    assert resolve(stack, shouted) == '${upper("$${var.x}")}'
+def test_a_template_in_a_functions_argument_must_say_what_it_is(stack):
+    with pytest.raises(InputError, match=r"Fn.upper: .*plain text. Use expression\(\)"):
+        Fn.upper("${var.x}")
+    assert resolve(stack, Fn.upper(literal("${var.x}"))) == '${upper("$${var.x}")}'
 
 
 def test_remote_state_and_self_calculate_too(stack):
@@ -424,7 +426,6 @@ def test_a_wrong_argument_is_named_at_the_call(references, code, message):
 
 
 @pytest.mark.jsii
-def test_arithmetic_on_a_plain_token_warns_where_it_can_be_seen(stack):
-    plain = core.TerraformVariable(stack, "v").number_value
-    with pytest.warns(UserWarning, match="Token.as_number"):
-        TerraformLocal(stack, "x", plain * 2)
+def test_a_prebuilt_number_calculates(stack):
+    number = core.TerraformVariable(stack, "v").number_value
+    assert resolve(stack, [number * 2, number]) == ["${(var.v * 2)}", "${var.v}"]

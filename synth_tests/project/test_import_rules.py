@@ -17,7 +17,7 @@ PACKAGE = "cloudres_cdktf"
 # part and from those before it. Apps and tools both build on the shared parts, and not on each other.
 SHARED = ["errors", "common", "schema", "hcl_syntax", "config", "terraform", "hcl"]
 TOOLS = ["codegen", "fetch", "workflow", "adopt", "cli"]
-APPS = ["hosts", "expressions", "bindings", "tree", "bundling", "computing", "lookups"]
+APPS = ["hosts", "expressions", "guard", "bindings", "tree", "bundling", "computing", "lookups"]
 APPS += ["runtime", "providers", "azure"]
 ON_BOTH = ["testing"]
 
@@ -52,7 +52,7 @@ def imports():
 
 def part_of(module, parts=(*SHARED, *TOOLS, *APPS, *ON_BOTH)):
     # The package itself gives the names of the tree.
-    if module == PACKAGE:
+    if module in (PACKAGE, "__main__"):
         return "runtime" if "runtime" in parts else None
     return max((part for part in parts if f"{module}.".startswith(f"{part}.")), key=len, default=None)
 

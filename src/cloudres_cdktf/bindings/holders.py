@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from cloudres_cdktf.bindings.checks import check, check_field
 from cloudres_cdktf.bindings.helpers import reference_to_field
@@ -17,8 +17,6 @@ from cloudres_cdktf.expressions.expressions import Expression, member_of, step
 from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.schema.declaration import Member
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Body, Type
-
-Read = TypeVar("Read")
 
 
 class BodyHolder:
@@ -89,14 +87,11 @@ class UntypedAttributes:
     def _untyped(self, path: str) -> Expression:
         return step(self._expression, f".{path}")
 
-    def _as_read(self, reference: Read) -> Read:
-        return reference
-
     def interpolation_for_attribute(self, terraform_attribute: str) -> Ref:
         return Ref(DYNAMIC, self._untyped(terraform_attribute))
 
     def get_string_attribute(self, terraform_attribute: str) -> StringRef:
-        return self._as_read(TextRef(DYNAMIC, self._untyped(terraform_attribute)))
+        return TextRef(DYNAMIC, self._untyped(terraform_attribute))
 
     def get_number_attribute(self, terraform_attribute: str) -> NumberRef:
         return NumberRef(self._untyped(terraform_attribute))
@@ -105,22 +100,22 @@ class UntypedAttributes:
         return Ref(BOOL, self._untyped(terraform_attribute))
 
     def get_list_attribute(self, terraform_attribute: str) -> ListRef[str, Any]:
-        return self._as_read(ListRef(Type("list", DYNAMIC), self._untyped(terraform_attribute)))
+        return ListRef(Type("list", DYNAMIC), self._untyped(terraform_attribute))
 
     def get_number_list_attribute(self, terraform_attribute: str) -> ListRef[float, NumberRef]:
-        return self._as_read(ListRef(Type("list", NUMBER), self._untyped(terraform_attribute)))
+        return ListRef(Type("list", NUMBER), self._untyped(terraform_attribute))
 
     def get_string_map_attribute(self, terraform_attribute: str) -> MapRef[str, StringRef]:
-        return self._as_read(MapRef(Type("map", STRING), self._untyped(terraform_attribute)))
+        return MapRef(Type("map", STRING), self._untyped(terraform_attribute))
 
     def get_number_map_attribute(self, terraform_attribute: str) -> MapRef[float, NumberRef]:
-        return self._as_read(MapRef(Type("map", NUMBER), self._untyped(terraform_attribute)))
+        return MapRef(Type("map", NUMBER), self._untyped(terraform_attribute))
 
     def get_boolean_map_attribute(self, terraform_attribute: str) -> MapRef[bool, Ref]:
-        return self._as_read(MapRef(Type("map", BOOL), self._untyped(terraform_attribute)))
+        return MapRef(Type("map", BOOL), self._untyped(terraform_attribute))
 
     def get_any_map_attribute(self, terraform_attribute: str) -> MapRef[Any, Any]:
-        return self._as_read(MapRef(Type("map", DYNAMIC), self._untyped(terraform_attribute)))
+        return MapRef(Type("map", DYNAMIC), self._untyped(terraform_attribute))
 
 
 def accessors(members: tuple[Member, ...], *, inputs_only: bool = False) -> dict[str, Any]:

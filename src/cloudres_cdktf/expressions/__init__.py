@@ -1,5 +1,6 @@
 """Values on their way to Terraform: references, expressions and exact literals."""
 
+from cloudres_cdktf.expressions import prebuilt  # noqa: F401  # It acts when it is imported.
 from cloudres_cdktf.expressions.capture import literal
 from cloudres_cdktf.expressions.collections import ListRef, MapRef
 from cloudres_cdktf.expressions.flexible import AnyRef, Ref

@@ -14,7 +14,6 @@ from typing import Any
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions import expressions, typed
-from cloudres_cdktf.expressions.callers import warn
 from cloudres_cdktf.expressions.expressions import (
     NESTING_LIMIT,
     NULL,
@@ -85,7 +84,7 @@ def without_literals(text: str) -> str:
     """Undoes `literal`, for the positions that Terraform never reads as templates."""
 
     def restore(match: Any) -> str:
-        found = expressions.by_token.get(match[0])
+        found = expressions.own_expression(match[0])
         return found.text if isinstance(found, Text) else match[0]
 
     return tokens.STRING.sub(restore, text)
@@ -114,7 +113,7 @@ def capture_argument(value: Any, place: str) -> Any:
 
 def _as_argument(text: str) -> str:
     if _MEANT_AS_EXPRESSION.search(text):
-        warn("`${...}` in a function's argument is plain text. Use expression() for HCL, or literal().")
+        raise Problem("`${...}` in an argument would be plain text. Use expression() for HCL, or literal().")
     return literal(text)
 
 
@@ -165,15 +164,23 @@ def capture_loosely(value: Any) -> Any:
     return capture(as_jsii_sends(value))
 
 
-def as_jsii_sends(value: Any, depth: int = 0) -> Any:
+def capture_raw(value: Any) -> Any:
+    """As `capture`, for an override or a producer's result, where a struct has camel-case keys."""
+    return capture(as_jsii_sends(value, keeps_none=True))
+
+
+def as_jsii_sends(value: Any, depth: int = 0, *, keeps_none: bool = False) -> Any:
+    def sent(item: Any) -> Any:
+        return as_jsii_sends(item, depth + 1, keeps_none=keeps_none)
+
     if isinstance(value, Symbolic | Fields | str) or depth > NESTING_LIMIT:
         return value
     if (entries := host.struct_entries(value)) is not None:
         value = {camel_case(name): item for name, item in entries.items()}
     if isinstance(value, dict):
-        return {key: as_jsii_sends(item, depth + 1) for key, item in value.items() if item is not None}
+        return {key: sent(item) for key, item in value.items() if keeps_none or item is not None}
     if isinstance(value, list | tuple):
-        return [as_jsii_sends(item, depth + 1) for item in value if item is not None]
+        return [sent(item) for item in value if keeps_none or item is not None]
     return value
 
 
@@ -285,14 +292,18 @@ def check_number(number: float) -> float:
         raise Problem(
             "a list reference was unpacked. Use `reference[0]`, or `reference + [...]` to add items."
         )
-    if 1e290 < abs(number) < 1e306:
-        if not tokens.is_number_token(number):
-            warn("This huge number looks like arithmetic on a prebuilt token. Wrap that in Token.as_number.")
-        elif number in expressions.by_token:
-            warn(
-                f"A reference was turned into a plain float, so what was added to it is lost. {_KEEP_NUMBER}"
-            )
+    if 1e290 < abs(number) < 1e306 and (number in expressions.by_token or _is_scaled_token(number)):
+        raise Problem(
+            f"a reference was turned into a plain float, so what was added to it is lost. {_KEEP_NUMBER}"
+        )
     return float(number)
+
+
+def _is_scaled_token(number: float) -> bool:
+    """Whether it is a token times a short number, or divided by one."""
+    ratio = number / tokens.number_token(0)
+    is_round = any(math.isclose(factor, float(f"{factor:.4g}")) for factor in (ratio, 1 / ratio))
+    return is_round and not tokens.is_number_token(number)
 
 
 def _refuse_misreads(uses: frozenset[object]) -> None:
@@ -306,7 +317,7 @@ def _check_tokens(text: str) -> None:
     for match, is_code in tokens.placed(text):
         pieces.append(text[position : match.start()])
         position = match.end()
-        if expression := expressions.by_token.get(match[0]):
+        if expression := expressions.own_expression(match[0]):
             _refuse_misreads(expression.uses)
         if isinstance(expression, FormattedCollection) and not is_code:
             raise Problem("a list or a map reference was used as text. Use Fn.join or Fn.jsonencode on it.")

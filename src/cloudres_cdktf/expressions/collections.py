@@ -124,9 +124,6 @@ class MapRef(Uncountable, dict[str, Plain], Generic[Plain, Item]):  # type: igno
 
         def _item(self, expression: Expression) -> Item: ...
 
-    def __bool__(self) -> bool:
-        return True
-
     def __getitem__(self, key: str) -> Item:  # type: ignore[override]
         item: Item = self._item(index_into(self._type, self._expression, key))
         return item

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cloudres_cdktf.common.patterns import lazy_pattern
+from cloudres_cdktf.config.json_escapes import ESCAPE
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hcl.expressions import inline_expression, quote
 from cloudres_cdktf.hosts import host, tokens
@@ -59,7 +60,7 @@ _PROCESS = Keeper()
 
 class Expression:
     uses: frozenset[object] = frozenset()
-    """The constructs and loops that it refers to."""
+    """The constructs, loops and other libraries' tokens that it refers to."""
     keeper: Keeper | None = None
     """That of the app which it refers to, if any."""
     depth = 0
@@ -117,6 +118,11 @@ class Foreign(Expression):
 
     def __init__(self, token: str) -> None:
         self._token = token
+        self.uses = frozenset([self])
+
+    def keep_number(self, number: float) -> None:
+        """It goes back to the core as the number that it came as."""
+        self._number = self._known_as(number)
 
     def render(self, renderer: Renderer) -> Code:
         return inline(self.resolve(renderer, False))
@@ -199,6 +205,27 @@ class Interpolation(Formula):
         super().__init__("{0}", value)
 
 
+class JsonEscaped(Formula):
+    """A string whose placeholder went through `json.dumps`, so Terraform escapes the value in its turn."""
+
+    def __init__(self, value: Expression) -> None:
+        super().__init__("{0}", value)
+
+    def render(self, renderer: Renderer) -> Code:
+        return inline(self.resolve(renderer, False))
+
+    def resolve(self, renderer: Renderer, bare: bool) -> Any:
+        value: Expression = self.arguments[0]
+        if bare:  # It stands in code, such as an address, which is not what was escaped.
+            return value.resolve(renderer, bare)
+        written = value.resolve(renderer, bare)
+        if not isinstance(written, str) or isinstance(value, Text | Interpolation):
+            return written
+        if "${" not in written and "%{" not in written:
+            return json.dumps(written, ensure_ascii=False)[1:-1]
+        return used_once(value, lambda whole: Formula(ESCAPE, whole)).resolve(renderer, bare)
+
+
 class FormattedCollection(Formula):
     """A list or a map that Python has formatted. It can stand in code, but not in text."""
 
@@ -259,7 +286,18 @@ class Symbolic:
 
 
 def expression_for(token: str) -> Expression:
-    return by_token.get(token) or Foreign(token)
+    if found := by_token.get(token):
+        return found
+    token, escapes = tokens.unescaped(token)
+    found = by_token.get(token) or Foreign(token)
+    for _ in range(escapes):
+        found = JsonEscaped(found)
+    return found
+
+
+def own_expression(token: str) -> Expression | None:
+    """Ours that the token stands for, escaped or not."""
+    return by_token.get(token) or by_token.get(tokens.unescaped(token)[0])
 
 
 def expression_for_number(number: float) -> Expression:
@@ -313,7 +351,7 @@ def _parts(value: Any, depth: int) -> Iterator[tuple[Expression | None, int]]:
     if isinstance(value, str):
         yield None, depth
         if "TfToken" in str.__str__(value):
-            yield from ((by_token.get(match[0]), depth) for match in tokens.STRING.finditer(value))
+            yield from ((own_expression(match[0]), depth) for match in tokens.STRING.finditer(value))
     elif isinstance(value, Symbolic):
         yield value._expression, depth
     elif isinstance(value, Expression):

@@ -10,6 +10,7 @@ from cloudres_cdktf.expressions.expressions import Expression, Formula
 from cloudres_cdktf.expressions.numbers import Arithmetic, format_number
 from cloudres_cdktf.expressions.references import Resolvable, Uncountable, index_into, refuse, type_of
 from cloudres_cdktf.expressions.strings import StringRef
+from cloudres_cdktf.expressions.truth import assume_true
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, STRING, Type
 
 _LISTS = ("list", "set", "tuple")
@@ -126,6 +127,7 @@ class TextRef(AnyRef):
     """A value of any type that CDKTF types as a string, so `if reference:` stays true."""
 
     def __bool__(self) -> bool:
+        assume_true(self._expression)
         return True
 
     def __getitem__(self, index: Any) -> Any:

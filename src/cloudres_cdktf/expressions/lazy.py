@@ -9,7 +9,7 @@ from typing import Any
 
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import typed
-from cloudres_cdktf.expressions.capture import blaming, capture_loosely
+from cloudres_cdktf.expressions.capture import blaming, capture_raw
 from cloudres_cdktf.expressions.collections import ListRef
 from cloudres_cdktf.expressions.expressions import Code, Expression, Keeper, inline
 from cloudres_cdktf.expressions.flexible import Ref
@@ -51,7 +51,7 @@ class ResolveContext:
         if value is None:
             return OMITTED
         with blaming("Lazy"):
-            value = capture_loosely(value)
+            value = capture_raw(value)
         if not self.suppress_braces:
             return self._renderer.json(value)
         return self._renderer.spliced(value) if isinstance(value, str) else f"{self._renderer.code(value):p}"

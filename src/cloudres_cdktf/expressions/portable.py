@@ -77,13 +77,6 @@ def fix_names(value: Any) -> None:
     encode(value)
 
 
-def as_plain_token(reference: Any) -> Any:
-    """A reference of a built-in type as that type alone, as the core would give it."""
-    if isinstance(reference, str):
-        return str.__str__(reference)
-    return list.copy(reference) if isinstance(reference, list) else dict(dict.items(reference))
-
-
 def _encode_constant(value: Any) -> Any:
     if isinstance(value, list):
         return [_encode_constant(item) for item in value]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from typing import Any, NoReturn, TypeVar
 
@@ -20,6 +21,7 @@ from cloudres_cdktf.expressions.expressions import (
     used_once,
     uses_of,
 )
+from cloudres_cdktf.expressions.truth import assume_true
 from cloudres_cdktf.hosts import tokens
 from cloudres_cdktf.hosts.core import Sendable, core
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
@@ -113,6 +115,8 @@ def slice_bounds(target: Expression, bounds: slice) -> tuple[Any, Any]:
 
 class Reference(Symbolic):
     _type: Type
+    _is_reference = True
+    """The guard asks this, since importing the class would fix the core."""
 
     def _item(self, expression: Expression) -> Any:
         """A reference to one element of this collection."""
@@ -123,6 +127,8 @@ class Reference(Symbolic):
             return True
         if isinstance(other, str) and isinstance(self, str) and str.__eq__(self, other):
             return True
+        if type(other) is float and not math.isfinite(other):
+            return False  # Terraform has no such number, and `json.dumps` asks.
         if isinstance(other, Reference | str | int | float | list | tuple | dict):
             return self._compared("==", other)
         return False
@@ -165,6 +171,7 @@ class Reference(Symbolic):
                 "Fn.contains, Fn.min and Fn.max in place of `in`, `min` and `max`; "
                 "write `is not None` to ask whether a value was given.",
             )
+        assume_true(self._expression)
         return True
 
     def __str__(self) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.expressions import typed
@@ -77,6 +78,8 @@ class StringRef(Uncountable, str):
         refuse("use a reference as a format", "Use Fn.format.")
 
     def __getitem__(self, index: Any) -> StringRef:
+        if _is_read_as_replacement():
+            return cast(StringRef, str.__getitem__(self, index))
         if isinstance(index, slice):
             return StringRef(used_once(self._expression, lambda whole: _substring(whole, index)))
         return StringRef(index_into(_STRINGS, Formula('split("", {0})', self), index))
@@ -158,6 +161,16 @@ class StringRef(Uncountable, str):
         return Formula(
             template, self, *(capture_argument(argument, "string method") for argument in arguments)
         )
+
+
+def _is_read_as_replacement() -> bool:
+    """`re.sub` reads its replacement letter by letter if that has a backslash, as a placeholder does."""
+    frame = sys._getframe(2)
+    while frame.f_back and frame.f_globals.get("__name__") in ("re._parser", "sre_parse"):
+        if frame.f_code.co_name == "parse_template":
+            return True
+        frame = frame.f_back
+    return False
 
 
 def _edge_answer(text: str, edge: str, direction: int) -> bool | None:

@@ -9,17 +9,21 @@ from bisect import bisect_right
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.hcl_syntax.templates import code_spans
 
-KEY = r"\{TfToken\[([A-Za-z0-9_:.-]+\.\d+)\]\}"
+_CORE_KEY = r"[A-Za-z0-9_:.-]+\.\d+"
+_FILLER = "TfToken" * 29 + "TfT"
+_CANARY = "\\/TfTokenTfToken-_:."
+_KEY_WIDTH = 32
+# JSON doubles the backslash, and its readers take it away. YAML may also fold its line there.
+_PADDING = r"TfToken[TfokenT]*\\*(?:[\nn] *)?/TfTokenTfToken-_:\." + _FILLER
+
+KEY = rf"\{{TfToken\[({_CORE_KEY}(?:{_PADDING})?)\]\}}"
 STRING = lazy_pattern(r"\$" + KEY)
 LIST = lazy_pattern("#" + KEY)
 MAP = lazy_pattern("&" + KEY)
 NUMBER_IN_TEXT = lazy_pattern(r"-8\.\d{1,17}e\+298")
 
-FILLER = "TfToken" * 36 + "TOKEN"
-"""It makes our string tokens longer than the usual limits on names, so a cut to such a limit breaks them.
-
-Its letters are those of any token, so that replacing other characters in an f-string still does no harm.
-"""
+_NARROW = lazy_pattern(rf"(?<=\{{TfToken\[){_CORE_KEY}(?=\]\}})")
+_WIDE = lazy_pattern(rf"(?<=\d){_PADDING}(?=\]\}})")
 
 STRING_MAP_VALUE = "String Map Token Value"
 ANY_MAP_VALUE = "Any Map Token Value"
@@ -32,7 +36,7 @@ MANGLED = lazy_pattern(
     r"(?i:tftoken(?:\[|tftoken|.{0,3}token.{0,3}\d))"
     r"|\$\{Tf(?:T(?:o(?:k(?:en?)?)?)?)?(?![\w}:$])"  # its start, after a cut
     r"|JHtUZlRva2Vu|R7VGZUb2tlbl|ke1RmVG9rZW5b"  # base64, at each of its three alignments
-    r"|(?:nTOKEN|(?<![\[\w])(?:N|EN|KEN|OKEN|TOKEN))\.\d+\]\}"  # its end, after a slice
+    r"|TfT\]\}"  # its end, after a slice
     r"|-8\.1(?:0\d*|1)?e\+298|-8\d{298}(?!\d)"
 )
 """What is left of a token after text was changed or encoded around it."""
@@ -43,7 +47,6 @@ MANGLED_ADVICE = (
     "Fn.upper, Fn.replace or Fn.base64encode."
 )
 
-_TOKEN_END = lazy_pattern(r"N\.\d+\]\}")
 _HUGE_NUMBER = lazy_pattern(r"-8(?:\.1|\d{298})")
 _NUMBER_MARK = 0xFDFF
 _NUMBER_LIST_MARK = 0xFBFF
@@ -57,7 +60,7 @@ def is_mangled(text: str) -> bool:
         or "JHtUZl" in text
         or "R7VGZU" in text
         or "ke1RmV" in text
-        or ("]}" in text and _TOKEN_END.search(text))
+        or "TfT]}" in text
         or ("-8" in text and _HUGE_NUMBER.search(text))
     )
     return bool(is_hinted) and MANGLED.search(text) is not None
@@ -68,9 +71,36 @@ def string_token(key: str) -> str:
 
 
 def placeholder(serial: int) -> str:
-    """Our token of this number. All have one length, so no result depends on how many came before."""
-    digits = str(serial)
-    return f"${{TfToken[{FILLER[len(digits) :]}.{digits}]}}"
+    return string_token(_padded(f"TOKEN.{serial}"))
+
+
+def _padded(key: str) -> str:
+    """A token in Python is padded to 270 characters, so that a cut to any usual limit on names breaks it.
+
+    So does a change to any character of the canary. Replacing other characters does no harm.
+    """
+    return key + _FILLER[: max(_KEY_WIDTH - len(key), 14)] + _CANARY + _FILLER
+
+
+def widened(text: str) -> str:
+    """The core's text, with its tokens as Python has them."""
+    return _NARROW.sub(lambda match: _padded(match[0]), text) if "TfToken[" in text else text
+
+
+def escaped_as_json(text: str) -> str:
+    """For JSON text whose tokens were widened in place."""
+    return text.replace(_CANARY, "\\" + _CANARY)
+
+
+def narrowed(text: str) -> str:
+    return _WIDE.sub("", text)
+
+
+def unescaped(token: str) -> tuple[str, int]:
+    """The token as it was made, and how many times text with it has since been escaped as JSON."""
+    if _CANARY in token and token.count("\\") == 1:
+        return token, 0
+    return widened(narrowed(token)), max(token.count("\\").bit_length() - 1, 0)
 
 
 def placed(text: str) -> list[tuple[re.Match[str], bool]]:

@@ -14,6 +14,7 @@ import attrs
 
 from cloudres_cdktf.common.suggestions import closest
 from cloudres_cdktf.config.evaluation import Unevaluated, as_terraform_json, decoded, evaluated
+from cloudres_cdktf.config.json_escapes import without_escapes
 
 LONGEST_VALUE_SHOWN = 200
 
@@ -117,7 +118,7 @@ def _document_in(found: Any) -> Any:
     try:
         if isinstance(value, Unevaluated) and not value.encoded:
             # JSON text with references in its strings, as `json.dumps` gives it.
-            document = evaluated(json.loads(found))
+            document = evaluated(json.loads(without_escapes(found)))
         else:
             document = decoded(value) if isinstance(value, str | Unevaluated) else None
     except (ValueError, RecursionError):

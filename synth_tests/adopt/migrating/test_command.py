@@ -140,6 +140,30 @@ def test_one_run_lists_all_that_is_refused_and_force_writes_even_so(old):
     assert (old.path / "main.py").read_text().startswith("from cloudres_cdktf import *")
 
 
+WITH_REFERENCES = """\
+import json
+from cdktf import App, TerraformOutput, TerraformStack, TerraformVariable
+app = App()
+stack = TerraformStack(app, "main")
+name = TerraformVariable(stack, "name", type="string").string_value
+long = f"{name}/" * 60 + "!"
+TerraformOutput(stack, "json", value=json.dumps([name or "none", json.dumps([long, name])]))
+app.synth()
+"""
+
+
+def test_escapes_and_checks_are_no_difference_and_the_guard_is_turned_on(old):
+    old.write(
+        {"main.py": WITH_REFERENCES + "import other", "other.py": "from __main__ import long\nlen(long)"}
+    )
+    (refusal,) = migrate(old.path).refusals
+    assert refusal.source == SourceLine("other.py", 2) and "Fn.length_of" in refusal.message
+
+    old.write({"main.py": WITH_REFERENCES})
+    assert migrate(old.path, write=True).same
+    assert old.settings["app"] == "python -m cloudres_cdktf main.py"
+
+
 @pytest.mark.compat
 def test_a_cdktn_project_in_a_folder_below_gets_its_core_and_bindings_that_it_can_import(old):
     main = "from constructs import Construct\n" + SMALL.replace("cdktf", "cdktn").replace(

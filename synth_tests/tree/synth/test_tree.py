@@ -3,7 +3,6 @@
 import copy
 import json
 import pickle
-import posixpath
 
 import pytest
 
@@ -344,11 +343,16 @@ def test_a_struct_shows_and_copies_all_its_attributes():
     assert copy.deepcopy(gke) == pickle.loads(pickle.dumps(gke)) == gke
 
 
-def test_an_untyped_resource_gives_the_plain_tokens_that_cdktf_programs_unpack(stack):
+def test_an_untyped_resource_gives_references(stack):
     raw = TerraformResource(stack, "x", terraform_resource_type="a_b")
-    values = [[*raw.get_list_attribute("l")], {**raw.get_string_map_attribute("m")}]
-    values += [posixpath.join("top", raw.get_string_attribute("s")), raw.get_number_attribute("n") + 1]
-    assert resolve(stack, values) == ["${a_b.x.l}", "${a_b.x.m}", "top/${a_b.x.s}", "${(a_b.x.n + 1)}"]
+    values = [raw.get_list_attribute("l")[0], raw.get_string_map_attribute("m")["k"]]
+    values += [raw.get_string_attribute("s").upper(), raw.get_number_attribute("n") + 1]
+    assert resolve(stack, values) == [
+        "${a_b.x.l[0]}",
+        '${a_b.x.m["k"]}',
+        "${upper(a_b.x.s)}",
+        "${(a_b.x.n + 1)}",
+    ]
 
 
 def test_a_lazy_reference_inside_raw_hcl_is_code(stack):

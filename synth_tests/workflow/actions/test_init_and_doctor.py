@@ -29,7 +29,7 @@ def test_init_overwrites_nothing_and_says_what_it_left(tmp_path):
     assert "poetry run cloudres deploy" in printed
     files = read_tree(tmp_path)
     assert theirs.items() <= files.items()
-    assert json.loads(files["cdktf.json"])["app"] == "python infra.py"
+    assert json.loads(files["cdktf.json"])["app"] == "python -m cloudres_cdktf infra.py"
     again = cloudres("init", cwd=tmp_path, check=False)
     assert (again.returncode, read_tree(tmp_path)) == (1, files)
 

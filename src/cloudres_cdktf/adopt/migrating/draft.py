@@ -16,6 +16,7 @@ from cloudres_cdktf.adopt.migrating.results import SourceLine
 from cloudres_cdktf.adopt.migrating.sources import file_name_uses, own_files
 from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun
 from cloudres_cdktf.adopt.migrating.writing import FileEdit, edit_towards
+from cloudres_cdktf.config.app_command import with_runner
 from cloudres_cdktf.config.context import KEEP_FILE_NAME, MOVED_FILE
 from cloudres_cdktf.config.moved_file import MovesByStack, read_moves
 from cloudres_cdktf.config.project import FILE_NAME, Project
@@ -98,7 +99,11 @@ def draft_project(old: Program, run: ProgramRun, progress: Callable[[str], objec
     context = Project.read(root).settings.get("context") or {}
     flags = {KEEP_FILE_NAME: True} if uses and KEEP_FILE_NAME not in context else {}
     settings = {key: value for key, value in wanted.items() if old.project.settings.get(key) != value}
-    migrated = project.overridden(settings).with_context(flags)
+    migrated = project.overridden(settings | {"app": with_runner(project.app or "", root)}).with_context(
+        flags
+    )
+    command = Project.read(root).app or ""
+    settings |= {"app": guarded} if (guarded := with_runner(command, root)) != command else {}
     settings |= {"context": context | flags} if flags else {}
 
     shown = _shown_sources(list(sources), rewritten, bindings.folders, scratch)

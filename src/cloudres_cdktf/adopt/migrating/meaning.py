@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
+from cloudres_cdktf.config.json_escapes import without_escapes
 from cloudres_cdktf.config.links import plain_references
 from cloudres_cdktf.hcl_syntax import SourceError, parse_template, syntax
 
@@ -29,7 +30,7 @@ def meaning(value: Any, *, as_text: bool = False) -> Any:
     if not isinstance(value, str) or "{" not in value:
         return value
     try:
-        found = _template(parse_template(plain_references(value)), ())
+        found = _template(parse_template(plain_references(without_escapes(value))), ())
     except (SourceError, RecursionError):
         return ("unreadable", value)
     return _as_text(found) if as_text else found

@@ -96,7 +96,7 @@ def _judge(
     progress: Callable[[str], object],
 ) -> MigrationReport:
     root, new = old.project.directory, draft.program
-    if "No module named 'cloudres_cdktf'" in after.failure:
+    if re.search(r"No module named '?cloudres_cdktf(?![.\w])", after.failure):
         raise CloudresError(
             f"Install cloudres-cdktf in the environment of `{new.project.app}`, and try again."
         )
@@ -166,7 +166,7 @@ def _refuse_old_code(draft: ProjectDraft, run: ProgramRun) -> None:
             content = Path(copy).read_bytes() if copy.endswith(".py") else b""
             if rewrite(content, draft.bindings.packages).content != content:
                 raise CloudresError(f"`{project.app}` runs {copy} in place of {file}. {_RUN_THE_SOURCE}")
-    if idle and not run.failure and "cloudres_cdktf" not in run.modules:
+    if idle and not run.failure and "cloudres_cdktf.hosts" not in run.modules:
         raise CloudresError(
             f"`{project.app}` runs none of the files that would be rewritten. {_RUN_THE_SOURCE}"
         )

@@ -44,7 +44,7 @@ class Overlay:
         usual = SourceFileLoader.get_code
 
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-            return self._code(loader.path) if self._shows(loader.path) else usual(loader, name)
+            return self._code(loader) if self._shows(loader.path) else usual(loader, name)
 
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
@@ -56,7 +56,7 @@ class Overlay:
         sys.path[0] = os.path.dirname(os.path.realpath(script))
         module = sys.modules["__main__"] = ModuleType("__main__")
         module.__file__ = script
-        exec(self._code(script), vars(module))
+        exec(self._code(SourceFileLoader("__main__", script)), vars(module))
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
         """Finds the new bindings. They believe that they are where they will be, as they look around."""
@@ -78,13 +78,15 @@ class Overlay:
     def _shows(self, file: str) -> bool:
         return bool(self._sources) and os.path.realpath(file) in self._sources
 
-    def _code(self, file: str) -> CodeType:
+    def _code(self, loader: SourceFileLoader) -> CodeType:
+        """The loader may be the guard's."""
+        file = loader.path
         self._run.add(self._sources[os.path.realpath(file)])
         source = Path(self._sources[os.path.realpath(file)]).read_bytes()
         if self._is_lenient:
             code: CodeType = importlib.import_module(_LENIENCY).compile_leniently(source, file)
             return code
-        return compile(source, file, "exec", dont_inherit=True)
+        return loader.source_to_code(source, file)
 
     def _report(self) -> None:
         """Wrappers such as pipenv are Python programs too, and load no core."""

@@ -17,6 +17,7 @@ from cloudres_cdktf.adopt.migrating import probe
 from cloudres_cdktf.adopt.migrating.assets import AssetFile, read_assets
 from cloudres_cdktf.common.process import process_variables
 from cloudres_cdktf.config import outdir
+from cloudres_cdktf.config.assumptions import drop_assumptions
 from cloudres_cdktf.config.manifest import MANIFEST, read_object
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import CloudresError, SynthError
@@ -125,4 +126,6 @@ def _snapshot(stack: Stack) -> StackSnapshot:
             "`hcl_output=True` out of it while you migrate; `cloudres synth --hcl` writes HCL too."
         )
     assets = read_assets(stack.directory)
-    return StackSnapshot(stack.path, stack.configuration, stack.constructs, stack.dependencies, assets)
+    configuration = json.loads(json.dumps(stack.configuration))
+    drop_assumptions(configuration)
+    return StackSnapshot(stack.path, configuration, stack.constructs, stack.dependencies, assets)

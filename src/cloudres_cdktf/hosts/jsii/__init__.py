@@ -17,7 +17,7 @@ from constructs import IValidation as IValidation
 from cloudres_cdktf.config.core_choice import JSII_CORES
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import tokens
-from cloudres_cdktf.hosts.jsii import kernel, wire
+from cloudres_cdktf.hosts.jsii import crossings, kernel, wire
 from cloudres_cdktf.hosts.jsii.sendables import Sendable as Sendable
 from cloudres_cdktf.hosts.jsii.sendables import SendableDynamic as SendableDynamic
 from cloudres_cdktf.hosts.jsii.sendables import SendableStruct as SendableStruct
@@ -33,6 +33,8 @@ Meta = jsii.JSIIAbstractClass
 
 _LARGEST_BATCH = 2048
 (_OTHER_CORE,) = set(JSII_CORES) - {core.__name__}
+
+crossings.watch()
 
 
 def start_app(app: Any, settings: dict[str, Any]) -> str:
@@ -139,7 +141,7 @@ class _Reserve:
 
 
 def _register_strings(count: int) -> list[str]:
-    first = wire.call("reserveStrings", count, tokens.FILLER)
+    first = wire.call("reserveStrings", count)
     return [tokens.placeholder(serial) for serial in range(first, first + count)]
 
 

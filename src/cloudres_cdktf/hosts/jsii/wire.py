@@ -25,7 +25,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 EXACT = " /* exact */}"
 _PROTO_KEY = '${"__proto__"' + EXACT
 _EXACT_NUMBER = re.compile(r'(?<!\\)"\$\{(-?\d[\d.E+-]*) /\* exact \*/\}"')
-_SAFE_INTEGER = 2**53
+SAFE_INTEGER = 2**53
 _MARK = "\0"
 
 handlers: dict[str, Callable[..., Any]] = {}
@@ -61,16 +61,25 @@ def _created(instance: Any) -> None:
         handlers["created"](instance)
 
 
+def narrowed(text: Any) -> Any:
+    """Text with its tokens as the core has them."""
+    if not isinstance(text, str) or "TfTokenTfToken" not in (plain := str.__str__(text)):
+        return text
+    return tokens.narrowed(handlers["text"](plain) if "text" in handlers else plain)
+
+
 def pack(value: Any) -> list[Any]:
     objects: list[Any] = []
 
     def packed(item: Any) -> Any:
         if item is None or isinstance(item, str | bool):
-            return item
+            return narrowed(item)
         if isinstance(item, int | float):
             return _exact(item)
         if isinstance(item, dict):
-            return {_PROTO_KEY if key == "__proto__" else key: packed(v) for key, v in dict.items(item)}
+            return {
+                _PROTO_KEY if key == "__proto__" else narrowed(key): packed(v) for key, v in dict.items(item)
+            }
         if isinstance(item, list | tuple):
             return [packed(inner) for inner in (list.__iter__(item) if isinstance(item, list) else item)]
         if item is OMITTED:
@@ -87,6 +96,7 @@ def unpack(text: str, *objects: Any) -> Any:
             return entries
         return OMITTED if entries[_MARK] is None else canonical(objects[entries[_MARK]])
 
+    text = tokens.escaped_as_json(text)
     if EXACT in text:
         text = _EXACT_NUMBER.sub(r"\1", text).replace(json.dumps(_PROTO_KEY), '"__proto__"')
     return json.loads(text, object_hook=revive if "\\u0000" in text else None)
@@ -94,7 +104,7 @@ def unpack(text: str, *objects: Any) -> Any:
 
 def _exact(number: float) -> float | str:
     if isinstance(number, int):
-        is_safe = abs(number) <= _SAFE_INTEGER
+        is_safe = abs(number) <= SAFE_INTEGER
     else:
         number = float.__float__(number)
         is_token = tokens.is_number_token(number) or tokens.is_number_list_token(number)

@@ -8,7 +8,7 @@ from typing import Any
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.callers import source_line
-from cloudres_cdktf.expressions.capture import blaming, capture, capture_loosely
+from cloudres_cdktf.expressions.capture import blaming, capture, capture_loosely, capture_raw
 from cloudres_cdktf.expressions.expressions import Attribute, Expression
 from cloudres_cdktf.expressions.portable import encode
 from cloudres_cdktf.hosts import host
@@ -40,7 +40,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
     _address_prefix: str | None = None
     _overrides_listed_as: str | None = None
     _acts_as_stock = True
-    """Whether it drops a None inside an override and gives plain tokens, as the core's own classes do."""
+    """Whether it takes structs in an override and fixes its name early, as the core's own classes do."""
     _override_tree: Overrides = {}  # noqa: RUF012
     _source_line: tuple[str, int] | None
     _logical_naming: Naming
@@ -109,7 +109,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
             raise InputError(f"{self._place()}: an override's path is a string, got {type(path).__name__}.")
         with blaming(self._place, path):
             value = self._checked_override(
-                path, capture_loosely(value) if self._acts_as_stock else capture(value)
+                path, capture_raw(value) if self._acts_as_stock else capture(value)
             )
         self._override_tree = with_override(self._override_tree, self._place(), path, value)
 

@@ -10,6 +10,7 @@ from cloudres_cdktf.expressions.capture import camel_case
 from cloudres_cdktf.expressions.expressions import NULL, Expression, Symbolic, by_token
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.expressions.portable import encode
+from cloudres_cdktf.expressions.prebuilt import reference_for
 from cloudres_cdktf.expressions.render import Renderer
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct
@@ -68,4 +69,4 @@ def _received(value: Any) -> Any:
         return {key: _received(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_received(item) for item in value]
-    return Ref(DYNAMIC, NULL) if value is None else value
+    return Ref(DYNAMIC, NULL) if value is None else reference_for(value)

@@ -20,6 +20,8 @@ from cloudres_cdktf.errors import CloudresError, UnknownValueError
 from cloudres_cdktf.expressions.callers import is_users, source_line
 from cloudres_cdktf.expressions.capture import Problem
 from cloudres_cdktf.expressions.references import Reference
+from cloudres_cdktf.guard import loading
+from cloudres_cdktf.guard.rewriting import rewrite
 from cloudres_cdktf.hosts.core import Construct
 from cloudres_cdktf.tree.base.places import path_for
 
@@ -43,7 +45,9 @@ def compile_leniently(source: bytes, file: str) -> CodeType:
     if not _files:
         _relax_checks()
     _files.add(file)
-    tree = ast.fix_missing_locations(_StatementGuard().visit(ast.parse(source, file)))
+    tree = ast.parse(source, file)
+    tree = rewrite(tree) if loading.is_installed() and loading.is_wanted(source) else tree
+    tree = ast.fix_missing_locations(_StatementGuard().visit(tree))
     code: CodeType = compile(tree, file, "exec", dont_inherit=True)
     return code
 

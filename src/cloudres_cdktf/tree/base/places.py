@@ -38,6 +38,8 @@ class StackRecord:
         """The remote state and the output through which it reads another stack's expression."""
         self.backend_as_read: Any = None
         self.history = History()
+        self.assumptions: dict[tuple[str, int], Any] = {}
+        """The outputs that check an `if reference:`, by its file and line."""
 
     def require(self, version: str) -> None:
         self.minimum_version = max(self.minimum_version, tuple(map(int, version.split("."))))

@@ -13,7 +13,6 @@ from cloudres_cdktf.expressions import ListRef, NumberRef, Ref, is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming, capture, copy_list, is_sequence
 from cloudres_cdktf.expressions.expressions import Expression, member_of, uses_of
 from cloudres_cdktf.expressions.flexible import TextRef
-from cloudres_cdktf.expressions.portable import as_plain_token
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, Type
@@ -123,8 +122,7 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
         self._module_providers = {**self._module_providers, name: entry}
 
     def get_string(self, output: str) -> Any:
-        reference = TextRef(DYNAMIC, self._untyped(output))
-        return as_plain_token(reference) if self._acts_as_stock else reference
+        return TextRef(DYNAMIC, self._untyped(output))
 
     def interpolation_for_output(self, module_output: str) -> Ref:
         return Ref(DYNAMIC, self._untyped(module_output))

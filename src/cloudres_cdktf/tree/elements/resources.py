@@ -10,7 +10,7 @@ from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions import is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming, camel_case, capture, capture_argument
 from cloudres_cdktf.expressions.expressions import BareAddress
-from cloudres_cdktf.expressions.portable import as_plain_token, encode, fix_names
+from cloudres_cdktf.expressions.portable import encode, fix_names
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree.base import meta
@@ -60,9 +60,6 @@ class ProvidedElement(UntypedAttributes, Repeatable):
             generator = meta.generator_entries(terraform_generator_metadata)
             checked = meta.check_meta({name: value for name, value in given.items() if value is not None})
         self._join_as(scope, id, terraform_resource_type, generator, checked)
-
-    def _as_read(self, reference: Any) -> Any:
-        return as_plain_token(reference) if self._acts_as_stock else reference
 
     def _join_as(
         self,

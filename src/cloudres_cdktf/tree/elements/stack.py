@@ -9,7 +9,7 @@ from typing import Any
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.config.naming import logical_id, short_hash
 from cloudres_cdktf.errors import InputError, SynthError
-from cloudres_cdktf.expressions.capture import blaming, capture_loosely
+from cloudres_cdktf.expressions.capture import blaming, capture_raw
 from cloudres_cdktf.expressions.portable import encode
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct, core
@@ -20,6 +20,7 @@ from cloudres_cdktf.tree.base.overrides import Overrides, with_override, without
 from cloudres_cdktf.tree.base.places import Place, check_position, place_of, stack_of
 from cloudres_cdktf.tree.base.standins import StandIn
 from cloudres_cdktf.tree.base.validation import validate_stack
+from cloudres_cdktf.tree.elements.assumptions import note_stack
 from cloudres_cdktf.tree.elements.backends import BACKENDS
 from cloudres_cdktf.tree.elements.move_targets import TerraformResourceTargets
 from cloudres_cdktf.tree.elements.outputs import TerraformOutput
@@ -53,6 +54,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
             )
         self._stack_state = _StackState()
         self._join_tree(scope, id)
+        note_stack(self)
 
     @classmethod
     def is_stack(cls, x: Any) -> bool:
@@ -110,9 +112,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
     def add_override(self, path: str, value: Any) -> None:
         """Sets a raw value at a dotted path of the stack's JSON. None removes the key."""
         with blaming(self._place, path):
-            self._override_tree = with_override(
-                self._override_tree, self._place(), path, capture_loosely(value)
-            )
+            self._override_tree = with_override(self._override_tree, self._place(), path, capture_raw(value))
 
     @property
     def _raw_overrides(self) -> Any:

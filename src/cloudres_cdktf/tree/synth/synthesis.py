@@ -22,6 +22,7 @@ from cloudres_cdktf.tree.base.places import Place, context, place_of
 from cloudres_cdktf.tree.base.sites import renderer_for
 from cloudres_cdktf.tree.base.standins import redefines
 from cloudres_cdktf.tree.base.validation import check_addresses, check_annotations, validate_stack
+from cloudres_cdktf.tree.elements.assumptions import hold_back_users
 from cloudres_cdktf.tree.elements.stack import TerraformStack, default_backend
 from cloudres_cdktf.tree.policy.aspects import run_aspects
 from cloudres_cdktf.tree.policy.tags import link_tags, write_tags
@@ -227,6 +228,8 @@ def _finish(
     else:
         configuration = configuration_of(home.stack)
     add_tags(home, contents, configuration)
+    if home.record.assumptions:
+        hold_back_users(home, configuration)
     contents.annotations.extend(settle_pins(home, contents.elements, configuration))
     finishing.unwrap_addresses(configuration)
     dependencies.write(configuration, waits.get(home, ()), identities)

@@ -12,6 +12,7 @@ from typing import Literal
 
 import attrs
 
+from cloudres_cdktf.config.app_command import RUNNER
 from cloudres_cdktf.config.project import FILE_NAME, Project
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 
@@ -105,7 +106,7 @@ def create_project(
         directory,
         {
             "language": "python",
-            "app": f"python {module}.py",
+            "app": f"python {RUNNER} {module}.py",
             **({"core": core} if core else {}),
             "projectId": str(uuid.uuid4()),
             "sendCrashReports": "false",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -16,12 +17,14 @@ from typing import IO
 
 from cloudres_cdktf.common.interruption import Interruption
 from cloudres_cdktf.config import outdir
+from cloudres_cdktf.config.app_command import with_runner
 from cloudres_cdktf.config.manifest import MANIFEST
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import NODE_MISSING, SynthError
 from cloudres_cdktf.workflow.model.stacks import Stack, read_stacks
 
 _COMMAND_NOT_FOUND = 127
+_LAUNCHER = Path(__file__).parents[2] / "guard" / "launch.py"
 _NEEDS_NODE = re.compile(rf"jsii.*FileNotFoundError|{re.escape(NODE_MISSING)}", re.DOTALL)
 
 
@@ -68,6 +71,7 @@ def _run(
         "CDKTF_OUTDIR": project.settings.get("output") or "cdktf.out",
         "CDKTF_CONTEXT_JSON": json.dumps(project.context),
         "CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS": "true",
+        "CLOUDRES_GUARD": "1",
         # The core's own HCL changes values. Our App reads the second variable; any other writes JSON.
         "SYNTH_HCL_OUTPUT": "false",
         "CLOUDRES_HCL_OUTPUT": "true" if hcl else "false",
@@ -77,8 +81,9 @@ def _run(
     # An app that imports `constructs` first would print a long traceback about it, so look before showing.
     lacks_node = shutil.which(env.get("JSII_NODE", "node"), path=env["PATH"]) is None
     shown_to = None if lacks_node and env.get("CLOUDRES_CORE") != "python" else app_output
+    launcher = f'"{_LAUNCHER}"' if sys.platform == "win32" else shlex.quote(str(_LAUNCHER))
     process = subprocess.Popen(
-        command,
+        with_runner(command, project.directory, launcher),
         shell=True,
         cwd=project.directory,
         env=env,

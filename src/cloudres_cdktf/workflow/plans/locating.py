@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cloudres_cdktf.config.addresses import element_of
+from cloudres_cdktf.config.assumptions import is_assumption, output_that_says
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, LABEL_COUNTS, blocks
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.model.results import Problem
@@ -47,6 +48,9 @@ def locate(diagnostics: Sequence[Diagnostic], stack: Stack, secrets: Secrets) ->
 def _problem(diagnostic: Diagnostic, keys: _Keys, stack: Stack, secrets: Secrets) -> Problem:
     element, inner_keys = _element(keys, stack)
     address = diagnostic.address
+    # The output that checks an `if reference:` has that line, whichever resource failed the check.
+    if is_assumption(diagnostic.detail) and not stack.is_hcl:
+        address, inner_keys = output_that_says(diagnostic.detail, stack.configuration) or address, []
     if address is None or address.startswith("provider["):
         address = (
             element

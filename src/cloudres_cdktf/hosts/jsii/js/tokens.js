@@ -8,9 +8,9 @@ const resolver = new core.DefaultTokenResolver(new core.StringConcat());
 
 /** A token whose value Python writes when the core resolves it. */
 class Deferred {
-  constructor(cast, displayHint) {
+  constructor(cast) {
     this.creationStack = [];
-    [this.key] = [Token[cast](this, { displayHint })].flat();
+    [this.key] = [Token[cast](this)].flat();
   }
   resolve({ scope, preparing, iteratorContext, suppressBraces }) {
     const inForExpression = iteratorContext === "FOR_EXPRESSION";
@@ -54,11 +54,10 @@ class Struct {
   }
 }
 
-/** Registers string tokens of one length under consecutive numbers, and gives the first number. */
-function reserveStrings(count, filler) {
-  const first = Number(new Deferred("asString").key.match(/\d+/)) + 1;
-  for (let serial = first; serial < first + count; serial++) new Deferred("asString", filler.slice(`${serial}`.length));
-  return first;
+/** Registers string tokens under consecutive numbers, and gives the first number. */
+function reserveStrings(count) {
+  const keys = Array.from({ length: count }, () => new Deferred("asString").key);
+  return Number(keys[0].match(/\d+/));
 }
 
 const operations = {

@@ -1,0 +1,1 @@
+from synth_tests.support.app_fixtures import *  # noqa: F403
