@@ -2,6 +2,7 @@
 
 import ast
 import json
+import shutil
 
 import pytest
 
@@ -205,7 +206,12 @@ def test_a_module_outside_the_folder_keeps_the_path_that_its_values_hold(project
     Terraform(source).apply()
 
     assert "main.tf:" not in invoke(source, "--out", project / "main.py").stderr
-    cloudres("diff", "--detailed-exitcode", cwd=project)
+    cloudres("diff", "--detailed-exitcode", "--save", "plans", cwd=project)
+    shutil.rmtree(project / "cdktf.out")
+    assert (
+        '["shared", "inner"]' in cloudres("deploy", "--plan", "plans", "--auto-approve", cwd=project).stdout
+    )
+    assert (project / "cdktf.out/modules/inner/text").exists()
 
 
 def test_a_local_file_stays_where_it_was(project):

@@ -15,6 +15,8 @@ from cloudres_cdktf import (
 )
 from synth_tests.support.terraform import Terraform
 
+pytestmark = pytest.mark.every_core
+
 COMMAND = "local.action_local_command.ActionLocalCommand"
 
 

@@ -176,6 +176,8 @@ class Translator:
             if not (key.type == STRING or (key.is_token and key.type in SCALARS)):
                 return None
             codes.append(key.code if key.type == STRING and not key.reference else _as_text([key.code]))
+        if len(set(map(repr, codes))) < len(codes):
+            return None
         inner = want.of(want.type.element or DYNAMIC)
         return Translation(
             py.Pairs(codes, [commented(e, self._member(e.value, inner)) for e in node.elements])
