@@ -69,6 +69,8 @@ def __getattr__(name: str) -> object:
         return _public_names()
     if name in _OWN:
         home = _import_module(f"{__name__}.{_OWN[name]}")
+        if _OWN[name].startswith("expressions"):
+            _import_module(f"{__name__}.tree.elements")  # It writes expressions, under a stock App too.
     elif _may_be_the_cores(name) and hasattr(core := _import_module(f"{__name__}.hosts.core").core, name):
         home = core
     else:

@@ -86,6 +86,7 @@ or_else("A") => or_else(Fn.upper("a"))
 # References as keys
 {f"{app}/k": 1, stage: 2}
 table = {app: 1}; [table[app], table.get(app), app in table, table.get(stage, 0)]
+names = [f"to-{app}", "from"]; [f"to-{stage}" in names, f"to-{app}" in names, "from" in names]
 groups = {}; groups.setdefault(app, []).append(1); groups
 list(dict.fromkeys([app, stage, app]))
 {"us-a": 1}.get(f"eu-{stage}", 0)
@@ -114,6 +115,7 @@ f"{domain:>20}:{port + 1}"
 string.Template("at $host").substitute(host=domain)
 "__A__ __B__ __C__".replace("__A__", app).replace("__B__", domain).replace("__C__", "c")
 "{{ a }} {{ b }}".replace("{{ a }}", app).replace("{{ b }}", domain)
+"a-host a-name".replace("a-host", domain).replace("a-name", app)
 "HOST db_name".replace("HOST", domain).replace("db_name", app)
 re.sub("<host>", domain, "at <host>")
 re.sub("<host>", lambda _: domain, f"{app} at <host>")
@@ -132,6 +134,7 @@ PurePosixPath(f"etc/{app}.conf").with_suffix(".old").as_posix()
 [f"ssh://{domain}".startswith("ssh:"), f"{app}.tar".endswith(".zip"), "://" in f"ssh://{domain}"]
 [f"to-{app}" == "from", f"to-{app}" != f"to-{app}", f"to-{app}" in ("a", "b"), f"port-{port}" == "port-x"]
 [f"to-{app}"[:2], f"{app}.tar"[:-4], f"to={app}".split("=", 1)[1], f"to={app}".partition("=")[0]]
+["live" == stage, f"{stage}!" != app, 80 < port]
 f"ssh://{domain}".removeprefix("ssh://")
 bool(re.match("to-", f"to-{app}"))
 len(f"to-{app}") > 0
@@ -287,6 +290,7 @@ or_else(blank) => Fn.coalesce([blank, "else"])
 STILL_WRONG = _lines(r"""
 f"on={on}"
 isinstance(port, int)
+str(zones)
 {f"to-{stage}": 1}.get("to-live", 0)
 yaml: yaml.safe_dump([f"{zip_code}1"])
 yaml.safe_load(f"port: {port}")

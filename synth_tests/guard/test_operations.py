@@ -71,10 +71,11 @@ def test_prebuilt_constructs_give_and_take_exact_values(tmp_path):
         "[port + 1, port * 2, f'{app}:{port}', app.replace('-', '_'), zones[-1], labels['owner']]",
         "local([f'${app}', f'$${port}', port, zones, 2**53 + 1])",
         "json: local(json.dumps({'odd': odd, 'address': f'{app}/*'}))",
-        *(f"{way}({{'a': None, 'b': [1, None]}})" for way in ("local", "overridden", "lazy")),
+        *(f"{way}({{'a': None, 'b': [1, None]}})" for way in ("local", "output", "overridden", "lazy")),
+        "[app == 'a', port > 1]",
         "output([2**53 + 1, app])",
     ]
-    refused = ["f'{app}-a-long-name-for-a-balancer'[:32]", "app == 'a'", "len(zones)", "port > 1", "not on"]
+    refused = ["f'{app}-a-long-name-for-a-balancer'[:32]", "len(zones)", "1 if port > 1 else 2", "not on"]
     refused += ["or_else(blank)", "or_else(blank.upper())"]
     plain = VALUES | dict.fromkeys(("local", "output", "overridden", "lazy"), lambda value: value)
     expected = dict.fromkeys(right, operations.RIGHT) | dict.fromkeys(refused, operations.REFUSED)

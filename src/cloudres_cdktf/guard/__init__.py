@@ -2,3 +2,6 @@
 
 It only ever raises. What it needs for a refusal loads late, so starting it does not fix the core.
 """
+
+MARK = "TfTokenTfToken"
+"""Every placeholder has it."""

@@ -11,25 +11,14 @@ from itertools import islice
 from types import BuiltinFunctionType, MethodDescriptorType, MethodType
 from typing import Any
 
-__tracebackhide__ = True
+from cloudres_cdktf.guard import MARK
 
-MARK = "TfTokenTfToken"
-"""Every placeholder has it."""
+__tracebackhide__ = True
 
 # Only calls that are spelt with these are rewritten. The methods of `str` are, too.
 BUILTINS = {
-    "len",
-    "sorted",
-    "min",
-    "max",
-    "map",
-    "filter",
-    "int",
-    "float",
-    "bytes",
-    "bytearray",
-    "format",
-    "open",
+    *("len", "sorted", "min", "max", "map", "filter"),
+    *("int", "float", "bytes", "bytearray", "format", "open"),
 }
 COLLECTION_METHODS = {"remove", "sort", "issubset", "issuperset", "isdisjoint", "intersection", "difference"}
 METHODS = {
@@ -55,11 +44,9 @@ _SMALL_SET = 100
 
 def provide() -> None:
     """Under names that no program can write, and so none can hide."""
+    helpers = (call, operate, flag, looped, formatted, matched, type, str, slice)
     names = {
-        **{
-            helper.__name__: helper
-            for helper in (call, operate, flag, looped, formatted, matched, type, str, slice)
-        },
+        **{helper.__name__: helper for helper in helpers},
         "scalar": _SCALARS,
         "sized": _SCALARS | {list, tuple, dict},
         "table": _SCALARS | {dict, set, frozenset},

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cloudres_cdktf.guard import operands
+from cloudres_cdktf.guard import MARK, operands
 
 _OPERATORS: dict[type[ast.AST], str] = {
     **{ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"},
@@ -83,9 +83,12 @@ class _Rewriter(ast.NodeTransformer):
         yield
         self._has_temporaries = earlier
 
-    def visit_ClassDef(self, node: ast.ClassDef) -> Any:
+    def visit_ClassDef(self, node: ast.AST) -> Any:
         with self._temporaries_allowed(False):
             return self.generic_visit(node)
+
+    # Generators from one place would share a temporary, and may run in several threads.
+    visit_GeneratorExp = visit_ClassDef
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> Any:
         body, node.body = node.body, []
@@ -277,7 +280,7 @@ def _test(name: str, kind: str, first_use: ast.expr) -> ast.expr:
     is_table = kind == "table"
     text_use, quiet_use = (again, first_use) if is_table else (first_use, again)
     is_text = ast.Compare(ast.Call(_load("type"), [text_use], []), [ast.Is()], [_load("str")])
-    is_unmarked = ast.Compare(_constant(operands.MARK), [ast.NotIn()], [again])
+    is_unmarked = ast.Compare(_constant(MARK), [ast.NotIn()], [again])
     is_quiet = ast.Compare(ast.Call(_load("type"), [quiet_use], []), [ast.In()], [_load(kind)])
     is_plain_text = ast.BoolOp(ast.And(), [is_text, is_unmarked])
     return ast.BoolOp(ast.Or(), [is_quiet, is_plain_text] if is_table else [is_plain_text, is_quiet])

@@ -21,11 +21,15 @@ _QUOTED = "a'b\"c"
 _SCALAR = re.compile(r"-?\d+(\.\d+)?|true|false")
 # Such as __HOST__, {{host}}, DB_HOST and db_host, which a program fills in and no value holds.
 _BLANK = re.compile(r"[_{<@%$#\[]+\s*\w.*|[A-Z]{3,}|\w+_\w+")
+_BLANK_FOR_A_REFERENCE = re.compile(rf"{_BLANK.pattern}|[\w-]{{4,}}")
 _REGEX_SYNTAX = re.compile(r"\(\?P?<\w+>|\(\?[:a-z]+\)?|\{[\d,]+\}|\[\^?(?!\\)(.)[^\]]*\]|\\(.)|[\^$()?*+.]")
 _PATTERNED = ("match", "fullmatch", "search", "findall", "finditer", "sub", "subn", "fnmatch", "fnmatchcase")
 _MOST_TEXTS = 50
 _MOST_PLACEHOLDERS = 4
 _LONGEST = 100_000
+_MOST_VERDICTS = 1000
+
+_verdicts: dict[object, bool] = {}
 
 
 class _NewReferenceError(Exception):
@@ -35,6 +39,22 @@ class _NewReferenceError(Exception):
 def depends_on_value(name: str, function: Callable[..., Any], args: Any, keywords: dict[str, Any]) -> bool:
     """Whether some value gives another answer than the one that Terraform would make of Python's."""
     leaves = list(_leaves([args, list(keywords.values())]))
+    if not all(type(leaf) in (str, int, type(None)) for leaf in leaves):
+        return _differs(name, function, args, keywords, leaves)
+    # A loop over resources repeats one operation with other references.
+    keys = dict.fromkeys(key for leaf in leaves if type(leaf) is str for key in _placeholders(leaf))
+    marks = {key: f"\0{index}{_is_scalar(key)}\\" for index, key in enumerate(keys)}
+    shape = name, function, repr(_filled([args, keywords], marks))
+    if shape not in _verdicts:
+        if len(_verdicts) == _MOST_VERDICTS:
+            _verdicts.clear()
+        _verdicts[shape] = _differs(name, function, args, keywords, leaves)
+    return _verdicts[shape]
+
+
+def _differs(
+    name: str, function: Callable[..., Any], args: Any, keywords: dict[str, Any], leaves: list[Any]
+) -> bool:
     try:
         answer, has_failed = _comparable(function(*args, **keywords)), False
     except UnknownValueError:
@@ -73,14 +93,18 @@ def fitted(template: str, text: str) -> Sample | None:
 def _samples(name: str, leaves: list[Any]) -> Iterator[Sample]:
     texts = [str.__str__(leaf) for leaf in leaves if isinstance(leaf, str)]
     templates = [text for text in texts if tokens.STRING.search(text)]
-    fixed = [text for text in texts if text not in templates][:_MOST_TEXTS]
+    fixed = [text for text in texts if not tokens.STRING.search(text)][:_MOST_TEXTS]
     if name in _PATTERNED:
         fixed += [_example(option) for text in fixed for option in text.split("|")]
     if name in ("replace", "sub", "subn"):
-        fixed = [text for text in fixed if not _BLANK.fullmatch(text)]
+        blank = _BLANK_FOR_A_REFERENCE if len(templates) > 1 else _BLANK
+        fixed = [text for text in fixed if not blank.fullmatch(text)]
     numbers = [leaf for leaf in leaves if type(leaf) in (int, float)][:_MOST_TEXTS]
-    keys = list(dict.fromkeys(key for template in templates for key in _placeholders(template)))
-    rooms = {key: _room(key, templates) for key in keys}
+    homes: dict[str, list[str]] = {}
+    for template in templates:
+        for key in dict.fromkeys(_placeholders(template)):
+            homes.setdefault(key, []).append(template)
+    keys, rooms = list(homes), {key: _room(key, own) for key, own in homes.items()}
 
     def sample(base: str, own: Sample | None = None, order: int = 1) -> Sample:
         """Different references get different values, as programs that keep them in sets assume."""
@@ -99,7 +123,7 @@ def _samples(name: str, leaves: list[Any]) -> Iterator[Sample]:
         yield from (sample("abc", found) for each in templates[:_MOST_TEXTS] if (found := fitted(each, text)))
         for key in keys[:_MOST_PLACEHOLDERS]:
             yield from (
-                sample("abc", {key: value}) for value in {f"x{text}x", *_overlaps(key, templates, text)}
+                sample("abc", {key: value}) for value in {f"x{text}x", *_overlaps(key, homes[key][0], text)}
             )
 
 
@@ -119,9 +143,9 @@ def _room(key: str, templates: list[str]) -> Callable[[str], str]:
     )
 
 
-def _overlaps(key: str, templates: list[str], text: str) -> Iterator[str]:
+def _overlaps(key: str, template: str, text: str) -> Iterator[str]:
     """The text, and what it lacks where it begins or ends in the fixed text beside the placeholder."""
-    before, _, after = next((each for each in templates if key in each), "").partition(key)
+    before, _, after = template.partition(key)
     cuts = range(min(len(text), _MOST_TEXTS) + 1)
     starts = [cut for cut in cuts if before.endswith(text[:cut])]
     ends = [len(text) - cut for cut in cuts if after.startswith(text[len(text) - cut :])]

@@ -6,12 +6,13 @@ import io
 import operator
 import re
 import sys
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from itertools import islice
 from pathlib import Path
 from typing import Any, NoReturn
 
 from cloudres_cdktf.expressions.references import Reference, refuse
+from cloudres_cdktf.guard import MARK
 from cloudres_cdktf.guard.samples import depends_on_value, fitted
 from cloudres_cdktf.hosts import tokens
 
@@ -96,8 +97,25 @@ def judge_operator(name: str, function: Callable[..., Any], left: Any, right: An
         return  # Its class builds an expression, or refuses.
     if name in ("contains", "getitem") and isinstance(left, Mapping | Set):
         judge_lookup(left, right)
+    elif name == "contains" and type(left) in (list, tuple):
+        _judge_search(name, left, right)
     elif type(left) in (str, list, tuple, set, dict) and not (name == "mod" and _only_inserts(left)):
         _try(name, function, (left, right), {})
+
+
+def _judge_search(name: str, items: Sequence[Any], wanted: Any) -> None:
+    """Text needs no trial, which in a loop that fills a list would take its length cubed."""
+    if not (isinstance(wanted, str) and all(isinstance(item, str) for item in items)):
+        _try(name, operator.contains if name == "contains" else operator.countOf, (items, wanted), {})
+        return
+    text, texts = str.__str__(wanted), list(map(str.__str__, items))
+    if name != "count" and text in texts:
+        return
+    # Different references count as different values, so only a fixed text can turn out to be the same.
+    is_fixed = MARK not in text
+    pairs = ((each, text) if is_fixed else (text, each) for each in texts if (MARK in each) == is_fixed)
+    if any(fitted(*pair) is not None for pair in pairs):
+        refuse_operation(name)
 
 
 def judge_lookup(table: Any, key: Any) -> None:
@@ -108,6 +126,8 @@ def judge_lookup(table: Any, key: Any) -> None:
     if not all(isinstance(part, str) or type(part) is int for part in parts) or key in table:
         return
     for other in islice(table, _MOST_KEYS):
+        if isinstance(other, str) and str.__contains__(other, MARK):
+            continue
         others = other if type(other) is tuple else (other,)
         if len(others) == len(parts) and all(map(_may_equal, parts, others)):
             refuse_operation("lookup")
@@ -116,9 +136,7 @@ def judge_lookup(table: Any, key: Any) -> None:
 def _may_equal(given: Any, fixed: Any) -> bool:
     if not (isinstance(given, str) and isinstance(fixed, str)):
         return type(given) is type(fixed) and given == fixed
-    return str.__eq__(given, fixed) or (
-        "TfToken" not in str.__str__(fixed) and fitted(given, fixed) is not None
-    )
+    return str.__eq__(given, fixed) or (MARK not in str.__str__(fixed) and fitted(given, fixed) is not None)
 
 
 def judge_call(function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
@@ -132,7 +150,7 @@ def judge_call(function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -
         if not (name in ("format", "format_map") and _only_inserts(owner)):
             _try(name, getattr(str, name), (owner, *args), keywords)
     elif type(owner) in (list, tuple):
-        _try(name, operator.countOf, (owner, *args[:1]), {})
+        _judge_search(name, owner, args[0] if args else None)
     elif type(owner) in (set, frozenset) and name != "remove":
         _try(name, getattr(type(owner), name), (owner, *args), keywords)
     elif isinstance(owner, re.Pattern) and _is_among(_TRIED, "re", name):

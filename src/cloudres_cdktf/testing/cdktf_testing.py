@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks
+from cloudres_cdktf.config.json_escapes import without_escapes
 from cloudres_cdktf.config.outdir import CDKTF_FILE
 from cloudres_cdktf.errors import CloudresError, SynthError
 from cloudres_cdktf.expressions.capture import as_jsii_sends, snake_case
@@ -214,6 +215,8 @@ def _matches(expected: Any, actual: Any) -> bool:
         return (
             isinstance(actual, list) and len(actual) == len(expected) and all(map(_matches, expected, actual))
         )
+    if isinstance(expected, str) and isinstance(actual, str):
+        return bool(expected == actual or expected == without_escapes(actual))
     if not isinstance(expected, dict):
         return bool(expected == actual) and isinstance(expected, bool) == isinstance(actual, bool)
     if isinstance(actual, list):

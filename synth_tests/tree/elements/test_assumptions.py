@@ -7,7 +7,8 @@ import pytest
 from cloudres_cdktf import DataResource, TerraformIterator, TerraformStack, TerraformVariable, Token
 from cloudres_cdktf.config.assumptions import drop_assumptions
 from cloudres_cdktf.testing import synthesize
-from synth_tests.support.apps import cloudres
+from synth_tests.support.apps import cloudres, read_stacks, run_app
+from synth_tests.support.terraform import Terraform
 
 LATE = """\
 from cloudres_cdktf import App, DataResource, TerraformStack, TerraformVariable, Token
@@ -60,3 +61,20 @@ def test_the_stack_that_has_the_value_checks_it_so_no_link_is_made(app, stack):
     DataResource(other, "b", input="named" if name else "nameless")
     assert list(synthesize(stack)["output"]) == ["assumed-true-1"]
     assert "output" not in synthesize(other) and not other.dependencies
+
+
+@pytest.mark.jsii
+def test_a_stock_app_that_imports_only_a_cast_gets_the_check_and_exact_values(tmp_path):
+    program = """
+    import json, cdktf
+    from cloudres_cdktf import Token
+    app = cdktf.App()
+    stack = cdktf.TerraformStack(app, "main")
+    text = cdktf.TerraformVariable(stack, "v", type="string").string_value or "none"
+    cdktf.TerraformOutput(stack, "o", value={"json": json.dumps([text]), "nothing": None})
+    app.synth()
+    """
+    run_app(tmp_path, program, env={"CLOUDRES_CORE": "cdktf"})
+    judge = Terraform(tmp_path / "judged", read_stacks(tmp_path)["main"])
+    assert judge.apply('-var=v=a"b') == {"o": {"json": '["a\\"b"]', "nothing": None}}
+    assert "main.py:6: Python took" in judge.run("plan", "-no-color", "-var=v=", check=False).stderr

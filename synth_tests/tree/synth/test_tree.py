@@ -227,6 +227,12 @@ def test_a_lazy_value_names_what_is_wrong_with_its_producer(stack):
         resolve(stack, endless)
 
 
+def test_cdktfs_matcher_reads_past_the_escapes_in_json_text(stack):
+    DataResource(stack, "y", input=json.dumps([DataResource(stack, "x").id]))
+    expected = {"input": '["${terraform_data.x.id}"]'}
+    assert Testing.to_have_resource_with_properties(Testing.synth(stack), "terraform_data", expected)
+
+
 def test_cdktfs_testing_class_looks_at_one_stack(tmp_path):
     stack = TerraformStack(Testing.app(outdir=str(tmp_path)), "main")
     DataResource(stack, "x", input={"the_key": [1, True]})
