@@ -44,7 +44,8 @@ _MODULES = {
     "tree.elements.remote_states": ("TerraformRemoteState", *_kinds.READER_CLASSES.values()),
     "tree.elements.repeats": ("collect", "collect_by_key"),
     "tree.elements.resources": ("TerraformDataSource", "TerraformResource"),
-    "tree.elements.stack": ("Resource", "TerraformStack"),
+    "tree.elements.stack": ("Resource", "Stage", "TerraformStack"),
+    "tree.policy.protection": ("protect",),
     "tree.policy.tags": ("Tags",),
 }
 _OWN = {name: module for module, names in _MODULES.items() for name in names}

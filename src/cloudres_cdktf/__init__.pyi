@@ -205,9 +205,11 @@ from cloudres_cdktf.tree.elements.named_values import TerraformVariable as Terra
 from cloudres_cdktf.tree.elements.outputs import TerraformOutput as TerraformOutput
 from cloudres_cdktf.tree.elements.repeats import collect as collect
 from cloudres_cdktf.tree.elements.repeats import collect_by_key as collect_by_key
+from cloudres_cdktf.tree.elements.stack import Stage as Stage
 from cloudres_cdktf.tree.policy.aspects import Aspects as Aspects
 from cloudres_cdktf.tree.policy.policies import Policies as Policies
 from cloudres_cdktf.tree.policy.policies import PolicyElement as PolicyElement
+from cloudres_cdktf.tree.policy.protection import protect as protect
 from cloudres_cdktf.tree.policy.tags import Tags as Tags
 from cloudres_cdktf.tree.synth.app import App as App
 

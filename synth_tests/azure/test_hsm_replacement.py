@@ -81,7 +81,7 @@ def test_a_diff_spots_the_rename_although_the_default_name_differs(site, new_sta
     site.terraform().apply()
     CloudHsmCluster(new_stack(), "new", resource_group_name="keys", count=2)
     shown = ShownPlan.from_json(site.terraform().plan())
-    [rename] = find_renames(shown, *read_stacks(site.folder / "cdktf.out"), deployed=())
+    [rename] = find_renames(shown, *read_stacks(site.folder / "cdktf.out"), deployed={})
     assert (rename.path, rename.old_path) == ("main/new", "old")
 
 

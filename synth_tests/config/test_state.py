@@ -1,6 +1,9 @@
+from functools import partial
+from pathlib import Path
+
 import pytest
 
-from cloudres_cdktf.config.state import refuse_shared_state, remote_state
+from cloudres_cdktf.config.state import StateLocation, refuse_shared_state, remote_state
 from cloudres_cdktf.errors import SynthError
 
 S3 = {"bucket": "b", "key": "k"}
@@ -103,3 +106,20 @@ def test_another_stack_reads_the_final_backend(kind, settings, backend, config, 
 def test_a_cloud_backend_with_tags_cannot_be_read():
     with pytest.raises(SynthError, match="must name one workspace"):
         remote_state(stack("cloud", {"workspaces": {"tags": ["t"]}}), "a")
+
+
+def place(backend, env=None, **settings):
+    return StateLocation(backend, settings, Path(), "prod", env or {}).name
+
+
+def test_states_are_told_apart_as_terraform_finds_them():
+    s3 = {"bucket": "b", "key": "k"}
+    assert place("s3", **s3) == "s3://b/env:/prod/k" != place("s3", workspace_key_prefix="", **s3)
+    regions = [
+        place("s3", region=name, **s3) for name in ("us-east-1", "eu-west-1", "cn-north-1", "us-gov-west-1")
+    ]
+    assert regions[0] == regions[1] and len(set(regions)) == 3
+
+    cluster = partial(place, "kubernetes", secret_suffix="s")
+    assert cluster(config_path="a") == cluster(config_paths=["a"]) == cluster({"KUBE_CONFIG_PATH": "a"})
+    assert cluster({"KUBE_CTX": "dev"}) != cluster({"KUBE_CTX": "prod"}) == cluster(config_context="prod")

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from cloudres_cdktf.config.links import NULL_FLAG, plain_references
+from cloudres_cdktf.config.links import FLAGS, plain_references
 from synth_tests.peers import run_scenarios
 from synth_tests.support.apps import read_tree
 from synth_tests.support.bindings import once
@@ -35,7 +35,7 @@ def written(project: Path, name):
 def without_null_checks(value):
     """Where another stack's value may be null, we add a flag there, and allow for it in the reference."""
     if isinstance(value, dict):
-        return {key: without_null_checks(item) for key, item in value.items() if not key.endswith(NULL_FLAG)}
+        return {key: without_null_checks(item) for key, item in value.items() if not key.endswith(FLAGS)}
     if isinstance(value, list):
         return [without_null_checks(item) for item in value]
     return plain_references(value) if isinstance(value, str) else value

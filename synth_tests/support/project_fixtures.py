@@ -11,6 +11,7 @@ import pytest
 
 from synth_tests.support.projects import PlainProject
 from synth_tests.support.state_server import StateServer
+from synth_tests.support.teams import Team
 from synth_tests.support.tools import program
 
 
@@ -63,3 +64,28 @@ def postgres():
 def state_server():
     with StateServer() as server:
         yield server
+
+
+@pytest.fixture(params=["local", "pg", pytest.param("s3", marks=pytest.mark.compat)])
+def shared_backend(request, tmp_path):
+    """Makes, from a name, a backend that every checkout reaches."""
+    return backends(request, request.param, tmp_path)
+
+
+def backends(request, kind, tmp_path):
+    if kind == "local":
+        return lambda name: {"local": {"path": str(tmp_path / "states" / f"{name}.tfstate")}}
+    if kind == "pg":
+        address, prefix = request.getfixturevalue("postgres"), f"s{abs(hash(request.node.nodeid))}"
+        return lambda name: {"pg": {"conn_str": address, "schema_name": f"{prefix}_{name}"}}
+    request.getfixturevalue("moto").client("s3").create_bucket(Bucket="states")
+    return lambda name: {
+        "s3": {"bucket": "states", "key": name, "use_path_style": True, "use_lockfile": True}
+    }
+
+
+@pytest.fixture
+def team(tmp_path, binary, monkeypatch):
+    monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
+    monkeypatch.setenv("CLOUDRES_CORE", "python")
+    return Team(tmp_path)

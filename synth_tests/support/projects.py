@@ -1,9 +1,12 @@
 """Projects whose app only writes files. They start no Node, so a test costs what Terraform costs."""
 
+import copy
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -57,6 +60,19 @@ class PlainProject:
     def remove(self, name):
         del self.stacks[name]
         (self.folder / "stacks.json").write_text(json.dumps(self.stacks))
+        return self
+
+    def clone(self):
+        """Another checkout, with only what would be committed."""
+        clone = copy.deepcopy(self)
+        clone.folder = Path(tempfile.mkdtemp(prefix="clone ", dir=self.folder.parent))
+        ignored = shutil.ignore_patterns("cdktf.out*", ".cloudres", "*.tfstate*", "terraform.states")
+        shutil.copytree(self.folder, clone.folder, ignore=ignored, dirs_exist_ok=True)
+        return clone
+
+    def configure(self, **settings):
+        file = self.folder / "cdktf.json"
+        file.write_text(json.dumps(json.loads(file.read_text()) | settings))
         return self
 
     def run(self, *arguments, **options):

@@ -1,6 +1,7 @@
 """A server for Terraform's `http` backend, on loopback."""
 
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -15,6 +16,13 @@ class StateServer(ThreadingHTTPServer):
     def __exit__(self, *details):
         self.shutdown()
         super().__exit__(*details)
+
+    def wait_until_unlocked(self):
+        for _ in range(2400):
+            if not self.locks:
+                return
+            time.sleep(0.05)
+        raise AssertionError(f"{list(self.locks)} stayed locked")
 
     def backend(self, name):
         address = f"{self.url}/{name}"

@@ -53,6 +53,7 @@ def isolate(scratch):
         PATH=os.pathsep.join(map(str, search_path)),
         TF_CLI_CONFIG_FILE=str(write_cli_config(scratch / f"{os.getpid()}.tfrc")),
         CHECKPOINT_DISABLE="1",
+        AWS_EC2_METADATA_DISABLED="true",
         DISABLE_VERSION_CHECK="1",
         PYRIGHT_PYTHON_IGNORE_WARNINGS="1",  # Or it looks up its newest version.
         XDG_CACHE_HOME=str(scratch / "cache"),

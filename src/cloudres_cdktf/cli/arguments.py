@@ -50,9 +50,17 @@ context = click.option(
     callback=_pairs,
     help="Context for the app, in place of that in cdktf.json.",
 )
+environment = click.option(
+    "-e",
+    "--env",
+    "environment",
+    metavar="NAME",
+    help="An environment of cdktf.json. By default, CLOUDRES_ENV.",
+)
 app = _together(
     click.option("-a", "--app", metavar="COMMAND", help="Run this in place of the app in cdktf.json."),
     click.option("-o", "--output", metavar="FOLDER", help="The output folder."),
+    environment,
     context,
     click.option("--workspace", metavar="NAME", help="Terraform's workspace. By default, TF_WORKSPACE."),
     click.option(
@@ -109,6 +117,9 @@ changing = _together(
     _flag("--show-unknown", help="Give each value that is known after apply a line of its own."),
 )
 auto_approve = _flag("--auto-approve", help="Apply each plan without asking.")
+allow_recreate = _flag(
+    "--allow-recreate", help="With --auto-approve, also apply what looks like a rename or a move."
+)
 outputs_file = _together(
     click.option("--outputs-file", type=click.Path(dir_okay=False), help="Write the outputs here as JSON."),
     _flag(

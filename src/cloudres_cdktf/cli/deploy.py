@@ -14,6 +14,7 @@ from cloudres_cdktf.cli.flags import Flags, with_flags
 @arguments.planning
 @arguments.changing
 @arguments.auto_approve
+@arguments.allow_recreate
 @arguments.outputs_file
 @click.option("--plan", "plans", metavar="FOLDER", help="Apply the plans that `diff --save` kept there.")
 @with_flags

@@ -18,6 +18,7 @@ class Flags(NamedTuple):
 
     app: str | None = None
     output: str | None = None
+    environment: str | None = None
     context: Mapping[str, str] = {}
     workspace: str | None = None
     backend_config: tuple[str, ...] = ()
@@ -41,6 +42,7 @@ class Flags(NamedTuple):
     migrate_state: bool = False
     ignore_missing_dependencies: bool = False
     auto_approve: bool = False
+    allow_recreate: bool = False
 
     @property
     def options(self) -> Options:
@@ -58,6 +60,8 @@ class Flags(NamedTuple):
             workspace=self.workspace,
             backend_config=self.backend_config,
             reconfigure=self.reconfigure,
+            # Whoever is asked has seen the hint.
+            allow_recreate=self.allow_recreate or not self.auto_approve,
         )
 
     def open(self, display: Display, app_output: IO[str] | None = None) -> Workspace:
@@ -65,6 +69,7 @@ class Flags(NamedTuple):
         return Workspace.open(
             app=self.app,
             output=self.output,
+            environment=self.environment,
             context=self.context,
             skip_synth=self.skip_synth,
             on_event=display.show,

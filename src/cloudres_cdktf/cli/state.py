@@ -87,9 +87,10 @@ def _move_lines(move: StateMove) -> list[str]:
 
 @command.command("forget")
 @click.argument("stack")
-@click.option("-o", "--output", metavar="FOLDER", help="The output folder.")
+@arguments.synthesized
+@arguments.variables
 @with_flags
 def forget(flags: Flags, stack: str) -> None:
     """Stop reporting a stack that has left the app. Its state and its objects stay as they are."""
-    for each in flags.open(flags.display()).forget(stack):
+    for each in flags.open(flags.display()).forget(stack, options=flags.options):
         click.echo(f"Forgot {stack}. Its state is still in {each.state}")

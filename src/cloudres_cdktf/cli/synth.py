@@ -37,4 +37,4 @@ def command(flags: Flags, hcl: bool, watch: bool) -> None:
 def _synthesize(flags: Flags, display: Display, *, hcl: bool) -> None:
     workspace = flags.open(display, app_output=sys.stdout)
     names = ", ".join(stack.name for stack in workspace.synth(hcl=hcl, options=flags.options)) or "no stacks"
-    display.result(f"Synthesized {names} into {workspace.project.settings.get('output') or 'cdktf.out'}")
+    display.result(f"Synthesized {names} into {workspace.project.output_as_written}")

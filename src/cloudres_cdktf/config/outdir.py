@@ -22,6 +22,8 @@ HCL_COMPANIONS = (HCL_AS_JSON, "metadata.json")
 CDKTF_FILE = "cdk.tf.json"
 RUN_OVERRIDE = "cloudres_override.tf.json"
 """Lies in a stack's folder only while a command runs Terraform there."""
+RECORD_FILE = "cloudres_record.tf.json"
+"""Declares the output that holds a deploy's record. It stays, so that plain Terraform keeps the record."""
 SAVED_PLANS = "cloudres-plans.tar.gz"
 """Marks a folder of `diff --save`, which holds secrets."""
 ASSETS = "assets"
@@ -101,7 +103,7 @@ def remove_stale(outdir: Path, previous: Mapping[str, Path], current: Mapping[st
 def remove_stack(outdir: Path, folder: Path, previous: Mapping[str, Path]) -> None:
     """Take away what was synthesized into one stack's folder."""
     _remove_configurations(outdir, folder, previous, keep=None)
-    for file in _accessories(outdir / folder):
+    for file in (*_accessories(outdir / folder), outdir / folder / RECORD_FILE):
         file.unlink(missing_ok=True)
     _prune(outdir / folder / ASSETS)
     _remove_if_empty(outdir / folder)
@@ -115,14 +117,18 @@ def configuration_in(folder: Path) -> Path | None:
 
 def is_users_configuration(file: Path) -> bool:
     """Whether Terraform loads this file of a stack's folder, and no command of ours has put it there."""
-    return file.name.endswith(TERRAFORM_SUFFIXES) and file.name[0] != "." and file.name != RUN_OVERRIDE
+    return (
+        file.name.endswith(TERRAFORM_SUFFIXES)
+        and file.name[0] != "."
+        and file.name not in (RUN_OVERRIDE, RECORD_FILE)
+    )
 
 
 def synthesized_files(folder: Path) -> list[Path]:
     """What synthesis writes into a stack's folder. State, and what a deploy writes, are not among them."""
     suffixes = (*TERRAFORM_SUFFIXES, *HCL_COMPANIONS)
     configurations = [file for file in folder.glob("*") if file.name.endswith(suffixes)]
-    files = {*configurations, *_accessories(folder)} - {folder / RUN_OVERRIDE}
+    files = {*configurations, *_accessories(folder)} - {folder / RUN_OVERRIDE, folder / RECORD_FILE}
     return sorted(file for file in files if file.is_symlink() or file.is_file())
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,6 +21,7 @@ __all__ = ["FILE_NAME", "ModuleEntry", "Project", "ProjectError", "ProviderEntry
 FILE_NAME = "cdktf.json"
 PIN_FILE = "cloudres.lock"
 DEFAULT_OUTPUT = "cdktf.out"
+ENVIRONMENT = "CLOUDRES_ENV"
 CORES = ("python", "cdktf", "cdktn")
 
 _SETTING_TYPES: Mapping[str, type] = {
@@ -33,6 +35,13 @@ _SETTING_TYPES: Mapping[str, type] = {
     "terraformProviders": list,
     "terraformModules": list,
     "azureTypes": list,
+    "environments": dict,
+}
+_ENVIRONMENT_TYPES: Mapping[str, type] = {
+    "context": dict,
+    "workspace": str,
+    "backendConfig": list,
+    "varFiles": list,
 }
 _TYPE_NAMES: Mapping[type, str] = {str: "a string", dict: "an object", list: "a list"}
 _CONTEXT_KINDS: Mapping[type, str] = {
@@ -197,6 +206,26 @@ class Project:
         values = {key: _context_value(key, value, own.get(key)) for key, value in given.items()}
         return self.overridden({"context": {**own, **values}}) if values else self
 
+    def in_environment(self, name: str | None) -> Project:
+        """With a named environment's context and its own output folder, at the depth of the usual one."""
+        if not name:
+            return self
+        if name not in self.environments:
+            match = closest(name, self.environments)
+            known = (
+                f'Did you mean "{match}"?' if match else f"It has: {', '.join(self.environments) or 'none'}."
+            )
+            raise ProjectError(f'{self.file} has no environment "{name}". {known}')
+        context = {**(self.settings.get("context") or {}), **(self.environments[name].get("context") or {})}
+        output = os.path.normpath(self.output_as_written)
+        return self.overridden({"context": context, "output": f"{output}.{name}"})
+
+    @property
+    def environments(self) -> Mapping[str, Mapping[str, Any]]:
+        return {
+            name: each for name, each in (self.settings.get("environments") or {}).items() if name != "//"
+        }
+
     @property
     def file(self) -> Path:
         return self.directory / FILE_NAME
@@ -291,6 +320,7 @@ def _check(settings: object) -> None:
         if "\0" in (settings.get(key) or ""):
             _wrong_type(f'"{key}"', "text without a NUL character", settings[key])
     AzureEntry.parse_all(settings.get("azureTypes") or [])
+    _check_environments(settings.get("environments") or {})
     for pattern in settings.get("watchPattern") or ():
         if not isinstance(pattern, str):
             _wrong_type('Each entry of "watchPattern"', "a string", pattern)
@@ -302,6 +332,32 @@ def _check(settings: object) -> None:
                 if part in ("name", "source", "version") and not isinstance(value, str | None):
                     _wrong_type(f'"{part}" in "{key}"', "a string", value)
             parse(entry)
+
+
+def _check_environments(environments: Mapping[str, Any]) -> None:
+    folders: dict[str, str] = {}
+    for name, settings in environments.items():
+        if name == "//":
+            continue
+        if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
+            raise ProjectError(f'"{name}" cannot name an environment. Use letters, digits, "-" and "_".')
+        if (other := folders.setdefault(name.lower(), name)) != name:
+            raise ProjectError(
+                f'The environments "{other}" and "{name}" differ only in letter case. Rename one.'
+            )
+        if not isinstance(settings, dict):
+            _wrong_type(f'The environment "{name}"', "an object", settings)
+        for key, value in settings.items():
+            expected, what = _ENVIRONMENT_TYPES.get(key), f'"{key}" of the environment "{name}"'
+            if expected is None and key != "//":
+                raise ProjectError(f"{what} is not a setting. They are: {', '.join(_ENVIRONMENT_TYPES)}.")
+            # Not quoted, since a backend's setting may be a credential.
+            if expected and value is not None and not isinstance(value, expected):
+                raise ProjectError(f"{what} must be {_TYPE_NAMES[expected]}.")
+            if expected is list and not all(
+                isinstance(item, str) and item and "\0" not in item for item in value or ()
+            ):
+                raise ProjectError(f"Each entry of {what} must be text.")
 
 
 def _refuse_misspelling(key: str, settings: Mapping[str, Any]) -> None:

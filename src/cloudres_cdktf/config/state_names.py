@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import posixpath
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -19,6 +21,7 @@ DEFAULT_WORKSPACE = "default"
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LOOPBACK = ("127.0.0.1", "::1", "")
+_AWS_PARTITION = lazy_pattern(r"(cn|us-gov|us-iso[a-z]?|eu-isoe|eusc)-")
 _PG_PAIR = lazy_pattern(r"(\w+)\s*=\s*(?:'((?:\\.|[^'])*)'|(\S*))")
 
 
@@ -29,17 +32,24 @@ class _PartialSettingsError(Exception):
 class _BackendSettings:
     def __init__(self, given: Mapping[str, Any], env: Mapping[str, str]) -> None:
         self._given, self.env = given, env
+        self.asked: set[str] = set()
 
     def get(self, path: str, *variables: str, default: str | None = None) -> str:
         """A setting such as `endpoints.s3`, else the environment's. Without a default it is required."""
+        self.asked.add(path.partition(".")[0])
         value: Any = self._given
         for key in path.split("."):
             value = next((item[key] for item in objects(value) if key in item), None)
         found = value or next(filter(None, map(self.env.get, variables)), default)
+        if value == "" and path == "workspace_key_prefix":  # The one setting that is not unset by that.
+            found = ""
         # OpenTofu evaluates expressions here, and each stack has variables of its own.
         if found is None or "${" in str(found):
             raise _PartialSettingsError
         return str(found)
+
+    def listed(self, name: str) -> list[str]:
+        return list(map(str, self._given[name])) if self.get(name, default="") else []
 
 
 def state_name(
@@ -54,6 +64,14 @@ def state_name(
         )
     except (_PartialSettingsError, ValueError):  # Terraform reports a malformed address.
         return None
+
+
+def place_settings(backend: str, settings: Mapping[str, Any]) -> set[str]:
+    """The names of the settings that tell where a state is, as opposed to how it is reached."""
+    asking = _BackendSettings(settings, {})
+    with suppress(_PartialSettingsError, ValueError):
+        NAMERS[backend](asking, "any")
+    return asking.asked | {"region", "resource_group_name", "lock_address", "unlock_address"}
 
 
 def _digest(value: object) -> str:
@@ -77,10 +95,15 @@ def _server(address: str) -> str:
 def _s3(settings: _BackendSettings, workspace: str) -> str:
     variables = ("AWS_ENDPOINT_URL_S3", "AWS_S3_ENDPOINT", "AWS_ENDPOINT_URL")
     endpoint = settings.get("endpoints.s3", default="") or settings.get("endpoint", *variables, default="")
-    # A bucket's name is unique across the regions of AWS.
+    # A bucket's name is unique across the regions of one partition of AWS.
     server = (
-        f" at {_server(endpoint)}" if endpoint and not _server(endpoint).endswith(".amazonaws.com") else ""
+        f" at {_server(endpoint)}"
+        if endpoint and not _server(endpoint).endswith((".amazonaws.com", ".amazonaws.com.cn"))
+        else ""
     )
+    region = settings.get("region", "AWS_REGION", "AWS_DEFAULT_REGION", default="")
+    if not server and (partition := _AWS_PARTITION.match(region)):
+        server = f" in {partition[1]}"
     folder = (settings.get("workspace_key_prefix", default="env:"), workspace) if workspace else ()
     return f"s3://{settings.get('bucket')}{_path(*folder, settings.get('key'))}{server}"
 
@@ -125,8 +148,19 @@ def _http(settings: _BackendSettings, _workspace: str) -> str:
 
 
 def _kubernetes(settings: _BackendSettings, workspace: str) -> str:
-    names = ("host", "config_path", "config_paths", "config_context", "config_context_cluster")
-    cluster = _digest([settings.get(name, default="") for name in names])
+    # As Terraform does, it takes one file before several, and either setting before its variable.
+    files = [settings.get("config_path", "KUBE_CONFIG_PATH", default="")]
+    if not files[0]:
+        files = settings.listed("config_paths") or settings.env.get("KUBE_CONFIG_PATHS", "").split(os.pathsep)
+    cluster = _digest(
+        [
+            settings.get("host", "KUBE_HOST", default=""),
+            os.pathsep.join(files),
+            "",
+            settings.get("config_context", "KUBE_CTX", default=""),
+            settings.get("config_context_cluster", "KUBE_CTX_CLUSTER", default=""),
+        ]
+    )
     secret = f"tfstate-{workspace or DEFAULT_WORKSPACE}-{settings.get('secret_suffix')}"
     return f"secret {settings.get('namespace', 'KUBE_NAMESPACE', default='default')}/{secret} of {cluster}"
 

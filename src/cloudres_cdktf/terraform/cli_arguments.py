@@ -73,6 +73,15 @@ def flags_for(command: str, env: Mapping[str, str]) -> list[Flag]:
     return [*_flags_in(_EVERY_COMMAND, env), *_flags_in(f"{_EVERY_COMMAND}_{command}", env)]
 
 
+def backend_sources(env: Mapping[str, str]) -> list[str]:
+    """The files and pairs that `init` is given as `-backend-config`."""
+    sources: list[str] = []
+    for flag in _flags_in(f"{_EVERY_COMMAND}_init", env):
+        if flag.name == "-backend-config":
+            sources = [*sources, flag.value] if flag.value else []  # An empty one takes back those before it.
+    return sources
+
+
 def refuse_other_plans(env: Mapping[str, str], *, applying: str | None, may_destroy: bool) -> None:
     """Refuse what would make another kind of plan than was asked for, or would be passed over in silence.
 

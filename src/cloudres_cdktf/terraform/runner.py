@@ -6,9 +6,11 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -161,7 +163,7 @@ class Terraform:
                 )
             except OSError as error:
                 raise CloudresError(f"Cannot run {self.binary} in {cwd}: {error.strerror}.") from None
-            with self.interruption.covering(process):
+            with self.interruption.covering(process), _outliving_us(process, subcommand):
                 stdout = self._read(process, on_message)
             self.tell_of(arguments, process.returncode, started)
             stderr.seek(0)
@@ -190,3 +192,26 @@ class Terraform:
                 process.stdout.read()
                 raise
         return "".join(lines)
+
+
+@contextmanager
+def _outliving_us(process: subprocess.Popen[bytes], subcommand: str) -> Iterator[None]:
+    """If we are killed, Terraform's next line of output would kill it too, before it has saved its state.
+
+    So a shell holds the pipe open, and empties it once we are gone.
+    """
+    if sys.platform == "win32" or subcommand not in ("apply", "init", "state"):
+        yield
+        return
+    command = ["/bin/sh", "-c", "read line || exec cat <&1 >/dev/null"]
+    keeper = subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=process.stdout,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    try:
+        yield
+    finally:
+        keeper.communicate(b"\n")

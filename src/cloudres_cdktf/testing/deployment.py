@@ -52,7 +52,9 @@ def deployed(
     private_folder(home)
     try:
         names = _prepare(source, home, stacks)
-        workspace = Workspace.open(home, env=env, skip_synth=True, on_event=on_event)
+        workspace = attrs.evolve(
+            Workspace.open(home, env=env, skip_synth=True, on_event=on_event), disposable=True
+        )
     except BaseException:
         shutil.rmtree(home)
         raise
@@ -75,7 +77,7 @@ def deployed(
 def _prepare(source: Workspace, home: Path, patterns: Sequence[str]) -> list[str]:
     """Makes `home` a project that shares no record with the real one. Gives the stacks to deploy."""
     stacks = attrs.evolve(source, project=source.project.overridden({"output": str(home)})).synth()
-    before = selection.prerequisites(stacks, reverse=False)
+    before = selection.prerequisites(selection.dependencies(stacks))
     wanted = {name for each in selection.select(stacks, patterns) for name in (*before[each.name], each.name)}
     chosen = [stack for stack in stacks if stack.name in wanted]
     for stack in chosen:

@@ -11,7 +11,7 @@ import attrs
 
 from cloudres_cdktf.common.process import process_variables
 from cloudres_cdktf.config.lookup_file import LOOKUP_FILE, LookupEntry, read_lookups
-from cloudres_cdktf.config.project import Project
+from cloudres_cdktf.config.project import ENVIRONMENT, Project
 from cloudres_cdktf.workflow.app.locks import held_for
 from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.environment import Environment
@@ -49,6 +49,9 @@ class Workspace:
     app_output: IO[str] | None = None
     env: Mapping[str, str | None] = attrs.field(factory=dict, repr=False)
     verbose: bool = False
+    environment: str | None = None
+    context: Mapping[str, object] = attrs.field(factory=dict, repr=False)
+    disposable: bool = False
 
     @classmethod
     def open(
@@ -57,6 +60,7 @@ class Workspace:
         *,
         app: str | None = None,
         output: Path | str | None = None,
+        environment: str | None = None,
         context: Mapping[str, object] | None = None,
         env: Mapping[str, str | None] | None = None,
         skip_synth: bool = False,
@@ -66,6 +70,7 @@ class Workspace:
     ) -> Workspace:
         """`app` and `output` take the place of the settings in cdktf.json. With `app`, it may be missing.
 
+        `environment` is the name of one in cdktf.json, and by default that of `CLOUDRES_ENV`.
         `context` is laid over the file's, key by key, and `env` over this process's variables, for the app
         and Terraform. None removes a variable. `verbose` makes an event of each run of Terraform.
         """
@@ -78,14 +83,18 @@ class Workspace:
         for name, value in (env or {}).items():
             if not isinstance(value, str | None):
                 raise WorkflowError(f"Give the environment variable {name} as text, or as None to remove it.")
+        if environment is None:
+            environment = {**os.environ, **(env or {})}.get(ENVIRONMENT)
         settings = {name: str(value) for name, value in (("app", app), ("output", output)) if value}
         return cls(
-            project=project.with_context(context or {}).overridden(settings),
+            project=project.in_environment(environment).with_context(context or {}).overridden(settings),
             skip_synth=skip_synth,
             on_event=on_event,
             app_output=app_output,
             env=dict(env or {}),
             verbose=verbose,
+            environment=environment or None,
+            context=dict(context or {}),
         )
 
     def synth(self, *, hcl: bool = False, options: Options = _DEFAULTS) -> list[Stack]:
@@ -117,7 +126,7 @@ class Workspace:
         return list(self.listing(options=options).departed)
 
     def forget(self, stack: str, *, options: Options = _DEFAULTS) -> list[DepartedStack]:
-        """Drop the records of where a stack was deployed, and give them. No object changes."""
+        """Stop reporting a stack that has left the app, and give its states. No object changes."""
         from cloudres_cdktf.workflow.actions.forget import forget
 
         return forget(context_of(self, options), stack)
@@ -264,15 +273,24 @@ class Workspace:
 def context_of(workspace: Workspace, options: Options) -> CommandContext:
     """For one command that starts now."""
     env = {
-        name: value for name, value in {**process_variables(), **workspace.env}.items() if value is not None
+        name: value
+        for name, value in {
+            **process_variables(),
+            **workspace.env,
+            ENVIRONMENT: workspace.environment,
+        }.items()
+        if value is not None
     }
     return CommandContext(
         project=workspace.project,
-        environment=Environment.chosen(options, env),
+        environment=Environment.chosen(
+            workspace.project, workspace.environment, workspace.context, options, env
+        ),
         options=options,
         env=env,
         emit=workspace.on_event or (lambda _: None),
         skip_synth=workspace.skip_synth,
         app_output=workspace.app_output,
         verbose=workspace.verbose,
+        disposable=workspace.disposable,
     )

@@ -165,3 +165,20 @@ def test_nothing_is_overwritten_without_force_and_other_files_never(project):
     project.run("export", "a", "module", "--force")
     assert (folder / "README.md").read_text() == "mine" and (folder / "versions.tf").read_text() == ""
     assert "is in the output folder" in project.fail("export", "a", "cdktf.out/stacks/a", "--force")
+
+
+def test_what_only_a_provider_used_and_variable_files_in_assets_stay_behind(project, tmp_path):
+    values = {"token": "hunter2", "header": "Bearer ${local.token}", "kept": "plain"}
+    project.stack(
+        "a",
+        {"x": {"input": "${local.kept}"}},
+        locals=values,
+        provider={"tls": {"proxy": {"password": "${local.header}"}}},
+    )
+    project.run("synth")
+    asset = project.folder / "cdktf.out/stacks/a/assets/site/0A/prod.tfvars"
+    asset.parent.mkdir(parents=True)
+    asset.write_text('key = "hunter2"')
+    project.run("export", "a", tmp_path / "module", "--skip-synth")
+    written = "".join(file.read_text() for file in (tmp_path / "module").rglob("*") if file.is_file())
+    assert "plain" in written and "hunter2" not in written

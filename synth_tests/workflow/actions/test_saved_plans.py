@@ -117,6 +117,7 @@ def test_a_state_in_the_project_is_reached_from_no_other_checkout(project, other
     with pytest.raises(WorkflowError, match="a file of the checkout that made the plans"):
         apply(other, plans)
     assert (read_tree(project.folder), read_tree(other.folder)) == before
+    [state] = project.folder.rglob(state.name)
     assert apply(project, plans).ok and deployed(state)["x"]["input"]["value"] == 2
 
 
@@ -204,9 +205,8 @@ def test_assets_and_what_the_plan_wrote_come_along_and_secrets_stay_masked(
     (there / "build").mkdir(parents=True)
     (there / "build" / "code.zip").write_text("mine")
     command = ("deploy", "--plan", plans, "--auto-approve", "--var", "once=given-again")
-    assert "code.zip is not the file that the plans were made with" in other.fail(*command)
-    (there / "build" / "code.zip").unlink()
     result = other.run(*command)
+    assert [file.read_text() for file in other.folder.glob(".cloudres/replaced/**/code.zip")] == ["mine"]
     assert "input = (sensitive)" in result.stdout and "hunter2" not in result.stdout + result.stderr
     assert value(state_server, "a") == "hunter2-hunter2" and (there / "ran").read_text() == "given-again\n"
     assert zipfile.ZipFile(there / "build" / "code.zip").namelist() == ["run.sh"]
@@ -262,8 +262,18 @@ def test_a_diff_that_fails_leaves_no_plans_and_other_files_are_never_replaced(pr
 
 def test_a_stack_that_has_left_the_app_is_reported_and_no_saved_plan_touches_it(project, plans):
     project.stack("old", {"x": {}}).run(*DEPLOY)
-    project.remove("old").stack("a", {"x": {}})
+    project.remove("old").stack("a", {"y": {}})
     assert save(project, plans).stacks["old"].status == "departed"
     assert list(apply(project, plans).stacks) == ["a"]
-    assert list(project.deployed("old")) == list(project.deployed("a")) == ["x"]
+    assert [*project.deployed("old"), *project.deployed("a")] == ["x", "y"]
     assert [each.name for each in Workspace.open(project.folder).departed()] == ["old"]
+
+
+def test_the_plans_of_two_environments_are_applied_in_one_folder(project, other, tmp_path, state_server):
+    project.stack("a", {"x": {"input": "${var.env}"}}, backend={"http": {}}, variable={"env": {}})
+    for name in ("dev", "prod"):
+        (project.folder / f"{name}.hcl").write_text(f'address = "{state_server.url}/{name}"')
+        save(project, tmp_path / name, backend_config=project.folder / f"{name}.hcl", variables={"env": name})
+    for name in ("dev", "prod"):
+        other.run("deploy", "--plan", tmp_path / name, "--auto-approve")
+    assert [value(state_server, name) for name in ("dev", "prod")] == ["dev", "prod"]

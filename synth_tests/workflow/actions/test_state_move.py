@@ -250,7 +250,7 @@ def test_another_checkout_cannot_deploy_the_source_of_an_unfinished_move_and_can
 def test_a_copy_that_was_deployed_meanwhile_is_not_taken_for_the_object(ready, monkeypatch):
     cut_short(ready, monkeypatch, pushes=1)
     shutil.rmtree(ready.folder / ".cloudres/moves")
-    deploy(ready, "b")
+    deploy(ready, "b", allow_recreate=True)
     before = ids(ready, "a")
     with pytest.raises(CloudresError, match="different objects"):
         move(ready)
@@ -314,3 +314,9 @@ def test_it_asks_first_and_warns_of_what_a_deploy_would_delete(ready):
     assert "terraform_data.stays. Its next deploy deletes them" in left
     assert "b/data/store/main has another name" in name and "an asset at another path" in asset
     assert len(ids(ready, "a")) == 2 and not (ready.folder / ".cloudres/moves").exists()
+
+
+def test_a_move_stays_in_one_workspace(ready):
+    ready.run("terraform", "a", "--", "workspace", "new", "prod")
+    with pytest.raises(CloudresError, match="a has the workspace prod selected, and b has default"):
+        move(ready)

@@ -98,26 +98,19 @@ def test_annotations_count_under_skip_synth_too(project):
     assert "a/x: old" in project.fail("list", "--skip-synth")
 
 
-def test_renaming_a_stack_keeps_the_state_in_its_folder_and_warns(project):
-    project.stack("old", {"x": {}}, backend={"local": {"path": "terraform.tfstate"}}).run(
-        "deploy", "--auto-approve"
-    )
-    state = stack_folder(project.folder, "old") / "terraform.tfstate"
-    before = state.read_bytes()
-    project.stacks.clear()
-    assert "old: This stack has left the app" in project.stack("new").run("synth").stderr
-    assert state.read_bytes() == before
-
-
 def test_hcl_and_json_take_each_others_place_and_plan_alike(project):
     project.stack("a", {"group/x": {"input": 'a"b\n'}}).run("deploy", "--auto-approve")
     folder = stack_folder(project.folder, "a")
     project.run("synth", "--hcl")
-    assert [file.name for file in folder.glob("*.tf*")] == ["main.tf"]
+    assert [file.name for file in folder.glob("*.tf*") if file.name != "cloudres_record.tf.json"] == [
+        "main.tf"
+    ]
     project.run("diff", "--skip-synth", "--detailed-exitcode")
     assert "REPLACE a/group/x" in project.run("diff", "--skip-synth", "--replace", "group/x").stdout
     project.run("synth")
-    assert [file.name for file in folder.glob("*.tf*")] == ["cdk.tf.json"]
+    assert [file.name for file in folder.glob("*.tf*") if file.name != "cloudres_record.tf.json"] == [
+        "cdk.tf.json"
+    ]
 
 
 def test_list_shows_dependencies_in_order_and_keeps_the_apps_prints_off_its_output(project):

@@ -4,13 +4,23 @@ import json
 import os
 import pty
 import shlex
+import shutil
 import signal
 
 import pytest
 
 from cloudres_cdktf.workflow import Progress, Workspace
 from synth_tests.support.apps import stack_folder
-from synth_tests.support.projects import deployed, read_until, running, start, until_exists, wait_for
+from synth_tests.support.projects import (
+    deployed,
+    read_from,
+    read_until,
+    running,
+    shared,
+    start,
+    until_exists,
+    wait_for,
+)
 from synth_tests.support.tools import program
 
 DEPLOY = ("deploy", "*", "--auto-approve")
@@ -69,11 +79,13 @@ def test_what_is_applied_is_the_approved_plan_though_the_app_and_files_change(pr
 
 def test_a_plan_that_went_stale_while_it_was_being_approved_is_not_applied(project):
     def approve(plan):
-        project.stack("a", {"theirs": {}}).run(*DEPLOY)
+        project.stack("a", {"theirs": {"input": 1}}).run(*DEPLOY)
         return True
 
     project.stack("a", {"first": {}}).run(*DEPLOY)
-    result = Workspace.open(project.stack("a", {"ours": {}}).folder).deploy(approve=approve).stacks["a"]
+    result = (
+        Workspace.open(project.stack("a", {"ours": {"input": 2}}).folder).deploy(approve=approve).stacks["a"]
+    )
     assert result.status == "failed" and "Deploy again" in result.problems[0].hint
     assert list(project.deployed("a")) == ["theirs"]
 
@@ -187,7 +199,7 @@ def test_state_moves_only_when_asked_and_never_onto_another(project, binary):
         return project.stack("a", {"x": {}}, backend={"local": {"path": str(project.state_file(name))}})
 
     env = {"TERRAFORM_BINARY_NAME": binary}
-    project.stack("a", {"x": {}}).stack("taken", {"theirs": {}}).run(*DEPLOY, env=env)
+    project.stack("a", {"x": {}}).stack("taken", {"theirs": {"input": 1}}).run(*DEPLOY, env=env)
     theirs, ours = project.state_file("taken").read_bytes(), project.deployed("a")
     del project.stacks["taken"]
     assert "--migrate-state" in move_to("taken").fail("diff", "a", env=env)
@@ -197,20 +209,54 @@ def test_state_moves_only_when_asked_and_never_onto_another(project, binary):
     assert deployed(project.state_file("free")) == ours
 
 
-def test_opentofu_gets_the_variables_that_its_encryption_reads(project):
-    encryption = {
-        "key_provider": {"pbkdf2": {"k": {"passphrase": "${var.passphrase}", "iterations": 200000}}},
-        "method": {"aes_gcm": {"m": {"keys": "${key_provider.pbkdf2.k}"}}},
-        "state": {"method": "method.aes_gcm.m"},
-        "plan": {"method": "method.aes_gcm.m"},
-    }
-    variable = {"passphrase": {"sensitive": True}}
-    project.stack("a", terraform={"encryption": encryption}, variable=variable, output={"o": {"value": 1}})
-    result = project.run(
-        *DEPLOY, "--var", "passphrase=sixteen-characters", env={"TERRAFORM_BINARY_NAME": "tofu"}
+ENCRYPTION = {
+    "key_provider": {"pbkdf2": {"k": {"passphrase": "${var.passphrase}", "iterations": 200000}}},
+    "method": {"aes_gcm": {"m": {"keys": "${key_provider.pbkdf2.k}"}}},
+    "state": {"method": "method.aes_gcm.m"},
+    "plan": {"method": "method.aes_gcm.m"},
+}
+ENCRYPTION_AS_HCL = """
+key_provider "pbkdf2" "k" {
+  passphrase = "sixteen-characters"
+  iterations = 200000
+}
+method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
+state { method = method.aes_gcm.m }
+"""
+
+
+@pytest.mark.parametrize("env", [{}, {"TF_ENCRYPTION": ENCRYPTION_AS_HCL}], ids=["block", "variable"])
+def test_values_and_protection_hold_under_opentofus_encryption(project, env):
+    sections = {"variable": {"passphrase": {"sensitive": True}}, "output": shared("v", "terraform_data.x.id")}
+    sections |= {} if env else {"terraform": {"encryption": ENCRYPTION}}
+    project.stack("a", {"x": {}, "db": {"lifecycle": {"prevent_destroy": True}}}, **sections)
+    project.stack("b", reads="a", output={"o": {"value": f"${{length({read_from('a', 'v')[2:-1]})}}"}})
+    command, env = (
+        (*DEPLOY, "*", "--var", "passphrase=sixteen-characters"),
+        {"TERRAFORM_BINARY_NAME": "tofu", **env},
     )
-    assert "a/o = 1" in result.stdout
+    assert "b/o = 36" in project.run(*command, env=env).stdout
     assert "encrypted_data" in json.loads(project.state_file("a").read_text())
+    shutil.rmtree(project.folder / ".cloudres")
+    assert "a/db, which is protected" in project.stack("a", {"x": {}}, **sections).fail(*command, env=env)
+
+
+def test_terraform_saves_its_state_when_we_alone_are_killed(project, state_server):
+    begun, finish = project.folder / "begun", project.folder / "finish"
+    chatty = running(f"{touch(begun)}; {until_exists(finish)}; seq 30000")
+    project.stack(
+        "a", {"x": chatty, "y": {"input": "${terraform_data.x.id}"}}, backend=state_server.backend("a")
+    )
+    with start(project.folder, *DEPLOY) as process:
+        wait_for(begun)
+        process.kill()
+    finish.touch()
+    state_server.wait_until_unlocked()
+    resources = json.loads(state_server.states["a"])["resources"]
+    assert [(each["name"], each["instances"][0].get("status")) for each in resources] == [
+        ("x", None),
+        ("y", None),
+    ]
 
 
 def test_a_second_deploy_is_refused_while_the_first_holds_the_lock(project, postgres, binary):

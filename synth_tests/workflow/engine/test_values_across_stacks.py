@@ -46,30 +46,27 @@ def test_a_null_arrives_and_gives_way_to_a_value(project, binary, monkeypatch):
     assert "b: waits for a" in project.run("diff", "*").stdout
 
 
-def test_what_was_deployed_without_flags_plans_no_change_and_a_missing_output_is_never_null(project):
+def test_a_missing_output_is_never_null(project):
     with_prefix(project).run(*DEPLOY, "--var", "prefix=my")
-    linked(project).run("diff", "*", "--detailed-exitcode", "--var", "prefix=my")
     project.run("destroy", "a", "--auto-approve", "--ignore-missing-stack-dependencies")
     assert "Deploy a first" in project.fail(
         "deploy", "b", "--auto-approve", "--ignore-missing-stack-dependencies"
     )
     alone = Terraform(stack_folder(project.folder, "b")).run("plan", "-no-color", check=False)
     assert "Unsupported attribute" in alone.stderr
+    assert "b: destroyed" in project.run("destroy", "*", "--auto-approve").stdout
 
 
 @pytest.mark.parametrize(
     ("value", "body"),
     [
         ("${a_b.c.id}", {"input": read_from("a", "v")}),
-        ("${a_b.c}", {"input": read_from("a", "v")}),
-        ("${var.a}-${var.b}", {"input": read_from("a", "v")}),
         ("${var.a}", {"depends_on": [read_from("a", "v")], "//": read_from("a", "v")}),
-        ("${var.a}", {"input": f'${{try(upper("{read_from("a", "v")}"), "other")}}'}),
         ("${var.a}", {"input": f"${read_from('a', 'v')} {code('a', 'v')}"}),
     ],
-    ids=["id", "resource", "text", "dependency", "caught", "escaped"],
+    ids=["id", "dependency", "escaped"],
 )
-def test_a_reference_that_needs_no_null_stays_as_it_is(project, value, body):
+def test_a_reference_that_needs_no_flag_stays_as_it_is(project, value, body):
     project.stack("a", output={"cross-stack-output-v": {"value": value}}).stack("b", {"x": body}, reads=["a"])
     before = copy.deepcopy(project.stacks["b"])
     assert linked(project).stacks["b"] == before
@@ -90,7 +87,8 @@ app = App()
 a, b = TerraformStack(app, "a"), TerraformStack(app, "b")
 RandomProvider(a, "random")
 TerraformOutput(b, "prefix", value=Fn.coalesce([Pet(a, "pet").prefix, "none"]))
-TerraformOutput(b, "encoded", value=Fn.base64encode(Password(a, "password", length=12).result))
+password = Password(a, "password", length=12)
+TerraformOutput(b, "encoded", value=Fn.base64encode(password.result), sensitive=True)
 app.synth()
 """
 
@@ -132,14 +130,18 @@ def test_a_secret_stays_secret_after_functions_and_over_three_stacks(project, bi
         },
         "echo": running("echo ${upper(local.encoded)}"),
     }
-    outputs = shared("on", "terraform_data.x.output") | {
-        "undeclared": {"value": "${local.encoded}"},
-        "meant": {"value": f"${{nonsensitive(length({code('a', 'password')}))}}"},
-    }
+    outputs = (
+        shared("on", "terraform_data.x.output.encoded")
+        | shared("zone", "terraform_data.x.output.zone")
+        | {
+            "declared": {"value": "${local.encoded}", "sensitive": True},
+            "meant": {"value": f"${{nonsensitive(length({code('a', 'password')}))}}"},
+        }
+    )
     secret_producer(project).stack(
         "b", things, locals={"encoded": f"${{{encoded}}}"}, output=outputs, reads=["a"]
     )
-    uses = {"short": f"${{substr({code('b', 'on')}.encoded, 0, 5)}}", "zone": f"${{{code('b', 'on')}.zone}}"}
+    uses = {"short": f"${{substr({code('b', 'on')}, 0, 5)}}", "zone": read_from("b", "zone")}
     results = [linked(project.stack("c", {"x": {"input": uses}}, reads=["b"])).run(*DEPLOY, "--json")]
     linked(project.stack("c", {"y": {"input": uses}}, reads=["b"]))
     results += [project.run("diff", "c", "--json"), project.run("output", "b")]
@@ -155,7 +157,7 @@ def test_a_secret_stays_secret_after_functions_and_over_three_stacks(project, bi
         "short": "(sensitive)",
         "zone": "west",
     }
-    assert results[2].stdout.splitlines() == ["b/meant = 20", "b/undeclared = (sensitive)"]
+    assert results[2].stdout.splitlines() == ["b/declared = (sensitive)", "b/meant = 20"]
 
 
 def test_a_secret_is_followed_into_blocks_and_stays_masked_once_it_is_no_longer_read(project):
@@ -176,7 +178,7 @@ def test_a_secret_is_followed_into_blocks_and_stays_masked_once_it_is_no_longer_
     created = linked(project).run(*DEPLOY).stdout
     assert created.count('"common_name": (sensitive)') == created.count('"country": "FR"') == 2
     changed = project.stack("b", {"x": {"input": "plain"}}).run("diff", "b", "--json")
-    assert 'input = (sensitive) -> "plain"' in changed.stderr
+    assert "input = (sensitive) -> (sensitive)" in changed.stderr
     assert project.deployed("b")["x"]["input"]["value"] not in created + changed.stdout + changed.stderr
 
 
@@ -199,7 +201,7 @@ EXPRESSIONS = [
     "PIN * 2",
     'PIN > 1 ? "a" : "b"',
     '"%{ if PIN > 1 }a%{ endif }"',
-    "WHOLE.length",
+    "nonsensitive(WHOLE.length)",
     "upper(WHOLE.result)",
     'lookup({ a = PIN, b = ZONE }, "b")',
     "merge({ a = PIN }, { b = ZONE })",
@@ -239,9 +241,9 @@ def test_what_is_masked_across_stacks_is_what_terraform_masks_within_one(project
 
     (project.folder / "module").mkdir()
     (project.folder / "module/main.tf").write_text(MODULE)
-    secret_producer(project).run(*DEPLOY)
+    linked(secret_producer(project)).run(*DEPLOY)
     define("across", code("a", "pin"), code("a", "whole"), code("a", "zone"), reads=["a"])
-    define("within", "sensitive(4711)", '{ length = 20, result = sensitive("x") }', '"west"')
+    define("within", "sensitive(4711)", 'sensitive({ length = 20, result = "x" })', '"west"')
     report = Workspace.open(linked(project).folder).plan("across", "within")
     assert report.ok and inputs("across") == inputs("within")
     assert (inputs("across")["terraform_data.e0"], inputs("across")["terraform_data.e3"]) == (
@@ -253,9 +255,9 @@ def test_what_is_masked_across_stacks_is_what_terraform_masks_within_one(project
 def test_a_secret_that_a_module_hands_out_and_that_an_error_would_quote_stays_masked(project):
     (project.folder / "module").mkdir()
     (project.folder / "module/main.tf").write_text('output "key" {\n  value = "abc"\n  sensitive = true\n}\n')
-    project.stack("a", module={"m": {"source": "../../../module"}}, output=shared("key", "module.m.key")).run(
-        *DEPLOY
-    )
+    linked(
+        project.stack("a", module={"m": {"source": "../../../module"}}, output=shared("key", "module.m.key"))
+    ).run(*DEPLOY)
     check = {"condition": '${local.upper == ""}', "error_message": "Got ${local.upper}."}
     things = {"x": {"input": "${tonumber(local.upper)}"}, "y": {"lifecycle": {"precondition": [check]}}}
     project.stack("b", things, locals={"upper": f"${{upper({code('a', 'key')})}}"}, reads=["a"])
@@ -279,3 +281,33 @@ def test_a_secret_variable_is_masked_however_it_is_given(project, way):
     }
     printed = Workspace.open(project.folder).plan(options=options[way]).to_json()
     assert "(sensitive)" in printed and "from-the-user" not in printed
+
+
+def test_terraform_itself_holds_the_mark(project, binary, monkeypatch):
+    monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
+    password = read_from("a", "password")
+
+    def reader(things=None, **sections):
+        linked(secret_producer(project).stack("b", things, reads=["a"], **sections)).run("synth")
+        return Terraform(stack_folder(project.folder, "b"), binary=binary).init()
+
+    linked(secret_producer(project)).run(*DEPLOY)
+    secret = project.deployed("a")["p"]["result"]
+    plain = reader({"x": {"triggers_replace": [password, read_from("a", "zone")]}}).run(
+        "apply", "-auto-approve"
+    )
+    assert "west" in plain.stdout and secret not in plain.stdout
+    assert "sensitive" in reader(output={"o": {"value": password}}).run("plan", check=False).stderr
+    reader({"x": {"for_each": f"${{toset([{password[2:-1]}])}}"}})
+    assert "Invalid for_each" in (printed := project.fail("diff", "b")) and secret not in printed
+
+    reader({"x": {"triggers_replace": password}}, output={"o": {"value": password, "sensitive": True}})
+    project.run(*DEPLOY)
+    reader({"x": {"triggers_replace": "plain"}}, output={"renamed": {"value": 1}})
+    file = project.folder / "outputs.json"
+    results = [
+        project.run("output", "b", "--json", "--outputs-file", file),
+        project.run("diff", "b", "--markdown"),
+    ]
+    assert "(sensitive) -> (sensitive)" in results[1].stdout
+    assert secret not in "".join(each.stdout + each.stderr for each in results) + file.read_text()

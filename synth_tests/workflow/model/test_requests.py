@@ -18,7 +18,7 @@ DEPLOY = ("deploy", "--auto-approve")
         (DEPLOY, "several stacks"),
         ((*DEPLOY, "wbe"), "Did you mean 'web'?"),
         ((*DEPLOY, "web"), "web depends on net"),
-        (("destroy", "--auto-approve", "net"), "net is needed by web"),
+        ((*DEPLOY, "*", "--env", "prod"), 'has no environment "prod"'),
         (("deploy", "*"), "no terminal"),
         (("destroy", "*"), "--auto-approve"),
         (("diff", "*", "--detailed-exitcode", "--traget=x"), "No such option"),

@@ -64,8 +64,8 @@ def test_the_printed_hint_pasted_into_the_app_keeps_every_object(
     hints = re.findall(r"moved_from\(.*", cloudres("diff", "*", cwd=tmp_path).stdout)
     assert [hint.rpartition(", ")[2] for hint in hints] == ['"data/orders_db")', '"data/orders_db/user")']
     asked = []
-    declined = workspace.deploy("base", approve=lambda plan: asked.extend(each.code for each in plan.renames))
-    assert asked == hints
+    declined = workspace.deploy("base", approve=asked.append)
+    assert not asked and [each.code for each in declined.stacks["base"].plan.renames] == hints
     assert all(hint in to_markdown(declined) for hint in hints)
 
     write('the "störe"', "owner", "\n".join(hints))
@@ -97,7 +97,7 @@ def hints(folder, old, new, *, recorded=False):
         return ObjectChange(f"thing.{logical_id(path.split('/'))}", (action,), sides)
 
     shown = ShownPlan(tuple(map(change, old | new)), (), (), {}, {}, ShownState())
-    deployed = [stack_of(folder / "old", old)] if recorded else []
+    deployed = {f"thing.{logical_id(path.split('/'))}": path for path in old if recorded}
     found = find_renames(shown, stack_of(folder / "new", new), deployed)
     return {each.path.removeprefix("s/"): each.old_path for each in found}
 

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from cloudres_cdktf.workflow import Workspace
+from cloudres_cdktf.workflow import Options, Workspace
 from synth_tests.support.apps import stack_folder
 from synth_tests.support.projects import read_from, shared
 from synth_tests.support.terraform import Terraform
@@ -28,7 +28,8 @@ def test_a_removed_stack_is_reported_until_it_is_destroyed_by_name(project, bina
     assert project.run("list").stdout == "base\nold   left the app, and is still deployed\n"
     result = project.run("diff", "*", "--detailed-exitcode", check=False)
     assert result.returncode == 2 and "remains    old/y" in result.stdout
-    project.run("destroy", "*", "--auto-approve")
+    assert "base is needed by old" in project.fail("destroy", "*", "--auto-approve")
+    project.run("destroy", "*", "--auto-approve", "--ignore-missing-stack-dependencies")
     assert "No stack matches" in project.fail("deploy", "old", "--auto-approve")
     assert list(project.deployed("old")) == ["y"]
 
@@ -49,15 +50,61 @@ def test_a_renamed_stack_that_keeps_its_state_has_not_left(project, state_server
 
 
 def test_each_workspace_of_a_stack_is_dealt_with_by_itself(project):
-    project.stack("old", {"x": {}}).run(*DEPLOY, "--workspace", "prod")
+    prod = ("--workspace", "prod")
+    project.stack("old", {"x": {}}).run(*DEPLOY, *prod)
     project.remove("old").stack("new")
-    assert json.loads(project.run("list", "--json").stdout)[1]["workspaces"] == ["prod"]
-    assert [diff_status(project), diff_status(project, "--workspace", "prod")] == [0, 2]
-    assert "`cloudres state move old NEW --workspace prod`" in project.run("list").stderr
+    assert json.loads(project.run("list", "--json", *prod).stdout)[1]["workspaces"] == ["prod"]
+    assert [diff_status(project), diff_status(project, *prod)] == [0, 2]
+    assert "`cloudres state move old NEW --workspace prod`" in project.run("list", *prod).stderr
+    assert "old" not in project.run("list").stderr
     assert "--workspace prod" in project.fail("destroy", "old", "--auto-approve")
-    [left] = Workspace.open(project.folder).departed()
-    assert left.state in project.run("state", "forget", "old").stdout
-    assert diff_status(project, "--workspace", "prod") == 0
+    [left] = Workspace.open(project.folder).departed(options=Options(workspace="prod"))
+    assert left.state in project.run("state", "forget", "old", *prod).stdout
+    assert diff_status(project, *prod) == 0
+
+
+def test_a_fresh_clone_knows_a_stack_that_came_later_and_left(project, shared_backend):
+    def pets(name, prefix):
+        resource = {"random_pet": {"p": {"prefix": prefix}}}
+        project.stack(name, resource=resource, provider={"random": {}}, backend=shared_backend(name))
+
+    pets("base", "a")
+    project.run(*DEPLOY)
+    pets("late", "b")
+    project.run("deploy", "late", "--auto-approve")
+    clone = project.remove("late").clone()
+    result = clone.run("diff", "*", "--detailed-exitcode", check=False)
+    assert result.returncode == 2 and "late: left the app" in result.stdout
+    assert "`cloudres destroy late`" in result.stderr
+    assert clone.run("list").stdout == "base\nlate  left the app, and is still deployed\n"
+    assert "late: destroyed (1 deleted)" in clone.run("destroy", "late", "--auto-approve").stdout
+    assert diff_status(project.clone()) == diff_status(project) == 0
+
+
+def test_a_stack_that_one_checkout_forgets_is_forgotten_in_all(project, state_server):
+    for name in ("base", "old"):
+        project.stack(name, {"x": {"input": name}}, backend=state_server.backend(name))
+    project.run(*DEPLOY)
+    before = state_server.states["old"]
+    assert "Forgot old" in project.remove("old").clone().run("state", "forget", "old").stdout
+    project.clone().run(*DEPLOY)
+    assert diff_status(project.clone()) == diff_status(project) == 0
+    assert project.run("list").stdout == "base\n" and state_server.states["old"] == before
+
+
+def test_a_stack_is_not_destroyed_with_other_provider_settings_than_it_had(project, state_server):
+    project.stack("base", backend=state_server.backend("base"))
+    proxied = {"tls": {"proxy": {"from_env": True}}}
+    project.stack("old", {"x": {}}, provider=proxied, backend=state_server.backend("old")).run(*DEPLOY)
+    project.remove("old")
+    assert "with settings of provider.tls" in project.clone().fail("destroy", "old", "--auto-approve")
+    project.stack("base", provider=proxied, backend=state_server.backend("base"))
+    assert "1 deleted" in project.clone().run("destroy", "old", "--auto-approve").stdout
+
+
+def test_a_stack_that_was_only_diffed_has_not_left(project, state_server):
+    project.stack("old", {"x": {}}, backend=state_server.backend("old")).run("diff")
+    assert "old" not in project.remove("old").stack("new").run("list").stderr
 
 
 def test_a_stack_that_terraform_alone_deployed_is_noticed_as_it_leaves(project, state_server):

@@ -55,7 +55,7 @@ class History:
 
     def command(self, method, *stacks, on_event=None, workspace=None, **options):
         more = {} if method == "plan" else {"approve": lambda plan: True}
-        options = Options(workspace=workspace or self.workspace, **options)
+        options = Options(workspace=workspace or self.workspace, allow_recreate=True, **options)
         with suppress(CloudresError):
             opened = Workspace.open(self.project.folder, on_event=on_event)
             return getattr(opened, method)(*stacks, options=options, **more).ok
@@ -67,11 +67,16 @@ class History:
         if self.command("deploy"):
             held = self.held()
             assert len(held[self.place, self.workspace]) == self.size
-            departed = Workspace.open(self.project.folder).departed()
+            departed = self.departed()
             elsewhere = [key for key, ids in held.items() if ids and key[0] != self.place]
             assert len(elsewhere) == len(departed), (elsewhere, departed)
             return True
         return False
+
+    def departed(self):
+        opened = Workspace.open(self.project.folder)
+        names = ["default", "prod"]
+        return [each for name in names for each in opened.departed(options=Options(workspace=name))]
 
     def change_backend(self):
         self.chosen = (
@@ -113,7 +118,7 @@ class History:
         shutil.rmtree(self.project.folder / "cdktf.out", ignore_errors=True)
 
     def destroy_departed(self):
-        for each in Workspace.open(self.project.folder).departed()[:1]:
+        for each in self.departed()[:1]:
             assert self.command("destroy", each.name, workspace=each.workspace)
 
     def states(self, kind, name):

@@ -11,12 +11,13 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.adopt.importing.wanted import Wanted
+from cloudres_cdktf.config.blocks import objects
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.workflow.engine.planning import private_plan_file, run_plan, show_plan
 from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.results import Problem
-from cloudres_cdktf.workflow.model.stacks import Stack, imports_without_resource, members, objects
+from cloudres_cdktf.workflow.model.stacks import Stack, imports_without_resource, members
 from cloudres_cdktf.workflow.plans.locating import locate
 from cloudres_cdktf.workflow.plans.preview import preview
 

@@ -98,7 +98,7 @@ def _by_address(configuration: Mapping[str, Any]) -> dict[str, tuple[tuple[str, 
             found.update({f"local.{name}": (labels, value) for name, value in body.items()})
         elif block.section == "terraform":
             found["terraform"][1].update(body)
-        elif not (block.section == "output" and block.labels[0].endswith(links.NULL_FLAG)):
+        elif not (block.section == "output" and block.labels[0].endswith(links.FLAGS)):
             target = bare(body.get("to") or body.get("from"))
             address = block.address if block.section in ADDRESS_PREFIXES else f"{block.section} {target}"
             while address in found:

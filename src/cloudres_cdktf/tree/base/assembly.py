@@ -42,7 +42,7 @@ class Assembly:
         """It takes the fragments apart, so it can be asked once."""
         self.render(elements)
         stack = self._place.stack
-        metadata = {"backend": "local", "stackName": self._place.id}
+        metadata = {"backend": "local", "stackName": self._place.name}
         if (version := context(stack, "cdktfVersion")) is not None:
             metadata["version"] = version
         if stack._override_tree:

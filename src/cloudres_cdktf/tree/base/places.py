@@ -23,6 +23,8 @@ class AppRecord(Keeper):
         """By each aspect's id: the aspect, and where it has been."""
         self.renamed_links = 0
         self.has_provider_rules = False
+        self.stages: set[Place] = set()
+        self.protected: set[Place] = set()
         self.policies: dict[Place, list[Any]] = {}
         self.waivers: dict[Place, list[tuple[Any, str]]] = {}
         self.tags: dict[Place, list[Any]] = {}
@@ -69,6 +71,12 @@ class Place:
     @property
     def stack(self) -> Any:
         return self.home and self.home.construct
+
+    @property
+    def name(self) -> str:
+        """Of a stack: its id, after those of the stages that it is in."""
+        stages = [place.id for place in self.upwards() if place in self.keeper.stages]
+        return "-".join([*reversed(stages), self.id])
 
     @property
     def ids(self) -> Ids:

@@ -62,7 +62,7 @@ def _declare(kind: str, name: str) -> Any:
             self._backend_settings = values = settings.checked(struct, given)
         TerraformBackend.__init__(self, scope, "backend", kind.lower())
         if kind == "Local" and not values.get("path"):
-            values.update(state.default_backend(place_of(self.cdktf_stack).id, host.start_folder()))
+            values.update(state.default_backend(place_of(self.cdktf_stack).name, host.start_folder()))
         if "use_lockfile" in values:
             self._tree_place.record.require(_LOCKFILE_SINCE)
 

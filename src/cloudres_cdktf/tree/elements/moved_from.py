@@ -33,7 +33,7 @@ def moved_from(construct: Construct, path: str) -> None:
         )
     earlier = _parsed(place, path)
     _refuse_second_claim(place, earlier)
-    if len(earlier) > 1 and earlier[0] == place_of(stack).id and not _is_or_was(place, earlier[:1]):
+    if len(earlier) > 1 and earlier[0] == place_of(stack).name and not _is_or_was(place, earlier[:1]):
         core.Annotations.of(construct).add_warning(
             f"moved_from takes a path below the stack. If {earlier[0]} is the stack's id, leave it out."
         )

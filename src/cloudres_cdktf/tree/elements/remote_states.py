@@ -69,7 +69,7 @@ class TerraformRemoteState(TerraformElement, core.TerraformRemoteState, stands_f
         producer = place_of(place_of(self._followed_backend).stack)
         configuration = backend_configuration(self._followed_backend)
         producer.record.backend_as_read = state.declared_backend(configuration)
-        return state.remote_state(configuration, producer.id)
+        return state.remote_state(configuration, producer.name)
 
     def _terraform_fragment(self) -> dict[str, Any]:
         body = self._overridden(self._written_attributes())

@@ -17,7 +17,7 @@ from cloudres_cdktf.hosts.reports import node_id
 from cloudres_cdktf.tree.base.assembly import Assembly, elements_of
 from cloudres_cdktf.tree.base.element import identities_of
 from cloudres_cdktf.tree.base.overrides import Overrides, with_override, without_removals
-from cloudres_cdktf.tree.base.places import Place, check_position, place_of, stack_of
+from cloudres_cdktf.tree.base.places import Place, check_position, place_in_our_app, place_of, stack_of
 from cloudres_cdktf.tree.base.standins import StandIn
 from cloudres_cdktf.tree.base.validation import validate_stack
 from cloudres_cdktf.tree.elements.assumptions import note_stack
@@ -46,12 +46,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
 
     def __init__(self, scope: Construct, id: str) -> None:
         check_position(self, scope, id)
-        if id in (".", "..") or os.sep in node_id(id):
-            raise InputError(f"A stack's id names its folder, so it cannot be {id!r}.")
-        if found := _NOT_IN_A_NAME.search(id):
-            raise SynthError(
-                f"The stack {id!r}: commands select stacks by pattern, so an id cannot hold {found[0]!r}."
-            )
+        _check_name(id)
         self._stack_state = _StackState()
         self._join_tree(scope, id)
         note_stack(self)
@@ -190,6 +185,19 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
         return state
 
 
+class Stage(Construct):
+    """One copy of the stacks below it, whose names it starts. `net` in the stage `prod` is `prod-net`."""
+
+    def __init__(self, scope: Construct, id: str) -> None:
+        check_position(self, scope, id)
+        _check_name(id)
+        outer = place_in_our_app(scope, "the stage's name")
+        if outer.home:
+            raise InputError(f"{outer.path}/{id}: a Stage holds stacks, so it cannot be in one.")
+        super().__init__(scope, id)
+        outer.keeper.stages.add(place_of(self))
+
+
 class Resource(StandIn, core.Resource, stands_for="Resource"):
     """A construct that knows its stack."""
 
@@ -200,6 +208,15 @@ class Resource(StandIn, core.Resource, stands_for="Resource"):
     @property
     def stack(self) -> core.TerraformStack:
         return TerraformStack.of(self)
+
+
+def _check_name(id: str) -> None:
+    if id in (".", "..") or os.sep in node_id(id):
+        raise InputError(f"A stack's id names its folder, so it cannot be {id!r}.")
+    if found := _NOT_IN_A_NAME.search(id):
+        raise SynthError(
+            f"The stack {id!r}: commands select stacks by pattern, so an id cannot hold {found[0]!r}."
+        )
 
 
 def default_backend(stack: Any) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 from cloudres_cdktf.common.collector import without_collections
 from cloudres_cdktf.config import outdir, state
 from cloudres_cdktf.config.context import KEEP_FILE_NAME, SHARED_STATE
-from cloudres_cdktf.config.project import DEFAULT_OUTPUT, Project
+from cloudres_cdktf.config.project import DEFAULT_OUTPUT, ENVIRONMENT, Project
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions.lazy import keep_producers_in
 from cloudres_cdktf.hosts import host
@@ -76,7 +76,11 @@ class App(StandIn, core.App, stands_for="App"):
             raise InputError(f"App: context: expected a dict, got {type(given).__name__}.")
         passed = os.environ.get("CDKTF_CONTEXT_JSON")
         project = Project.locate() if passed is None and self._reads_project else None
-        return {**(Project.read(project).context if project else {}), **given, **json.loads(passed or "{}")}
+        return {
+            **(Project.read(project).in_environment(os.environ.get(ENVIRONMENT)).context if project else {}),
+            **given,
+            **json.loads(passed or "{}"),
+        }
 
     @classmethod
     def is_app(cls, x: Any) -> bool:
@@ -124,7 +128,7 @@ class App(StandIn, core.App, stands_for="App"):
         stacks = synthesize_in_memory(self, not self.skip_validation)
         if not self.skip_validation:
             validate_app(self)
-        configurations = {stack.place.id: stack.configuration for stack in stacks}
+        configurations = {stack.place.name: stack.configuration for stack in stacks}
         shared = {SHARED_STATE: context(self, SHARED_STATE)}
         state.refuse_shared_state(configurations, self._output_folder, shared)
         file_name = outdir.CDKTF_FILE if context(self, KEEP_FILE_NAME) else self._configuration_file

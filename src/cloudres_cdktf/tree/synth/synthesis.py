@@ -94,7 +94,10 @@ def before_policies(root: Any, validated: Place | bool) -> list[SynthesizedStack
     stacks, assemblies = _link(root, contents_by_stack(survey))
     results = [_finish(home, contents, assemblies.get(home), waits) for home, contents in stacks.items()]
     _add_migrated_moves(root, results)
-    links.complete_links({result.place.path: result.configuration for result in results})
+    if len(results) > 1:
+        links.complete_links(
+            {result.place.path: result.configuration for result in results}, _secret_ids(results)
+        )
     return results
 
 
@@ -102,8 +105,15 @@ def _add_migrated_moves(root: Any, stacks: list[SynthesizedStack]) -> None:
     file = context(root, MOVED_FILE)
     moves = read_moves((Project.locate() or Path.cwd()) / file) if file else {}
     for stack in stacks:
-        if added := [{"from": old, "to": new} for old, new in moves.get(stack.place.id, {}).items()]:
+        if added := [{"from": old, "to": new} for old, new in moves.get(stack.place.name, {}).items()]:
             stack.configuration["moved"] = [*objects(stack.configuration.get("moved")), *added]
+
+
+def _secret_ids(stacks: list[SynthesizedStack]) -> set[str]:
+    """The resource types whose schema marks even their id as sensitive."""
+    classes = {type(element) for stack in stacks for element in stack.contents.elements}
+    declarations = (binding.declaration for each in classes if (binding := getattr(each, "_binding", None)))
+    return {each.type for each in declarations if (id := each.body.fields.get("id")) and id.sensitive}
 
 
 def synthesize_stack(stack: Any) -> dict[str, Any]:
@@ -111,7 +121,7 @@ def synthesize_stack(stack: Any) -> dict[str, Any]:
     home = place_of(stack)
     (result,) = (result for result in synthesize_in_memory(home.app, home) if result.place is home)
     check_annotations(result.contents.annotations, may_continue=False)
-    finishing.text_of(home.id, result.configuration)
+    finishing.text_of(home.name, result.configuration)
     return result.configuration
 
 

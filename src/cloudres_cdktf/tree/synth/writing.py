@@ -27,9 +27,9 @@ def write_stacks(
     texts = {}
     folders: dict[str, Place] = {}
     for stack in stacks:
-        name = stack.place.id
+        name = stack.place.name
         if (other := folders.setdefault(_on_any_disk(name), stack.place)) is not stack.place:
-            where = "" if other.id == name else " on disks that ignore letter case, as on macOS and Windows"
+            where = "" if other.name == name else " on disks that ignore letter case, as on macOS and Windows"
             raise SynthError(
                 f"The stacks {other.path} and {stack.place.path} share a name{where}. Give one another id."
             )
@@ -59,9 +59,9 @@ def _on_any_disk(path: str) -> str:
 
 
 def _entry(stack: SynthesizedStack, file_name: str) -> dict[str, Any]:
-    directory = f"stacks/{stack.place.id}"
+    directory = f"stacks/{stack.place.name}"
     return {
-        "name": stack.place.id,
+        "name": stack.place.name,
         "constructPath": stack.place.path,
         "workingDirectory": directory,
         "synthesizedStackPath": f"{directory}/{file_name}",
@@ -98,13 +98,14 @@ def _share_assets(stacks: Sequence[SynthesizedStack], folder: Path, texts: dict[
 
 
 def _locations(stack: SynthesizedStack) -> dict[str, Any]:
-    """Where each address was made."""
-    found = {}
+    """Where each address was made, and which are protected."""
+    found, protected = {}, stack.place.keeper.protected
     for place, identity in stack.identities.items():
         if identity.address:
             line = vars(place.construct).get("_source_line")
             found[identity.address] = {
                 "path": place.path,
                 **({"file": line[0], "line": line[1]} if line else {}),
+                **({"protected": True} if protected and not protected.isdisjoint(place.upwards()) else {}),
             }
     return {"format": 1, "constructs": found}

@@ -11,4 +11,4 @@ from cloudres_cdktf.workflow.model.results import Plan, Report
 
 def deploy(context: CommandContext, patterns: Sequence[str], approve: Callable[[Plan], bool]) -> Report:
     with open_engine(context, patterns) as engine:
-        return engine.apply(approve)
+        return engine.deploy(approve)

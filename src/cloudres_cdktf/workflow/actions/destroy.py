@@ -11,4 +11,4 @@ from cloudres_cdktf.workflow.model.results import Plan, Report
 
 def destroy(context: CommandContext, patterns: Sequence[str], approve: Callable[[Plan], bool]) -> Report:
     with open_engine(context, patterns, departed="by name") as engine:
-        return engine.apply(approve, destroy=True)
+        return engine.destroy(approve)

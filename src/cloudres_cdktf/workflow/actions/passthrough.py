@@ -15,7 +15,9 @@ from cloudres_cdktf.workflow.engine.opening import one_stack
 from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT, DamagedRecordError
 from cloudres_cdktf.workflow.state.journal import refuse_unfinished
+from cloudres_cdktf.workflow.state.recorded import declare_record, record_in
 
 _READING_VARIABLES = ("plan", "apply", "destroy", "import", "refresh", "console", "test", "query")
 
@@ -43,6 +45,8 @@ def _run(runner: StackRunner, arguments: Sequence[str]) -> int:
         env.pop("TF_WORKSPACE", None)  # Terraform would refuse to select another.
     if runner.workspace_is_missing and command not in ("workspace", "plan", *_MAKING_OBJECTS):
         raise WorkflowError(f"{runner.stack.name} has no workspace {backend.location.workspace}.")
+    if command in _READING_VARIABLES:
+        declare_record(backend, _stored_record(runner))
     if command in _MAKING_OBJECTS:
         deployments.add(backend)
     if command != "plan":
@@ -73,3 +77,13 @@ def _run(runner: StackRunner, arguments: Sequence[str]) -> int:
     if is_new and backend.location.file.exists():
         backend.location.file.chmod(0o600)
     return status if status >= 0 else 128 - status
+
+
+def _stored_record(runner: StackRunner) -> object:
+    """Terraform keeps it only while it is declared. Leaving out a damaged one is the way to drop it."""
+    outputs = {} if runner.workspace_is_missing else runner.pull().outputs
+    try:
+        record_in(outputs, runner.stack.name, runner.context)
+    except DamagedRecordError:
+        return None
+    return outputs.get(RECORD_OUTPUT)

@@ -40,6 +40,7 @@ class OutputLock:
         self._folder = Path(self._outdir, _FOLDER)
         self._notify, self._patience = notify, env.get(_PATIENCE)
         self._gate, self._rest = ExitStack(), ExitStack()
+        self._stacks: set[Path] = set()
         holder, _, held = env.get(_HELD_FOR, "").partition(":")
         self._active = self._outdir not in _held.get() and (
             held != self._outdir or holder == str(os.getpid())
@@ -61,14 +62,24 @@ class OutputLock:
             pass
 
     def wait_until_unused(self) -> None:
-        for file in self._folder.glob("*.stack"):
+        for file in set(self._folder.glob("*.stack")) - self._stacks:
             with ExitStack() as briefly:
                 self._take(file, briefly)
 
     def keep_only(self, stack_folders: Iterable[Path]) -> None:
-        for folder in stack_folders:
-            self._take(self._folder / f"{folder.name}.stack", self._rest)
+        for file in (self._folder / f"{folder.name}.stack" for folder in stack_folders):
+            if file not in self._stacks:
+                self._take(file, self._rest)
+                self._stacks.add(file)
         self._gate.close()
+
+    def also_keep(self, stack_folder: Path) -> bool:
+        """False if another command is at work there. Waiting for it could leave both waiting."""
+        file = self._folder / f"{stack_folder.name}.stack"
+        if file not in self._stacks and self._active and not take_lock(file, self._rest):
+            return False
+        self._stacks.add(file)
+        return True
 
     def _take(self, file: Path, holder: ExitStack) -> None:
         if not self._active or take_lock(file, holder):

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from cloudres_cdktf.common.files import private_folder, replace_text
 from cloudres_cdktf.config import outdir
-from cloudres_cdktf.config.manifest import configuration_files, read_manifest
+from cloudres_cdktf.config.links import complete_links
+from cloudres_cdktf.config.manifest import configuration_files, read_manifest, read_object
 from cloudres_cdktf.config.state import COMPLETED_LATER
 from cloudres_cdktf.workflow.app.locks import OutputLock
 from cloudres_cdktf.workflow.app.synthesis import run_app
@@ -37,6 +40,8 @@ def open_session(
     emit, output = context.emit, context.project.output
     if context.skip_synth and not output.exists():
         read_manifest(output)
+    if context.environment.id.name:
+        private_folder(output)  # No .gitignore of the user's knows it.
     with OutputLock(output, context.env, lambda text: emit(Progress(None, text))) as lock:
         context = context.adding(lock.env)
         if not context.skip_synth:
@@ -54,8 +59,8 @@ def open_session(
 
             departures.record_strays(strays, deployments, context)
             departed = departures.departed(stacks, deployments, context)
-            for annotation in departures.warnings(departed):
-                emit(annotation)
+            for each in departed:
+                emit(departures.warning(each.as_departed, context.environment))
         if not context.skip_synth:
             outdir.remove_stale(output, previous, configuration_files(output))
         yield Session(context, stacks, departed, deployments, lock, restore is not None)
@@ -63,16 +68,30 @@ def open_session(
 
 def _stacks(context: CommandContext, *, hcl: bool) -> list[Stack]:
     if context.skip_synth:
-        return read_stacks(context.project.output)
+        return _linked(read_stacks(context.project.output))
     environment = context.environment
     told = {
         "TF_WORKSPACE": environment.workspace,
         COMPLETED_LATER: "1" if environment.backend_config else None,
     }
     env = {**context.env, **{name: value for name, value in told.items() if value}}
-    return run_app(context.project, env, hcl=hcl, app_output=context.app_output)
+    return run_app(context.project, env, hcl=hcl, app_output=context.app_output, finish=_linked)
 
 
 def _configurations(output: Path) -> set[tuple[Path, int]]:
     files = (outdir.configuration_in(folder) for folder in output.glob("stacks/*"))
     return {(file, file.stat().st_mtime_ns) for file in files if file}
+
+
+def _linked(stacks: list[Stack]) -> list[Stack]:
+    """Another App than ours lets neither nulls nor the marks on secrets cross between its stacks."""
+    if not any(stack.dependencies for stack in stacks) or any(
+        stack.is_hcl or (stack.directory / outdir.LOCATIONS).exists() for stack in stacks
+    ):
+        return stacks
+    configurations = {stack.path: read_object(stack.configuration_file, stack.text) for stack in stacks}
+    complete_links(configurations)
+    for stack in stacks:
+        if configurations[stack.path] != stack.configuration:
+            replace_text(stack.configuration_file, json.dumps(configurations[stack.path], indent=2))
+    return [stack.read_again(stack.configuration_file) for stack in stacks]

@@ -10,7 +10,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -29,7 +29,12 @@ _NEEDS_NODE = re.compile(rf"jsii.*FileNotFoundError|{re.escape(NODE_MISSING)}", 
 
 
 def run_app(
-    project: Project, env: Mapping[str, str], *, hcl: bool = False, app_output: IO[str] | None = None
+    project: Project,
+    env: Mapping[str, str],
+    *,
+    hcl: bool = False,
+    app_output: IO[str] | None = None,
+    finish: Callable[[list[Stack]], list[Stack]] = list,
 ) -> list[Stack]:
     """Run the app. If anything fails, the output folder is left as it was.
 
@@ -46,7 +51,7 @@ def run_app(
                 "Does it call app.synth()? "
                 'If it gives App an outdir, set "output" in cdktf.json to the same folder.'
             )
-        stacks = read_stacks(project.output)
+        stacks = finish(read_stacks(project.output))
         if hcl:
             from cloudres_cdktf.hcl.stacks import rewrite_as_hcl  # Other syntheses do without it.
 
@@ -68,7 +73,7 @@ def _run(
     env = {name: value for name, value in given.items() if not name.startswith("TF_VAR_")} | {
         "PATH": app_search_path(project, given),
         # As written, since an app may put `app.outdir` into its configuration.
-        "CDKTF_OUTDIR": project.settings.get("output") or "cdktf.out",
+        "CDKTF_OUTDIR": project.output_as_written,
         "CDKTF_CONTEXT_JSON": json.dumps(project.context),
         "CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS": "true",
         "CLOUDRES_GUARD": "1",

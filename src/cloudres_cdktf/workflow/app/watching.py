@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -18,11 +19,13 @@ _NOT_SOURCES = {"node_modules", "__pycache__", "site-packages"}
 def saves(project: Project) -> Iterator[list[Path]]:
     """Yields nothing changed as soon as it is watching, and from then on the files whose content changed."""
     root, output = project.directory.resolve(), project.output.resolve()
+    usual = Project.read(root).output.resolve() if project.file.exists() else output
+    outputs = (f"{output}{os.sep}", f"{usual}{os.sep}", f"{usual}.")  # The last are the environments'.
     patterns = [pattern.removeprefix("./").replace("**/", "{*/,}") for pattern in project.watch_patterns]
 
     def is_source(_change: object, name: str) -> bool:
         file = Path(name)
-        if not file.is_relative_to(root) or file.is_relative_to(output) or ".tfstate" in file.name:
+        if not file.is_relative_to(root) or str(file).startswith(outputs) or ".tfstate" in file.name:
             return False
         relative = file.relative_to(root)
         if any(part.startswith(".") or part in _NOT_SOURCES for part in relative.parent.parts):

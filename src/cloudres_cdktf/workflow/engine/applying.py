@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from cloudres_cdktf.common.files import replace_text
-from cloudres_cdktf.config.addresses import Address
-from cloudres_cdktf.config.links import NULL_FLAG
+from cloudres_cdktf.config.links import SECRET_FLAG, linked_sources
 from cloudres_cdktf.config.written_files import written_back
 from cloudres_cdktf.terraform import Message
 from cloudres_cdktf.terraform.messages import Lookup, Remark, StateDump, Work, news
 from cloudres_cdktf.workflow.engine.arguments import apply_arguments, passed_on
 from cloudres_cdktf.workflow.engine.runner import StackRunner
+from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT
 from cloudres_cdktf.workflow.model.results import Output, Plan, Problem, Step
 from cloudres_cdktf.workflow.model.stacks import (
     instance_path,
     output_paths,
     variables,
 )
-from cloudres_cdktf.workflow.secrets.provenance.marks import part
+from cloudres_cdktf.workflow.plans.changes import is_plumbing
 
-_SUPPRESSED = "(output suppressed due to a secret from another stack)"
 _WORDS = {
     "create": ("Creating", "Created"),
     "update": ("Updating", "Updated"),
@@ -67,21 +66,10 @@ class Apply:
             case Remark(text=text, address=address):
                 self._protect_state()
                 source = f"{instance_path(runner.stack, address) or address}: " if address else ""
-                hidden = address and self._prints_secrets(address)
-                runner.progress(source + (_SUPPRESSED if hidden else runner.secrets.mask(text)))
+                runner.progress(source + runner.secrets.mask(text))
             case StateDump(text=text):
                 # Not through `report`, whose masking would spoil a state that has to be printed.
                 runner.tell(_rescued(runner, text))
-
-    def _prints_secrets(self, address: str) -> bool:
-        """As Terraform holds back the output of a provisioner that has been given a sensitive value."""
-        marks = self._runner.secrets.derived(self._runner.stack.name, address)
-        given = (
-            ("config",)
-            if Address.parse(address).steps[-1].section == "action"
-            else ("provisioner", "connection")
-        )
-        return any(part(marks, key) for key in given)
 
     def _note(self, work: Work) -> None:
         step = Step(work.action, work.address, instance_path(self._runner.stack, work.address))
@@ -141,15 +129,28 @@ def _local_state_files(runner: StackRunner) -> list[Path]:
     return [*files, runner.stack.directory / "errored.tfstate"]
 
 
-def read_outputs(runner: StackRunner, arguments: tuple[str, ...] = ()) -> dict[str, Output]:
+def read_outputs(runner: StackRunner, arguments: Sequence[str] = ()) -> dict[str, Output]:
     stack, paths = runner.stack, output_paths(runner.stack)
     printed = runner.run(["output", "-json", "-no-color", *runner.early_arguments, *arguments]).json()
+    # Without a record, the state may be from before another stack's secrets had their marks here.
+    hidden = (
+        RECORD_OUTPUT not in printed
+        and SECRET_FLAG.encode() in stack.text
+        and bool(linked_sources(stack.configuration))
+    )
+    if hidden and printed:
+        runner.progress(
+            "Its outputs may hold another stack's secrets, so they are masked until it is deployed"
+        )
+    declared = {
+        block.labels[0] for block in stack.all_blocks("output") if block.body.get("sensitive") is True
+    }
     return {
         name: Output(
             output["value"],
-            output["sensitive"] or runner.secrets.is_derived_output(stack.name, name),
+            output["sensitive"] or hidden or name in declared,
             paths.get(name, (stack.name, name)),
         )
         for name, output in printed.items()
-        if not name.endswith(NULL_FLAG)
+        if not is_plumbing(name)
     }

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 import re
+import tempfile
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cloudres_cdktf.common.files import replace_text
-from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, STATE_FILE
 from cloudres_cdktf.workflow.engine.arguments import passed_on
 from cloudres_cdktf.workflow.engine.runner import StackRunner
+from cloudres_cdktf.workflow.model.records import StateRecord
+from cloudres_cdktf.workflow.state.recorded import record_in
 from cloudres_cdktf.workflow.state.snapshots import StateSnapshot
 
 
@@ -27,6 +30,9 @@ class StateDraft:
 
     def read(self) -> StateSnapshot:
         return StateSnapshot(self._file.read_text("utf-8"))
+
+    def set_record(self, record: StateRecord | None) -> None:
+        self.replace(self.read().with_record(record.text if record else None).text)
 
     def move(self, address: str, to: StateDraft, new_address: str) -> None:
         self._run("mv", f"-state-out={to._file}", address, new_address)
@@ -62,3 +68,14 @@ class StateDraft:
         self._runner.terraform.run(
             ["state", command, "-no-color", f"-state={self._file}", *arguments], cwd=folder, env=env
         )
+
+
+def amend_record(runner: StackRunner, change: Callable[[StateRecord | None], StateRecord | None]) -> None:
+    """Change nothing but the record, without a plan. A state that holds nothing gets none."""
+    state = runner.pull()
+    stored = record_in(state.outputs, runner.stack.name, runner.context)
+    if not state.is_empty and (changed := change(stored)) != stored:
+        with tempfile.TemporaryDirectory(prefix="cloudres-state-") as folder:
+            draft = StateDraft(runner, state, Path(folder, STATE_FILE))
+            draft.set_record(changed)
+            draft.push()

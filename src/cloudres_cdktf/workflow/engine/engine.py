@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Final, Protocol
 
 import attrs
@@ -13,15 +13,26 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.app.session import Session
 from cloudres_cdktf.workflow.engine.arguments import check_options, refuse_other_kinds_of_plan
+from cloudres_cdktf.workflow.engine.bookkeeping import Bookkeeper
 from cloudres_cdktf.workflow.engine.rollout import Rollout
 from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
 from cloudres_cdktf.workflow.engine.scheduler import Scheduler
 from cloudres_cdktf.workflow.engine.sharing import refuse_unsupported_workspace
+from cloudres_cdktf.workflow.engine.survey import StateSurvey
 from cloudres_cdktf.workflow.model import selection
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.results import Interrupted, Plan, Report, StackResult
+from cloudres_cdktf.workflow.model.results import (
+    DepartedStack,
+    Interrupted,
+    Plan,
+    Report,
+    StackResult,
+    StateEntry,
+)
 from cloudres_cdktf.workflow.model.stacks import Stack, imports_without_resource
 from cloudres_cdktf.workflow.secrets.masking import Secrets
+from cloudres_cdktf.workflow.state import departures
+from cloudres_cdktf.workflow.state.recorded import state_of
 from cloudres_cdktf.workflow.state.remote_states import remote_states
 from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
@@ -32,7 +43,7 @@ class ReviewedPlans(Protocol):
     """Plans that were made earlier, to apply in place of new ones."""
 
     def covers(self, stack: str) -> bool:
-        """Whether the stack was chosen then."""
+        """Whether the stack was chosen then. `diff --save` has judged those that were left out."""
 
     def check(self) -> None:
         """Raises if any cannot be applied."""
@@ -43,56 +54,153 @@ class ReviewedPlans(Protocol):
 
 class Engine:
     def __init__(
-        self, session: Session, stacks: Sequence[Stack], chosen: Sequence[Stack], *, uses_state: bool = True
+        self,
+        session: Session,
+        stacks: Sequence[Stack],
+        chosen: Sequence[Stack],
+        *,
+        uses_state: bool = True,
+        reports_departed: Callable[[str], bool] | None = None,
     ) -> None:
-        """`stacks` has the app's, and those that have left it and are chosen."""
+        """`stacks` has the app's, and those that have left it and are chosen.
+
+        `reports_departed` chooses among the others that have left, which only the states know of.
+        """
         check_options(session.context, stacks)
         self.stacks: Final = tuple(stacks)
         self.chosen: Final = tuple(chosen)
         self.departed: Final = frozenset({s.name for s in stacks} - {s.name for s in session.stacks})
+        self._session, self._reports_departed = session, reports_departed
+        self._names = [stack.name for stack in chosen]
         self._scheduler = Scheduler(session.context.interruption, session.context.emit)
         self._context = attrs.evolve(session.context, emit=self._scheduler.emit)
-        before = selection.prerequisites(stacks, reverse=False) if uses_state else {}
-        used = {name for stack in chosen for name in (stack.name, *before.get(stack.name, ()))}
-        self._used = [stack.name for stack in stacks if stack.name in used]
-        session.lock.keep_only(stack.directory for stack in stacks if stack.name in used)
+        self._before = selection.prerequisites(selection.dependencies(stacks))
+        self._used = {
+            name for stack in self._names for name in (stack, *(self._before[stack] if uses_state else ()))
+        }
+        if chosen:
+            session.lock.keep_only(stack.directory for stack in stacks if stack.name in self._used)
         self.runners: Final[Mapping[str, StackRunner]] = self._make_runners(session, uses_state=uses_state)
         self._selectors: dict[str, list[str]] = {}
 
+    @cached_property
+    def survey(self) -> StateSurvey:
+        """Reads the states on first use, and warns of the stacks that only they know to have left."""
+        self._survey.take()
+        forgotten = {state_of(entry, self._context) for entry in self._survey.forgotten}
+        for each in self._session.departed:
+            if each.state in forgotten:
+                each.forget()
+        for departure in self._departures():
+            self._context.emit(departures.warning(departure, self._context.environment))
+        return self._survey
+
+    @cached_property
+    def books(self) -> Bookkeeper:
+        return Bookkeeper(self.runners, self._names, self._survey, self._reach)
+
+    def all_departed(self) -> list[DepartedStack]:
+        """Those that this checkout or any state knows of."""
+        forgotten = {state_of(entry, self._context) for entry in self.survey.forgotten}
+        here = (each.as_departed for each in self._session.departed if each.state not in forgotten)
+        return [*here, *self._departures()]
+
     def inspect(self, job: Job) -> Report:
         """For a job that changes nothing. The stacks do not wait for each other."""
-        return self._run(job, {stack.name: () for stack in self.chosen})
+        return self._run(job, lambda: dict.fromkeys(self._names, ()))
 
     def plan(
         self, *, to_apply: bool = False, around: Callable[[StackRunner, Job], StackResult] | None = None
     ) -> Report:
         """`around` is given each stack in its turn, with the job that plans it."""
-        order = self._order_of_applying() if to_apply else selection.prerequisites(self.stacks, reverse=False)
+        if to_apply:
+            self._refuse_deploying(lambda _: True)
         rollout = self._rollout()
 
         def diff(runner: StackRunner) -> StackResult:
             return rollout.diff(runner, self._selectors[runner.stack.name])
 
-        return self._run((lambda runner: around(runner, diff)) if around else diff, order, rollout)
+        return self._run(
+            (lambda runner: around(runner, diff)) if around else diff, lambda: self._before, rollout
+        )
 
-    def apply(
-        self, approve: Callable[[Plan], bool], *, destroy: bool = False, reviewed: ReviewedPlans | None = None
-    ) -> Report:
+    def deploy(self, approve: Callable[[Plan], bool], reviewed: ReviewedPlans | None = None) -> Report:
         """Plan each stack in its turn, and apply that very plan once it is approved."""
-        order, rollout = self._order_of_applying(destroy=destroy, reviewed=reviewed), self._rollout()
+        self._refuse_deploying(reviewed.covers if reviewed else lambda _: True)
+        rollout = self._rollout()
 
-        def apply(runner: StackRunner) -> StackResult:
-            saved = reviewed.plan_of(runner.stack.name) if reviewed else None
-            if isinstance(saved, StackResult):
-                return saved
-            return rollout.apply(
-                runner, self._selectors[runner.stack.name], self.asking(approve), destroy=destroy, saved=saved
-            )
+        def saved(name: str) -> bytes | StackResult | None:
+            return reviewed.plan_of(name) if reviewed else None
 
-        return self._run(apply, order, rollout, first=reviewed.check if reviewed else None)
+        def order() -> dict[str, list[str]]:
+            if reviewed:
+                reviewed.check()
+            deploying = {
+                n: each for n, each in self._selectors.items() if not isinstance(saved(n), StackResult)
+            }
+            return rollout.order_of_deploying(deploying, saved)
 
-    def asking(self, approve: Callable[[Plan], bool]) -> Callable[[Plan], bool]:
-        """For a job to call. `approve` then runs on the caller's thread."""
+        def deploy(runner: StackRunner) -> StackResult:
+            content = saved(runner.stack.name)
+            if isinstance(content, StackResult):
+                return content
+            return rollout.deploy(runner, self._selectors[runner.stack.name], self._asking(approve), content)
+
+        # A change of their states would make the plans that are still to be applied stale.
+        return self._run(deploy, order, rollout, spared=reviewed.covers if reviewed else lambda _: False)
+
+    def destroy(self, approve: Callable[[Plan], bool]) -> Report:
+        """As `deploy`, with the stacks that were deployed on top of another before it."""
+        refuse_other_kinds_of_plan(self._context, destroy=True)
+        for name in self.departed:
+            for each in self._session.deployments.at(self.runners[name].backend):
+                # Looking in the wrong region, a provider takes an object for deleted.
+                if each.lost_providers:
+                    raise WorkflowError(
+                        f"{name} was deployed with settings of {', '.join(each.lost_providers)} that no "
+                        "stack has now. Bring it back into the app with its backend and its providers, and "
+                        "destroy it then."
+                    )
+        rollout = self._rollout()
+
+        def destroy(runner: StackRunner) -> StackResult:
+            return rollout.destroy(runner, self._selectors[runner.stack.name], self._asking(approve))
+
+        return self._run(destroy, rollout.order_of_destroying, rollout)
+
+    def invoke(self, address: str, approve: Callable[[Plan], bool]) -> Report:
+        """Run one action of the chosen stack."""
+        refuse_other_kinds_of_plan(self._context, destroy=False)
+        rollout = self._rollout()
+        job = partial(rollout.invoke, address=address, approve=self._asking(approve))
+        return self._run(job, lambda: self._before, rollout)
+
+    @cached_property
+    def _survey(self) -> StateSurvey:
+        return StateSurvey(self.runners, self._names, self._context, self._reach)
+
+    def _reach(self, runner: StackRunner) -> bool:
+        with suppress(CloudresError, OSError):
+            return self._session.lock.also_keep(runner.stack.directory) and runner.init(tentative=True)
+        return False
+
+    def _departures(self) -> list[DepartedStack]:
+        known = {*self.runners, *(each.stack for each in self._session.departed)}
+        entries = (each.entry for each in self._survey.elsewhere if each.entry.name not in known)
+        return [DepartedStack(each.name, each.workspace, state_of(each, self._context)) for each in entries]
+
+    def _departed_results(self) -> Iterator[StackResult]:
+        for entry, _, record in self._survey.elsewhere:
+            if (
+                entry.name not in self.runners
+                and self._reports_departed
+                and self._reports_departed(entry.name)
+            ):
+                paths = record.paths.items() if record else ()
+                resources = tuple(StateEntry(address, f"{entry.name}/{path}") for address, path in paths)
+                yield StackResult(entry.name, "departed", workspace=entry.workspace, resources=resources)
+
+    def _asking(self, approve: Callable[[Plan], bool]) -> Callable[[Plan], bool]:
         return lambda plan: self._scheduler.ask(lambda: approve(plan))
 
     def _make_runners(self, session: Session, *, uses_state: bool) -> dict[str, StackRunner]:
@@ -110,66 +218,72 @@ class Engine:
             readers[stack.name] = remote_states(backends[stack.name], backends)
         make = partial(StackRunner, uses_state=uses_state, restored=session.restored)
         return {
-            name: make(backend, session.deployments, secrets, readers.get(name, {}))
+            name: make(
+                backend, session.deployments, secrets, readers.get(name, {}), is_used=name in self._used
+            )
             for name, backend in backends.items()
         }
 
     def _rollout(self) -> Rollout:
-        return Rollout(self.runners, [stack.name for stack in self.chosen], self._used, self.departed)
+        return Rollout(self.runners, self._names, self.departed, self._survey, self.books)
 
-    def _order_of_applying(
-        self, *, destroy: bool = False, reviewed: ReviewedPlans | None = None
-    ) -> dict[str, list[str]]:
-        """Each stack's prerequisites. It refuses stacks that are not to be applied as they are."""
-        refuse_other_kinds_of_plan(self._context, destroy=destroy)
-        before = selection.prerequisites(self.stacks, reverse=destroy)
+    def _refuse_deploying(self, is_required: Callable[[str], bool]) -> None:
+        refuse_other_kinds_of_plan(self._context, destroy=False)
         if not self._context.options.ignore_missing_dependencies:
-            # `diff --save` has judged those that were left out then.
-            needed = {
-                name: [n for n in needs if not reviewed or reviewed.covers(n)]
-                for name, needs in before.items()
-            }
-            selection.require_complete(self.chosen, needed, destroy=destroy)
+            needed = {name: list(filter(is_required, needs)) for name, needs in self._before.items()}
+            selection.require_complete(self._names, needed, destroy=False)
         for stack in self.chosen:
             # Imported with no resource to stand for it, the object would be deleted by the next deploy.
-            if not destroy and imports_without_resource(stack):
+            if imports_without_resource(stack):
                 raise WorkflowError(
                     f"{stack.name} imports objects that have no resource yet. Write them with "
                     f"`cloudres import {stack.name} --out FILE`, "
                     "and use those in place of generate_config_for_import."
                 )
-        return before
 
     def _run(
         self,
         job: Job,
-        before: Mapping[str, Sequence[str]],
+        order: Callable[[], Mapping[str, Sequence[str]]],
         rollout: Rollout | None = None,
         *,
-        first: Callable[[], None] | None = None,
+        spared: Callable[[str], bool] = lambda _: False,
     ) -> Report:
-        """If `first` raises, no job starts."""
-        names = {stack.name for stack in self.chosen}
-        order = {name: [n for n in needs if n in names] for name, needs in before.items() if name in names}
+        """`order` gives all that come before each stack. If it raises, no job starts."""
+        names = self._names
 
         def finished(result: StackResult) -> StackResult:
             return self._with_notes(rollout.with_work(result) if rollout else result)
 
         def work() -> dict[str, StackResult]:
+            before: Mapping[str, Sequence[str]] = dict.fromkeys(names, ())
             with suppress(KeyboardInterrupt):
                 # First, since `init` may rewrite a cached provider that another stack is running. A failure
                 # is tried again in its turn: an earlier stack may be the one that creates the backend.
-                for name in order if len(order) > 1 else ():
-                    with suppress(CloudresError, OSError):
-                        self.runners[name].init(tentative=True)
+                for name in names if len(names) > 1 else ():
+                    self._reach(self.runners[name])
                 self._resolve_selectors()
-                if first:
-                    first()
+                if rollout or self._reports_departed:
+                    _ = self.survey
+                before = order()
+            among = {
+                name: [n for n in needs if n in names] for name, needs in before.items() if name in names
+            }
             parallelism = self._context.options.parallelism
-            return self._scheduler.each(order, lambda name: finished(self._guarded(job, name)), parallelism)
+            results = self._scheduler.each(
+                among, lambda name: finished(self._guarded(job, name)), parallelism
+            )
+            with suppress(KeyboardInterrupt):
+                if rollout:
+                    self.books.introduce(rollout.written, spared)
+            return results
 
-        results = self._scheduler.call(work)
-        report = Report({name: self._with_notes(result) for name, result in results.items()})
+        results = {name: self._with_notes(result) for name, result in self._scheduler.call(work).items()}
+        report = Report(
+            results | {each.stack: each for each in self._departed_results()}
+            if self._reports_departed
+            else results
+        )
         if self._context.interruption.requested:
             raise Interrupted(report)
         return report

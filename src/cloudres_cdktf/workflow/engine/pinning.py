@@ -6,7 +6,6 @@ import json
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.common.files import replace_text
@@ -30,6 +29,7 @@ from cloudres_cdktf.terraform.pins import MISMATCH_ADVICE, Pins
 from cloudres_cdktf.terraform.requirements import Requirement, is_exact
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.stacks import Stack, members
+from cloudres_cdktf.workflow.state.data_folder import DataFolder
 
 _EDITING = threading.Lock()
 
@@ -47,7 +47,12 @@ def requirements(configuration: Mapping[str, Any]) -> dict[str, str]:
 
 class StackPins:
     def __init__(
-        self, project: Project, stack: Stack, terraform: Terraform, data: Path, say: Callable[[str], None]
+        self,
+        project: Project,
+        stack: Stack,
+        terraform: Terraform,
+        data: DataFolder,
+        say: Callable[[str], None],
     ) -> None:
         self._project, self._stack, self._terraform, self._data = project, stack, terraform, data
         self._say = say
@@ -145,9 +150,8 @@ class StackPins:
         return {name: {"version": version} for name, version in versions.items() if version}
 
     def _installed_modules(self) -> dict[str, str]:
-        file = self._data / "modules" / "modules.json"
         ranges = dict(self._calls())
-        records = json.loads(file.read_bytes())["Modules"] if ranges and file.exists() else []
+        records = self._data.modules() if ranges else []
         return {
             ranges[each["Key"]]: each["Version"]
             for each in records

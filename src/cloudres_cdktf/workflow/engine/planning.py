@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +22,6 @@ from cloudres_cdktf.workflow.model.stacks import Stack, StackInput, import_targe
 from cloudres_cdktf.workflow.plans.changes import read_plan
 from cloudres_cdktf.workflow.plans.forecast import Forecast, write_state
 from cloudres_cdktf.workflow.plans.preview import preview
-from cloudres_cdktf.workflow.plans.renames import find_renames
 from cloudres_cdktf.workflow.state.journal import refuse_marked
 
 _GENERATED = "generated_resources.tf"
@@ -34,11 +32,22 @@ _ABOUT_UNKNOWNS = re.compile(r"until apply|after apply|not (yet )?known|unknown"
 @attrs.frozen
 class StackPlan:
     plan: Plan
+    shown: ShownPlan | None = None
+    """None for a preview that Terraform could not make."""
     forecast: Forecast | None = None
     """If the plan changes what other stacks read."""
 
     def changed(self, **changes: Any) -> StackPlan:
         return attrs.evolve(self, plan=attrs.evolve(self.plan, **changes))
+
+    def changes(self, output: str) -> bool:
+        return any(change.name == output for change in self.plan.outputs)
+
+    def addresses(self, action: str) -> list[str]:
+        """Of the objects to which it does this, alone or as part of a replacement."""
+        changes = self.shown.changes if self.shown else ()
+        found = ((each.address, each.previous_address) for each in changes if action in each.actions)
+        return [address for pair in found for address in pair if address]
 
 
 @contextmanager
@@ -59,20 +68,18 @@ def load_plan(runner: StackRunner, content: bytes, file: Path) -> StackPlan:
     return _read(runner, runner.stack, file)
 
 
-def diff(runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput]) -> StackPlan:
-    """A plan to look at. One that could be applied is kept as `plan`, where scripts look for it."""
-    kept = runner.stack.directory / "plan"
-    kept.unlink(missing_ok=True)
-    with private_plan_file() as file:
+def look(
+    runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
+) -> StackPlan:
+    """A plan to look at. Only one that could be applied is left in `file`."""
+    if not (pending or imports_without_resource(runner.stack)):
+        return save_plan(runner, arguments, file)
+    try:
         if pending:
             return _preview(runner, arguments, pending, file)
-        if imports_without_resource(runner.stack):
-            return _with_generated_configuration(runner, arguments, file)
-        plan = save_plan(runner, arguments, file)
-        file.chmod(0o600)
-        kept.touch(0o600)
-        shutil.move(file, kept)
-        return plan
+        return _with_generated_configuration(runner, arguments, file)
+    finally:
+        file.unlink(missing_ok=True)
 
 
 def _with_generated_configuration(runner: StackRunner, arguments: Sequence[str], file: Path) -> StackPlan:
@@ -185,6 +192,4 @@ def _read(runner: StackRunner, stack: Stack, file: Path) -> StackPlan:
     shown = ShownPlan.from_json(printed.json())
     refuse_marked(shown.prior)
     plan = read_plan(shown, runner.stack, runner.secrets, refresh_only=runner.context.options.refresh_only)
-    deployed = (each.as_deployed for each in runner.deployments.everything())
-    renames = find_renames(shown, runner.stack, deployed)
-    return StackPlan(attrs.evolve(plan, renames=renames), Forecast.of(shown, printed))
+    return StackPlan(plan, shown, Forecast.of(shown, printed))

@@ -2,22 +2,34 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 import attrs
 
-from cloudres_cdktf.config.blocks import blocks
-from cloudres_cdktf.config.links import CROSS_STACK_INPUT
+from cloudres_cdktf.config.links import linked_sources
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.engine import planning
 from cloudres_cdktf.workflow.engine.applying import Apply, read_outputs
+from cloudres_cdktf.workflow.engine.bookkeeping import Bookkeeper
 from cloudres_cdktf.workflow.engine.links import StackLinks
 from cloudres_cdktf.workflow.engine.planning import StackPlan
-from cloudres_cdktf.workflow.engine.runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
 from cloudres_cdktf.workflow.engine.sharing import StateSharing
-from cloudres_cdktf.workflow.model.results import Plan, StackResult, StateEntry, Status
-from cloudres_cdktf.workflow.model.stacks import Stack, instance_path
+from cloudres_cdktf.workflow.engine.state_reader import NO_STATE, StoredOutputs
+from cloudres_cdktf.workflow.engine.survey import StateSurvey
+from cloudres_cdktf.workflow.engine.verdicts import Verdicts
+from cloudres_cdktf.workflow.model import selection
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT, StateRecord
+from cloudres_cdktf.workflow.model.results import Plan, StackResult, StateEntry
+from cloudres_cdktf.workflow.model.stacks import inputs, instance_path
+from cloudres_cdktf.workflow.plans.changes import stored_record
+from cloudres_cdktf.workflow.plans.ordering import order_of_destroying, reader_first, still_used
+from cloudres_cdktf.workflow.plans.recording import lifted, still_reading
 from cloudres_cdktf.workflow.state.departures import makes_objects
 from cloudres_cdktf.workflow.state.journal import refuse_unfinished
 
@@ -27,17 +39,26 @@ class Rollout:
         self,
         runners: Mapping[str, StackRunner],
         chosen: Sequence[str],
-        used: Sequence[str],
         departed: Collection[str],
+        survey: StateSurvey,
+        books: Bookkeeper,
     ) -> None:
-        """`used` has the chosen stacks and those that they read."""
         deployments = runners[chosen[0]].deployments
         refuse_unfinished(deployments.project, (runners[name].backend for name in chosen))
+        used = [name for name, runner in runners.items() if runner.is_used]
         self._sharing = StateSharing(runners, chosen, used, deployments)
-        self._runners, self._departed = runners, departed
-        self._links = StackLinks(runners)
+        self._runners, self._chosen, self._departed = runners, chosen, departed
+        self._survey, self._books = survey, books
+        self._stacks = {name: runner.stack for name, runner in runners.items()}
+        self._verdicts = Verdicts(runners, departed, survey, books)
+        self._links = StackLinks(self._stacks, survey)
         self._plans: dict[str, Plan] = {}
         self._applies: dict[str, Apply] = {}
+
+    @property
+    def written(self) -> list[str]:
+        """The stacks whose states it may have made."""
+        return [name for name in self._chosen if name in self._applies or self._runners[name].has_migrated]
 
     def with_work(self, result: StackResult) -> StackResult:
         """With the stack's plan and what Terraform did of it, however it ended."""
@@ -46,90 +67,237 @@ class Rollout:
             return attrs.evolve(result, completed=tuple(apply.completed), unfinished=tuple(apply.unfinished))
         return result
 
+    def order_of_deploying(
+        self, selectors: Mapping[str, Sequence[str]], saved: Callable[[str], object]
+    ) -> dict[str, list[str]]:
+        """The code's, but a stack that stops using an object goes before the stack that deletes it."""
+        needs: Mapping[str, Sequence[str]] = selection.dependencies(self._stacks.values())
+        for name in (name for name in selectors if self._verdicts.abandoned(name)):
+            runner, content = self._runners[name], saved(name)
+            with suppress(StackError), planning.private_plan_file() as file:  # It fails again in its turn.
+                runner.init()
+                if isinstance(content, bytes):
+                    planned = planning.load_plan(runner, content, file)
+                else:
+                    planned = planning.look(runner, selectors[name], self._links.pending(name), file)
+                planned = self._verdicts.with_hints(runner, planned)
+                if planned.plan.relocations and not runner.context.options.allow_recreate:
+                    continue  # It is refused in its turn, with the hint.
+                for use in self._verdicts.uses(name, planned):
+                    if use.reader not in selectors:
+                        raise WorkflowError(still_used(use))
+                    needs = reader_first(needs, name, use, partial(self._can_go_ahead, name, planned))
+                    runner.progress(f"{use.reader} goes first, since it still uses {use.path}")
+        return selection.prerequisites(needs)
+
+    def order_of_destroying(self) -> dict[str, list[str]]:
+        before = order_of_destroying(selection.dependencies(self._stacks.values()), self._verdicts.records())
+        if not self._runners[self._chosen[0]].context.options.ignore_missing_dependencies:
+            others = {other for name in self._chosen for other in before[name]}.difference(self._chosen)
+            empty = {
+                name for name in others if name in self._runners and not self._survey.holds_objects(name)
+            }
+            deployed = {
+                name: [other for other in before[name] if other not in empty] for name in self._chosen
+            }
+            selection.require_complete(self._chosen, deployed, destroy=True)
+        return before
+
     def diff(self, runner: StackRunner, selectors: Sequence[str]) -> StackResult:
-        name = runner.stack.name
+        """A plan that could be applied is kept as `plan`, where scripts look for it."""
+        name, kept = runner.stack.name, runner.stack.directory / "plan"
+        if name in self._departed and not runner.deployments.at(runner.backend):  # Forgotten elsewhere.
+            return StackResult(name, "unchanged")
         if name in self._departed:
             left = tuple(
                 StateEntry(each, instance_path(runner.stack, each)) for each in _objects_left(runner)
             )
             return StackResult(name, "departed" if left else "unchanged", resources=left)
+        kept.unlink(missing_ok=True)
+        self._prepare(runner)
         runner.tell_if_workspace_is_missing()
-        self._sharing.check(runner)
-        plan = self._announce(runner, planning.diff(runner, selectors, self._links.pending(name)))
+        with planning.private_plan_file() as file:
+            pending = self._links.pending(name)
+            planned = self._plan(runner, selectors, partial(planning.look, runner, selectors, pending, file))
+            if file.exists():
+                file.chmod(0o600)
+                kept.touch(0o600)
+                shutil.move(file, kept)
+        for use in self._verdicts.uses(name, planned):
+            summary = f"{use.reader} must be deployed first, since it still uses {use.path}"
+            runner.report([Diagnostic("warning", summary, "One deploy of both stacks keeps that order.")])
+        plan = self._plans[name]
         waits = plan.waits_for and (plan.has_changes or not plan.inputs_known)
         return StackResult(name, "waiting" if waits else "planned" if plan.has_changes else "unchanged", plan)
 
-    def apply(
+    def deploy(
         self,
         runner: StackRunner,
         selectors: Sequence[str],
         approve: Callable[[Plan], bool],
-        *,
-        destroy: bool,
         saved: bytes | None,
     ) -> StackResult:
         """`saved` is a plan file, to apply in place of a new plan."""
-        name = runner.stack.name
-        if destroy and runner.tell_if_workspace_is_missing():
-            return StackResult(name, "unchanged")
-        self._sharing.check(runner)
+        name, options = runner.stack.name, runner.context.options
+        self._prepare(runner)
         missing = dict.fromkeys(each.producer for each in self._links.pending(name))
-        if missing and not (destroy or saved or runner.context.options.targets):
+        if missing and not (saved or options.targets):
             summary = f"{name} reads values that are not yet in the state of {', '.join(missing)}"
             runner.report([Diagnostic("error", summary, f"Deploy {' and '.join(missing)} first.")])
-        mode = ["-destroy"] if destroy else []
-        if name in self._departed and _reads_other_stacks(runner.stack):
-            # They may have stopped offering what it read. Its own state still has those values.
-            mode.append("-refresh=false")
         with planning.private_plan_file() as file:
             if saved:
-                plan = self._announce(runner, planning.load_plan(runner, saved, file))
+                planned = self._plan(runner, selectors, partial(planning.load_plan, runner, saved, file))
             else:
-                plan = self._announce(runner, planning.save_plan(runner, [*selectors, *mode], file))
-            if plan.has_changes and not approve(plan):
-                return StackResult(
-                    name, "interrupted" if runner.context.interruption.requested else "declined"
+                planned = self._plan(runner, selectors, partial(planning.save_plan, runner, selectors, file))
+            plan = self._plans[name]
+            if (plan.renames or plan.relocations) and not options.allow_recreate:
+                detail = "Follow the hint to keep them, or add --allow-recreate if they are to be made anew."
+                runner.report(
+                    [
+                        Diagnostic(
+                            "error", "The plan would recreate objects that seem only to have moved", detail
+                        )
+                    ]
                 )
-            if runner.workspace_is_missing:
-                runner.progress(f"Creating the workspace {plan.workspace}")
-                runner.keep_workspace()
-            if not destroy:
-                self._note_deployment(runner)
-            # Even an empty plan is applied: the state also records `depends_on` and what a refresh found.
-            self._applies[name] = Apply(runner)
-            self._applies[name].run(file, plan)
-        self._links.state_changed(name)
+            runner.report(
+                [Diagnostic("error", still_used(use)) for use in self._verdicts.uses(name, planned)]
+            )
+            if plan.has_changes and not approve(plan):
+                return _declined(runner)
+            stored, coming = (
+                self._survey.record(name),
+                self._coming(runner, selectors, saved=planned if saved else None),
+            )
+            for path in lifted(stored, coming, runner.stack) if stored and coming else ():
+                runner.progress(f"Lifting the protection of {runner.stack.path}/{path}")
+            self._note_deployment(runner)
+            self._apply(runner, file, during=coming and still_reading(stored, coming), after=coming)
         outputs = {}
         with suppress(KeyboardInterrupt):  # The apply is complete all the same.
-            if destroy:
-                _objects_left(runner)
-            else:
-                outputs = read_outputs(runner)
-        status: Status = "unchanged" if not plan.has_changes else "destroyed" if destroy else "applied"
-        return StackResult(name, status, outputs=outputs)
+            outputs = read_outputs(runner)
+        return StackResult(name, "applied" if plan.has_changes else "unchanged", outputs=outputs)
 
-    def _announce(self, runner: StackRunner, planned: StackPlan) -> Plan:
-        plan = self._plans[runner.stack.name] = attrs.evolve(planned.plan, workspace=runner.workspace)
-        self._links.planned(runner.stack.name, planned)
-        runner.context.emit(plan)
-        return plan
+    def destroy(
+        self, runner: StackRunner, selectors: Sequence[str], approve: Callable[[Plan], bool]
+    ) -> StackResult:
+        name = runner.stack.name
+        self._prepare(runner)
+        if runner.tell_if_workspace_is_missing():
+            return StackResult(name, "unchanged")
+        arguments = [*selectors, "-destroy"]
+        if self._links.pending(name) or (
+            name in self._departed and linked_sources(runner.stack.configuration)
+        ):
+            # Other stacks do not offer all that its code reads. Its own state has what its objects used.
+            arguments.append("-refresh=false")
+        with planning.private_plan_file() as file:
+            self._plan(runner, None, partial(planning.save_plan, runner, arguments, file))
+            plan, stored = self._plans[name], self._survey.stored(name)
+            if plan.has_changes and not approve(plan):
+                return _declined(runner)
+            self._apply(runner, file, during=stored, after=None)
+        with suppress(KeyboardInterrupt):
+            if _objects_left(runner):
+                self._books.settle(name, stored)
+        return StackResult(name, "destroyed" if plan.has_changes else "unchanged")
+
+    def invoke(self, runner: StackRunner, address: str, approve: Callable[[Plan], bool]) -> StackResult:
+        """It is no deploy: Terraform changes no resource, and the record stays as it is."""
+        name = runner.stack.name
+        self._prepare(runner)
+        with planning.private_plan_file() as file:
+            self._plan(runner, None, partial(planning.save_plan, runner, [f"-invoke={address}"], file))
+            if not self._plans[name].has_changes:
+                return StackResult(name, "unchanged")
+            if not approve(self._plans[name]):
+                return _declined(runner)
+            self._apply(runner, file, during=self._survey.stored(name), after=None)
+        return StackResult(name, "applied")
+
+    def _prepare(self, runner: StackRunner) -> None:
+        name = runner.stack.name
+        if runner.has_migrated or self._survey.state(name) is None:
+            self._survey.read(name)
+        self._sharing.check(runner)
+        self._verdicts.require_own_state(runner)
+        runner.secrets.add(list(self._links.secrets(name)))
+
+    def _coming(
+        self, runner: StackRunner, selectors: Sequence[str] | None, saved: StackPlan | None = None
+    ) -> StateRecord | None:
+        """Without `selectors`, or for a refresh, the record stays as it is."""
+        if selectors is None or runner.context.options.refresh_only:
+            return self._survey.stored(runner.stack.name)
+        if saved and saved.shown and RECORD_OUTPUT not in saved.shown.known_outputs:
+            selectors = ["-target="]  # It had targets, which are not known any more.
+        return self._books.coming(runner.stack.name, selectors)
+
+    def _plan(
+        self, runner: StackRunner, selectors: Sequence[str] | None, make: Callable[[], StackPlan]
+    ) -> StackPlan:
+        """Makes the plan with its record, shows it, and refuses it if it loses a protected object."""
+        name = runner.stack.name
+        for _ in range(2):
+            coming, state = self._coming(runner, selectors), self._survey.state(name) or NO_STATE
+            with self._books.declaring(name, coming and still_reading(self._survey.record(name), coming)):
+                planned = make()
+                stored = stored_record(planned.shown) if planned.shown else None
+                if stored is None or stored == state.values.get(RECORD_OUTPUT):
+                    break
+                # Someone has deployed since the survey. What the plan has read under the lock decides.
+                self._survey.note(name, StoredOutputs({**state.values, RECORD_OUTPUT: stored}))
+        if selectors is not None:
+            planned = self._verdicts.with_hints(runner, planned)
+        self._plans[name] = attrs.evolve(planned.plan, workspace=runner.workspace)
+        self._links.planned(name, planned)
+        runner.context.emit(self._plans[name])
+        self._verdicts.refuse_loss_of_protected(runner, planned)
+        return planned
+
+    def _apply(
+        self, runner: StackRunner, file: Path, *, during: StateRecord | None, after: StateRecord | None
+    ) -> None:
+        """Even an empty plan is applied: the state also takes the record, and what a refresh has found."""
+        name, record = runner.stack.name, during
+        if runner.workspace_is_missing:
+            runner.progress(f"Creating the workspace {runner.workspace}")
+            runner.keep_workspace()
+        self._applies[name] = Apply(runner)
+        with self._books.declaring(name, during):
+            try:
+                self._applies[name].run(file, self._plans[name])
+                record = after
+                self._links.applied(name)
+            finally:
+                with suppress(KeyboardInterrupt):
+                    self._books.settle(name, record)
+
+    def _can_go_ahead(self, producer: str, planned: StackPlan, name: str) -> bool:
+        """Whether a stack that depends on the producer gains nothing from this plan."""
+        read = [each for each in inputs(self._stacks[name], self._stacks) if each.producer == producer]
+        if any(self._links.is_missing(each) or planned.changes(each.output) for each in read):
+            return False
+        # A dependency that carries no value may be on any object.
+        return bool(read) or all(change.action in ("delete", "read") for change in planned.plan.changes)
 
     def _note_deployment(self, runner: StackRunner) -> None:
         """Before the apply, which may make objects however it ends."""
-        backend = runner.backend
-        file, output = backend.location.file, runner.context.project.output
-        is_new = backend.location.backend == "local" and not file.exists()
-        if is_new and file.resolve().is_relative_to(output.resolve()):
-            detail = f"Deleting that folder would lose {file}. Give the backend an absolute path."
-            runner.report([Diagnostic("warning", "The state is kept in the output folder", detail)])
         try:
             if makes_objects(runner.stack):
                 runner.deployments.add(
-                    backend, keep={each.stack.directory.name for each in self._runners.values()}
+                    runner.backend, keep={each.directory.name for each in self._stacks.values()}
                 )
         except OSError as error:
-            detail = f"{error}. If this stack leaves the app, no command will remind you of it."
-            runner.report([Diagnostic("warning", "The deployment could not be recorded", detail)])
+            detail = (
+                f"{error}. If this stack leaves the app, this checkout cannot destroy it with its own code."
+            )
+            runner.report([Diagnostic("warning", "The deployed files could not be kept", detail)])
+
+
+def _declined(runner: StackRunner) -> StackResult:
+    return StackResult(
+        runner.stack.name, "interrupted" if runner.context.interruption.requested else "declined"
+    )
 
 
 def _objects_left(runner: StackRunner) -> list[str]:
@@ -138,7 +306,3 @@ def _objects_left(runner: StackRunner) -> list[str]:
     if not left:
         runner.deployments.forget(runner.backend)
     return left
-
-
-def _reads_other_stacks(stack: Stack) -> bool:
-    return any(block.labels[1].startswith(CROSS_STACK_INPUT) for block in blocks(stack.configuration, "data"))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Final
@@ -12,24 +14,29 @@ import attrs
 
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.addresses import Address
-from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.links import linked_sources
 from cloudres_cdktf.config.outdir import RUN_OVERRIDE
-from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.terraform import Diagnostic, Message, Result
 from cloudres_cdktf.terraform.runner import TerraformError
 from cloudres_cdktf.workflow.engine.arguments import variable_arguments
-from cloudres_cdktf.workflow.engine.initialization import Initializer, failed, says
+from cloudres_cdktf.workflow.engine.folder import StackFolder, failed, says
+from cloudres_cdktf.workflow.engine.initialization import Initializer
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.results import Problem, Progress
 from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.plans.locating import locate
 from cloudres_cdktf.workflow.secrets.masking import Secrets
 from cloudres_cdktf.workflow.secrets.variables import secret_values
+from cloudres_cdktf.workflow.state.backend_changes import BackendChange
 from cloudres_cdktf.workflow.state.deployments import Deployments
+from cloudres_cdktf.workflow.state.remote_states import decryption_by_variable
 from cloudres_cdktf.workflow.state.snapshots import StateSnapshot
 from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 _ASKS_FOR_INIT = re.compile(r"\b(terraform|tofu)\s+init\b|Required plugins are not installed")
+# The pg backend takes one lock of the whole database for a moment, so stacks side by side can meet there.
+_BRIEFLY_LOCKED, _LOCK_ATTEMPTS = "Already locked for workspace creation", 5
 _LOCK_ID = re.compile(r"^\s*ID:\s+(\S+)$|\bID=(\S+)", re.MULTILINE)
 
 
@@ -49,6 +56,7 @@ class StackRunner:
         secrets: Secrets,
         remote_states: Mapping[str, Any],
         *,
+        is_used: bool,
         uses_state: bool,
         restored: bool,
     ) -> None:
@@ -59,20 +67,24 @@ class StackRunner:
         self.backend: Final = backend
         self.deployments: Final = deployments
         self.secrets: Final = secrets
+        self.is_used: Final = is_used
+        """Whether the command has chosen it, or a stack that depends on it."""
         self.terraform: Final = context.terraform(stack.name).adding(backend.data.env)
         self.variable_arguments: Final = variable_arguments(context, stack)
         # OpenTofu lets the backend and the encryption read variables, in every command.
         reads_variables = "var." in json.dumps(stack.configuration.get("terraform"))
         self.early_arguments: Final = self.variable_arguments if reads_variables else []
         self._remote_states, self._uses_state = remote_states, uses_state
-        self._initializer = Initializer(
+        self._folder = StackFolder(
             backend,
             self.terraform,
-            deployments,
             self.early_arguments,
             lambda text, transient: self.progress(secrets.mask(text), transient=transient),
             restored=restored,
         )
+        self._initializer = Initializer(self._folder, deployments)
+        self._turn = threading.RLock()
+        """Another stack's thread may be reading this one's state."""
         self._problems: list[Problem] = []
         self._ready = self._may_init_again = self._workspace_is_missing = False
         self._failed_init: list[Diagnostic] = []
@@ -120,10 +132,15 @@ class StackRunner:
                 [Diagnostic("error", "The configuration is no longer the one that was synthesized", detail)]
             )
         result = self._run(arguments, stack, on_message)
+        for attempt in range(_LOCK_ATTEMPTS):
+            if not (result.returncode and _BRIEFLY_LOCKED in result.stdout + result.stderr):
+                break
+            time.sleep(0.05 * attempt)
+            result = self._run(arguments, stack, on_message)
         retries = result.returncode and self._may_init_again and arguments[0] != "apply"
         if retries and says(result.diagnostics, _ASKS_FOR_INIT):
             # For what the fingerprint cannot see: a module within a module, or a provider in the state.
-            with self._initializer.turn:
+            with self._turn:
                 self._may_init_again = False
                 self.report(self._init(may_migrate=False, in_workspace=True))
             result = self._run(arguments, stack, on_message)
@@ -153,7 +170,7 @@ class StackRunner:
 
         A tentative one never migrates, and returns False where another would raise.
         """
-        with self._initializer.turn:
+        with self._turn:
             if self._ready:
                 return True
             backend = self._uses_state
@@ -172,6 +189,17 @@ class StackRunner:
             self._workspace_is_missing = in_workspace and self._lacks_workspace()
             self._ready = True
             return True
+
+    @property
+    def has_migrated(self) -> bool:
+        return self._initializer.has_migrated
+
+    def leave_behind(self, previous: StateLocation) -> None:
+        """For a former place of the state that `init` knew nothing of. It is migrated, or this raises."""
+        self.report(self._init(may_migrate=True, change=BackendChange("moved", previous)))
+        self._workspace_is_missing = (
+            self.backend.location.workspace != DEFAULT_WORKSPACE and self._lacks_workspace()
+        )
 
     def addresses(self) -> list[str]:
         """All that the state holds."""
@@ -201,30 +229,32 @@ class StackRunner:
                 location.workspaces_folder.rmdir()
             elif location:  # Without -force, this refuses a workspace that someone has deployed to meanwhile.
                 command = ["workspace", "delete", *self.early_arguments, location.workspace]
-                self._initializer.run(command, {"TF_WORKSPACE": DEFAULT_WORKSPACE})
+                self._folder.run(command, {"TF_WORKSPACE": DEFAULT_WORKSPACE})
 
     @contextmanager
     def reading_the_right_states(self, stack: Stack) -> Iterator[None]:
         """The file must not outlive the run, or it would overrule a later synthesis."""
-        declared = (
-            {block.labels for block in blocks(stack.configuration, "data")} if self._remote_states else ()
-        )
-        bodies = {
-            n: body for n, body in self._remote_states.items() if ("terraform_remote_state", n) in declared
-        }
+        declared = linked_sources(stack.configuration)
+        bodies = {name: body for name, body in self._remote_states.items() if name in declared}
+        override = {"data": {"terraform_remote_state": bodies}} if bodies else {}
+        override |= decryption_by_variable(stack, self.context.env)
         file = stack.directory / RUN_OVERRIDE
         file.unlink(missing_ok=True)
         try:
-            if bodies:
-                replace_text(file, json.dumps({"data": {"terraform_remote_state": bodies}}), secret=True)
+            if override:
+                replace_text(file, json.dumps(override), secret=True)
             yield
         finally:
             file.unlink(missing_ok=True)
 
-    def _init(self, *, may_migrate: bool, in_workspace: bool = False) -> list[Diagnostic]:
+    def _init(
+        self, *, may_migrate: bool, in_workspace: bool = False, change: BackendChange | None = None
+    ) -> list[Diagnostic]:
         if not self._uses_state:
             return self._initializer.without_backend()
-        diagnostics = self._initializer.with_backend(may_migrate=may_migrate, in_workspace=in_workspace)
+        diagnostics = self._initializer.with_backend(
+            may_migrate=may_migrate, in_workspace=in_workspace, change=change
+        )
         if not failed(diagnostics):
             self._initializer.finish()
         return diagnostics
@@ -233,7 +263,7 @@ class StackRunner:
         location = self.backend.location
         if location.backend == "local":
             return not location.file.parent.exists()
-        names = self._initializer.workspaces() if self.backend.manages_workspaces else None
+        names = self._folder.workspaces() if self.backend.manages_workspaces else None
         return names is not None and location.workspace not in names
 
     def _run(

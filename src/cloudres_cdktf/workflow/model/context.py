@@ -29,6 +29,8 @@ class CommandContext:
     app_output: IO[str] | None = None
     """Takes what the app prints. Without it, that is kept for an error's message."""
     verbose: bool = False
+    disposable: bool = False
+    """Whether its states are a test's own, where `protect` does not hold."""
     interruption: Interruption = attrs.Factory(Interruption)
 
     def terraform(self, stack: str | None = None) -> Terraform:

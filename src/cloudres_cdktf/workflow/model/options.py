@@ -41,5 +41,7 @@ class Options:
     """Terraform's workspace, for every stack. By default that of `TF_WORKSPACE`."""
     backend_config: tuple[str, ...] = attrs.field(default=(), converter=_backend_sources, repr=False)
     """Files and `KEY=VALUE` pairs that complete every stack's backend."""
+    allow_recreate: bool = False
+    """Apply a plan although it looks like a rename, or like a move between stacks."""
     reconfigure: bool = False
     """Use a changed backend as it is, and leave the state in the old one."""

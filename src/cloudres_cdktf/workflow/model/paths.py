@@ -32,7 +32,7 @@ def object_paths(stack: Stack) -> dict[str, Ids]:
 def declared_moves(stack: Stack) -> dict[str, str]:
     """Where the `moved` blocks take each resource or module in the end, by its old address."""
     steps = {}
-    for block in blocks(stack.configuration, "moved"):
+    for block in stack.all_blocks("moved"):
         old, new = (element_of(str(bare(block.body.get(key)))) for key in ("from", "to"))
         steps[old] = new
     moves = {}
@@ -42,6 +42,11 @@ def declared_moves(stack: Stack) -> dict[str, str]:
             chain.append(steps[chain[-1]])
         moves[old] = chain[-1]
     return moves
+
+
+def removed_elements(stack: Stack) -> set[str]:
+    """Those that `removed` blocks account for."""
+    return {element_of(str(bare(block.body.get("from")))) for block in stack.all_blocks("removed")}
 
 
 def address_at(address: str, ids: Ids) -> str | None:

@@ -111,6 +111,17 @@ class Rename:
 
 
 @attrs.frozen
+class Relocation:
+    """A construct that has gone to another stack in the code, while its objects are still in the first."""
+
+    source: str
+    destination: str
+    """Like `source`, as `Workspace.move_state` takes it."""
+    command: str
+    """The line that moves its objects."""
+
+
+@attrs.frozen
 class Plan:
     stack: str
     changes: tuple[Change, ...] = ()
@@ -124,6 +135,7 @@ class Plan:
     renames: tuple[Rename, ...] = ()
     inputs_known: bool = False
     """Whether this preview had every value that it waits for, from the other stacks' plans."""
+    relocations: tuple[Relocation, ...] = ()
 
     @property
     def has_changes(self) -> bool:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from graphlib import TopologicalSorter
 
 from cloudres_cdktf.config.addresses import element_of, split_key
 from cloudres_cdktf.workflow.model.errors import WorkflowError, suggestion
+from cloudres_cdktf.workflow.model.paths import declared_moves
 from cloudres_cdktf.workflow.model.stacks import Stack
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
@@ -43,19 +45,22 @@ def select(stacks: Sequence[Stack], patterns: Sequence[str]) -> list[Stack]:
     return [stack for stack in stacks if any(matches(stack.name, pattern) for pattern in patterns or ["*"])]
 
 
-def prerequisites(stacks: Sequence[Stack], *, reverse: bool) -> dict[str, list[str]]:
-    """For each stack, all that come before it, however indirectly. `stacks` are in dependency order."""
+def prerequisites(needs: Mapping[str, Iterable[str]], *, reverse: bool = False) -> dict[str, list[str]]:
+    """For each stack, all that come before it, however indirectly. A circle raises `CycleError`."""
     before: dict[str, list[str]] = {}
-    for stack in stacks:
-        chains = (name for dependency in stack.dependencies for name in (*before[dependency], dependency))
-        before[stack.name] = list(dict.fromkeys(chains))
+    for stack in TopologicalSorter(needs).static_order():
+        chains = (name for needed in needs.get(stack, ()) for name in (*before[needed], needed))
+        before[stack] = list(dict.fromkeys(chains))
     if not reverse:
         return before
     return {name: [other for other in reversed(before) if name in before[other]] for name in reversed(before)}
 
 
-def require_complete(chosen: Sequence[Stack], before: Mapping[str, Sequence[str]], *, destroy: bool) -> None:
-    names = [stack.name for stack in chosen]
+def dependencies(stacks: Iterable[Stack]) -> dict[str, tuple[str, ...]]:
+    return {stack.name: stack.dependencies for stack in stacks}
+
+
+def require_complete(names: Sequence[str], before: Mapping[str, Sequence[str]], *, destroy: bool) -> None:
     for name in names:
         if missing := ", ".join(other for other in before[name] if other not in names):
             problem = f"{name} is needed by {missing}" if destroy else f"{name} depends on {missing}"
@@ -67,6 +72,7 @@ def resolve(
 ) -> dict[str, list[str]]:
     """Arguments such as `-target=ADDRESS` by stack, for construct paths or addresses."""
     arguments: dict[str, list[str]] = {stack.name: [] for stack in stacks}
+    moves = {stack.name: declared_moves(stack) for stack in stacks} if wanted else {}
     for item in wanted:
         found = {stack.name: _addresses(item, stack, managed_only=flag == "-replace") for stack in stacks}
         if not any(found.values()) and "." in item:
@@ -82,6 +88,9 @@ def resolve(
                 + suggestion(item, (name for name in known if name != item))
             )
         for name, addresses in found.items():
+            if flag == "-target":  # Terraform refuses to leave out where a target has moved from.
+                elements = set(map(element_of, addresses))
+                addresses += [old for old, new in moves[name].items() if new in elements and old != new]
             arguments[name] += [f"{flag}={address}" for address in addresses]
     return arguments
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -16,7 +15,7 @@ import attrs
 from cloudres_cdktf.config.addresses import Address, element_of
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, COMMENT, ConfigBlock, bare, blocks
 from cloudres_cdktf.config.blocks import objects as objects
-from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_REFERENCE
+from cloudres_cdktf.config.links import CROSS_STACK_REFERENCE, source_name
 from cloudres_cdktf.config.manifest import ManifestEntry, read_manifest, read_object
 from cloudres_cdktf.config.outdir import (
     HCL_AS_JSON,
@@ -43,6 +42,8 @@ class StackConstruct:
     path: str
     file: str | None = None
     line: int | None = None
+    protected: bool = False
+    """Whether `protect` covers it."""
 
 
 @attrs.frozen
@@ -135,7 +136,11 @@ class Stack:
             place = recorded.get(address, {})
             path = place.get("path") or _comment(body).get("metadata", {}).get("path") or outputs.get(address)
             constructs[address] = StackConstruct(
-                address, path or f"{self.path}/{address}", place.get("file"), place.get("line")
+                address,
+                path or f"{self.path}/{address}",
+                place.get("file"),
+                place.get("line"),
+                place.get("protected", False),
             )
         return constructs
 
@@ -206,14 +211,11 @@ def variables(stack: Stack, having: str | None = None) -> set[str]:
 
 
 def inputs(stack: Stack, stacks: Mapping[str, Stack]) -> list[StackInput]:
-    def letters(text: str) -> str:
-        return re.sub(r"[^\w-]", "", text, flags=re.ASCII)
-
     references = CROSS_STACK_REFERENCE.findall(json.dumps(stack.configuration)) if stack.dependencies else []
     found = []
     for data_source, output in dict.fromkeys(references):
         offering = [name for name in stack.dependencies if f"output.{output}" in stacks[name].constructs]
-        named = [name for name in offering if data_source == CROSS_STACK_INPUT + letters(stacks[name].path)]
+        named = [name for name in offering if data_source == source_name(stacks[name].path)]
         found += [StackInput(name, data_source, output) for name in (named or offering)[:1]]
     return found
 

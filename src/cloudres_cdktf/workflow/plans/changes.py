@@ -10,12 +10,12 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, NULL_FLAG
+from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, FLAGS, NULL_FLAG, SECRET_FLAG
 from cloudres_cdktf.terraform.plans import Invocation, ObjectChange, ShownPlan
+from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT
 from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan, ValueChange
 from cloudres_cdktf.workflow.model.stacks import Stack, instance_path, variables
 from cloudres_cdktf.workflow.secrets.masking import Secrets, marked, strings
-from cloudres_cdktf.workflow.secrets.provenance.marks import surely_secret, to_terraform
 
 _REASONS = {
     "replace_because_tainted": "its creation did not finish",
@@ -28,7 +28,7 @@ _REASONS = {
     "delete_because_wrong_repetition": "count or for_each was added or removed",
     "delete_because_no_move_target": "moved to an address that is not in the app",
 }
-_LEFT_THE_APP = ("delete_because_no_resource_config", "delete_because_no_module")
+_LINK = f"data.terraform_remote_state.{CROSS_STACK_INPUT}"
 _PLAIN_KEY = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
 _Path = tuple[str | int, ...]
@@ -40,55 +40,48 @@ def read_plan(shown: ShownPlan, stack: Stack, secrets: Secrets, *, refresh_only:
     secrets.add_from_state(shown.prior.resources)
     for each in objects:
         secrets.add(_marked_values(each.change))
-    for resource in shown.prior.resources:
-        if resource["mode"] == "data":
-            secrets.add(
-                list(surely_secret(secrets.derived(stack.name, resource["address"]), resource.get("values")))
-            )
-    objects = tuple(
-        attrs.evolve(each, change=_followed(each.change, each.address, stack, secrets)) for each in objects
-    )
-
-    drifted, unaccounted = {each.address for each in shown.drift}, _formerly_reading(shown, stack)
+    drifted = {each.address for each in shown.drift}
+    unmarked = _reading_unmarked(shown) if stored_record(shown) is None else set()
     changes = [
-        _without_old_values(change) if each.address in unaccounted else change
+        _without_old_values(change) if each.address in unmarked else change
         for each in objects
         for change in _changes(each, stack, secrets, each.address in drifted)
     ]
     changes += [_invocation(each, stack, secrets) for each in shown.invocations]
+    hides_old = stored_record(shown) is None and any(
+        _LINK in each["address"] for each in shown.prior.resources
+    )
     outputs = [
-        _output_change(name, change, secrets, derived=secrets.is_derived_output(stack.name, name))
+        _output_change(name, change, secrets, hides_old=hides_old or bool(unmarked))
         for name, change in shown.outputs.items()
-        if not name.endswith(NULL_FLAG)
+        if not is_plumbing(name)
     ]
-    # A flag that changes alone stands for a null that the state does not hold yet.
-    flagged = (name.removesuffix(NULL_FLAG) for name in shown.outputs)
+    # A flag that changes alone changes what other stacks read. A state's first flag of secrecy does not.
+    flagged = {
+        name.removesuffix(NULL_FLAG).removesuffix(SECRET_FLAG): None
+        for name, change in shown.outputs.items()
+        if name.endswith(NULL_FLAG) or (name.endswith(SECRET_FLAG) and change.get("actions") == ["update"])
+    }
     outputs += [ValueChange(name, None, None) for name in flagged if name not in shown.outputs]
     return Plan(stack.name, tuple(changes), tuple(outputs), refresh_only=refresh_only)
 
 
-def _followed(change: Mapping[str, Any], address: str, stack: Stack, secrets: Secrets) -> Mapping[str, Any]:
-    """With marks on what comes from other stacks' secrets."""
-    marks = secrets.derived(stack.name, address)
-    if not marks:
-        return change
-    followed, literals = dict(change), secrets.flows[stack.name].literals(address)
-    for side in ("before", "after"):
-        value, tree = change.get(side), change.get(f"{side}_sensitive")
-        followed[f"{side}_sensitive"] = to_terraform(marks, value, tree, literals)
-        secrets.add(list(surely_secret(marks, value)))
-    return followed
+def stored_record(shown: ShownPlan) -> object:
+    """As the state had it. The prior state of a plan already has the new values of outputs."""
+    change = shown.outputs.get(RECORD_OUTPUT)
+    return change.get("before") if change else shown.prior.outputs.get(RECORD_OUTPUT)
 
 
-def _formerly_reading(shown: ShownPlan, stack: Stack) -> set[str]:
-    """Objects that read another stack, where the configuration no longer tells which of their values did."""
-    removed = {each.address for each in shown.changes if each.reason in _LEFT_THE_APP}
-    prefix = f"data.terraform_remote_state.{CROSS_STACK_INPUT}"
+def is_plumbing(output: str) -> bool:
+    return output == RECORD_OUTPUT or output.endswith(FLAGS)
+
+
+def _reading_unmarked(shown: ShownPlan) -> set[str]:
+    """Objects that read another stack. In a state without a record, their secrets may have no marks."""
     return {
         resource["address"]
         for resource in shown.prior.resources
-        for needed in resource.get("depends_on") or ()
-        if needed.startswith(prefix) and (resource["address"] in removed or needed not in stack.constructs)
+        if any(needed.startswith(_LINK) for needed in resource.get("depends_on") or ())
     }
 
 
@@ -150,18 +143,18 @@ def _invocation(planned: Invocation, stack: Stack, secrets: Secrets) -> Change:
         "invoke",
         planned.address,
         instance_path(stack, planned.address),
-        ()
-        if secrets.derived(stack.name, planned.address)
-        else tuple(_Comparison(planned.change, secrets).values()),
+        tuple(_Comparison(planned.change, secrets).values()),
         reason=resource and f"{planned.event} of {resource}",
     )
 
 
-def _output_change(name: str, change: Mapping[str, Any], secrets: Secrets, *, derived: bool) -> ValueChange:
+def _output_change(name: str, change: Mapping[str, Any], secrets: Secrets, *, hides_old: bool) -> ValueChange:
     comparison = _Comparison(change, secrets)
     before, after = comparison.before, comparison.after
-    sensitive = True in (derived, before.sensitive, after.sensitive) or name.startswith(CROSS_STACK_OUTPUT)
-    return ValueChange(name, comparison.shown(before, sensitive), comparison.shown(after, sensitive))
+    sensitive = True in (before.sensitive, after.sensitive) or name.startswith(CROSS_STACK_OUTPUT)
+    return ValueChange(
+        name, comparison.shown(before, sensitive or hides_old), comparison.shown(after, sensitive)
+    )
 
 
 @attrs.frozen

@@ -19,8 +19,6 @@ from cloudres_cdktf.terraform.plans import ShownPlan
 class Forecast:
     outputs: Mapping[str, Mapping[str, Any]]
     """Each known output's `value` and `type`. As in a state, none is null."""
-    sensitive: tuple[tuple[str, Any], ...]
-    """Each object's address after the apply, with the tree that marks its secrets."""
 
     @classmethod
     def of(cls, shown: ShownPlan, printed: Result) -> Forecast | None:
@@ -35,10 +33,6 @@ class Forecast:
                 for name, output in known.items()
                 if output.get("value") is not None
             },
-            (
-                *((each["address"], each.get("sensitive_values")) for each in shown.prior.resources),
-                *((each.address, each.change.get("after_sensitive")) for each in shown.changes),
-            ),
         )
 
     def knows(self, output: str) -> bool:

@@ -63,7 +63,6 @@ def _problem(diagnostic: Diagnostic, keys: _Keys, stack: Stack, secrets: Secrets
         construct.path if construct and construct.address == address else instance_path(stack, address or "")
     )
     attribute = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in inner_keys)
-    diagnostic = secrets.censored(diagnostic, stack.name, address or "", inner_keys)
     # The text of the configuration is left out: it may hold a secret, and the attribute says as much.
     detail = "\n\n".join(filter(None, ["\n".join(diagnostic.values), diagnostic.detail]))
     return Problem(

@@ -10,10 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from cloudres_cdktf.config.blocks import objects
 from cloudres_cdktf.config.links import CROSS_STACK_REFERENCE, with_references_replaced
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.hcl.strings import quote
-from cloudres_cdktf.workflow.model.stacks import Stack, StackInput, objects
+from cloudres_cdktf.workflow.model.stacks import Stack, StackInput
 
 # timestamp() is unknown until apply, and jsondecode() of an unknown could be of any type.
 _UNKNOWN = "jsondecode(timestamp())"

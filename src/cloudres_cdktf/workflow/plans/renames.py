@@ -5,12 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cloudres_cdktf.config.addresses import Address, element_of
-from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform.plans import ObjectChange, ShownPlan
 from cloudres_cdktf.workflow.model.paths import (
     ASSET_FOLDER,
@@ -35,8 +33,8 @@ _DEFAULT_AZURE_NAME = re.compile(r".*[0-9a-f]{8}")
 _MOST_EXAMPLES = 5
 
 
-def find_renames(shown: ShownPlan, stack: Stack, deployed: Iterable[Stack]) -> tuple[Rename, ...]:
-    """`deployed` has earlier forms of stacks, which know old paths. It is read only if something matches."""
+def find_renames(shown: ShownPlan, stack: Stack, deployed: Mapping[str, str]) -> tuple[Rename, ...]:
+    """`deployed` has the recorded path of each address."""
     created, deleted = _by_element(shown, "create"), _by_element(shown, "delete")
     deleted = {address: each for address, each in deleted.items() if address not in stack.constructs}
     if not (created and deleted):
@@ -126,12 +124,10 @@ def _without(leaves: _Leaves, unknown: frozenset[_Keys]) -> _Leaves:
 
 
 def _old_paths(
-    matches: Sequence[_Pair], paths: Mapping[str, Ids], deployed: Iterable[Stack]
+    matches: Sequence[_Pair], paths: Mapping[str, Ids], deployed: Mapping[str, str]
 ) -> dict[str, Ids]:
-    recorded: dict[str, Ids] = {}
-    for stack in deployed:
-        with suppress(CloudresError):  # A damaged record only takes a shortcut away.
-            recorded |= {old: ids for old, ids in object_paths(stack).items() if address_at(old, ids) == old}
+    known = {old: tuple(path.split("/")) for old, path in deployed.items()}
+    recorded = {old: ids for old, ids in known.items() if address_at(old, ids) == old}
     examples: dict[str, list[Ids]] = defaultdict(list)
     for new, old in matches:
         examples[old].append(paths[new])

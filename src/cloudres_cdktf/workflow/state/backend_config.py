@@ -10,7 +10,7 @@ import attrs
 
 from cloudres_cdktf.config.module_files import as_json, json_value, literally
 from cloudres_cdktf.hcl_syntax import parse_expression, parse_file
-from cloudres_cdktf.terraform.cli_arguments import flags_for
+from cloudres_cdktf.terraform.cli_arguments import backend_sources, flags_for
 from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 
@@ -32,12 +32,9 @@ class InitRequest:
         options = context.options
         exported = flags_for("init", {name: v for name, v in context.env.items() if name != "TF_CLI_ARGS"})
         switches = {flag.name for flag in exported if flag.is_on}
-        sources: list[str] = []
-        for source in (flag.value for flag in exported if flag.name == "-backend-config"):
-            sources = [*sources, source] if source else []  # An empty one takes back those before it.
         migrate = options.migrate_state or not switches.isdisjoint({"-migrate-state", "-force-copy"})
         return cls(
-            (*sources, *context.environment.backend_config),
+            (*backend_sources(context.env), *context.environment.backend_config),
             reconfigure=options.reconfigure or ("-reconfigure" in switches and not migrate),
             migrate=migrate and not options.reconfigure,
             other_words=tuple(

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cloudres_cdktf.common.digests import digest
 from cloudres_cdktf.common.files import replace_text
-from cloudres_cdktf.config.state import STATE_FILE
+from cloudres_cdktf.config.state import STATE_FILE, StateLocation
+from cloudres_cdktf.workflow.state.local_states import TERRAFORMS_WORKSPACES
 
 
 class InitNote(NamedTuple):
@@ -26,10 +27,8 @@ class InitNote(NamedTuple):
     """Of the names of backend files and the pairs. Empty without any."""
     remembered: str = ""
     """Of what Terraform remembered then. If that has changed, someone has run `init` by hand."""
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
+    environment: Sequence[Any] | None = None
+    """The `EnvironmentId` of the command."""
 
 
 class DataFolder:
@@ -65,6 +64,11 @@ class DataFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         replace_text(self._backend, json.dumps(record, indent=2), secret=True)
 
+    def modules(self) -> list[dict[str, str]]:
+        """Terraform's entries for the installed modules, each with its `Key` and `Dir`."""
+        file = self.path / "modules" / "modules.json"
+        return list(json.loads(file.read_bytes())["Modules"]) if file.exists() else []
+
     def selected_workspace(self) -> str | None:
         """By `terraform workspace select`."""
         for folder in (self.path, self._root):
@@ -92,3 +96,15 @@ class DataFolder:
     def _bring_back(self) -> None:
         if self._aside.exists():
             self._aside.unlink() if self._backend.exists() else self._aside.replace(self._backend)
+
+
+def remembered_location(
+    record: Mapping[str, Any] | None, directory: Path, env: Mapping[str, str]
+) -> StateLocation | None:
+    """`record` is from `DataFolder.remembered`."""
+    if record is None:
+        return None
+    settings = {key: value for key, value in record["backend"]["config"].items() if value is not None}
+    if record["backend"]["type"] == "local":
+        settings.setdefault("workspace_dir", TERRAFORMS_WORKSPACES)
+    return StateLocation(record["backend"]["type"], settings, directory, env=env)

@@ -8,11 +8,10 @@ from __future__ import annotations
 import json
 import os
 import shutil
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
 import attrs
 
@@ -21,11 +20,17 @@ from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.state import StateLocation
 from cloudres_cdktf.workflow.model.context import CommandContext
+from cloudres_cdktf.workflow.model.environment import EnvironmentId
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.results import DepartedStack
 from cloudres_cdktf.workflow.model.stacks import Stack
-from cloudres_cdktf.workflow.state.data_folder import digest
-from cloudres_cdktf.workflow.state.local_states import holds_objects, read_state
+from cloudres_cdktf.workflow.state.data_folder import remembered_location
+from cloudres_cdktf.workflow.state.local_states import (
+    holds_objects,
+    output_name,
+    outside_the_output,
+    read_state,
+)
 
 if TYPE_CHECKING:
     from cloudres_cdktf.workflow.state.stack_backend import StackBackend
@@ -67,6 +72,23 @@ class Deployment:
         return record
 
     @property
+    def environment(self) -> EnvironmentId | None:
+        """None if it is not known."""
+        found = self._record.get("environment")
+        return EnvironmentId(*found) if found else None
+
+    @property
+    def location(self) -> StateLocation | None:
+        """With all the settings that `init` was given."""
+        found = remembered_location(self.remembered, self._directory, self._env)
+        return found and found.in_workspace(self.workspace)
+
+    @property
+    def lost_providers(self) -> Sequence[str]:
+        """The provider blocks that the stack was deployed with, and that its files here lack."""
+        return list(self._record.get("lost_providers", ()))
+
+    @property
     def may_hold_objects(self) -> bool:
         return self.block.backend != "local" or holds_objects(read_state(Path(self.state)))
 
@@ -74,7 +96,13 @@ class Deployment:
     def as_deployed(self) -> Stack:
         """To be read. Terraform runs in `restored`."""
         files = self._folder / _FILES
-        return Stack(self.stack, self._record["path"], files, files / _CONFIGURATION)
+        return Stack(
+            self.stack,
+            self._record["path"],
+            files,
+            files / _CONFIGURATION,
+            tuple(self._record["dependencies"]),
+        )
 
     @contextmanager
     def restored(self) -> Iterator[Stack]:
@@ -111,10 +139,7 @@ class Deployments:
         project = self.project = context.project
         self._env = context.env
         self._root = project.directory / ".cloudres" / "deployed"
-        output = Path(os.path.normpath(project.output))
-        inside = output.is_relative_to(project.directory)
-        name = output.relative_to(project.directory).as_posix() if inside else digest(output)[:12]
-        self._folder = self._root / quote(name, safe="")
+        self._folder = self._root / output_name(project)
 
     def stacks(self) -> list[str]:
         """The folder names of all that have ever had a record."""
@@ -134,7 +159,12 @@ class Deployments:
         return [each for each in self.of(backend.stack.directory.name) if each.state == state]
 
     def add(
-        self, backend: StackBackend, workspace: str | None = None, *, keep: Collection[str] | None = None
+        self,
+        backend: StackBackend,
+        workspace: str | None = None,
+        *,
+        keep: Collection[str] | None = None,
+        **facts: object,
     ) -> None:
         """With `keep`, the state is taken over from any stack whose folder is not among these."""
         stack, workspace = backend.stack, workspace or backend.location.workspace
@@ -145,6 +175,7 @@ class Deployments:
         _copy(stack.directory, [file for file in files if file not in written], folder / _FILES)
         replace_text(folder / _FILES / _CONFIGURATION, json.dumps(stack.configuration))
         record = {"format": 1, "stack": stack.name, "path": stack.path, "dependencies": stack.dependencies}
+        record |= {"environment": backend.context.environment.id, **facts}
         record |= _place(backend, workspace, self.project.directory)
         replace_text(folder / _RECORD, json.dumps(record, indent=2), secret=True)
         # Also those of a stack that had this state under another name.
@@ -169,6 +200,16 @@ class Deployments:
         (self._folder / folder_name).mkdir(parents=True, exist_ok=True)
         return self._folder / folder_name
 
+    def _local_state(self, written: StateLocation) -> str | None:
+        """It may have been brought out of the output folder since."""
+        places = [
+            written._replace(
+                settings={**written.settings, **outside_the_output(written, self.project, given)}
+            )
+            for given in ((), written.settings)
+        ]
+        return next((each for each in (written, *places) if each.file.exists()), written).name
+
     def _read(self, file: Path) -> Deployment:
         directory = self.project.output / "stacks" / file.parent.parent.name
         with suppress(ValueError, LookupError, TypeError):
@@ -176,7 +217,19 @@ class Deployments:
             state = record["state"]
             if record["backend"] == "local":
                 record = _moved(record, record["project"] + os.sep, f"{self.project.directory}{os.sep}")
-                state = StateLocation("local", record["local"], directory, record["workspace"]).name or state
+                state = (
+                    self._local_state(StateLocation("local", record["local"], directory, record["workspace"]))
+                    or state
+                )
+            elif "environment" not in record:
+                # Its writer named a state without the partition of AWS, and without the cluster's variables.
+                location = remembered_location(record["remembered"], directory, self._env)
+                name = location.in_workspace(record["workspace"]).name if location else None
+                state = (
+                    name
+                    if name and (record["backend"] == "kubernetes" or name.startswith(f"{state} in "))
+                    else state
+                )
             facts = (record["stack"], record["workspace"], state, record["needs_backend_config"])
             return Deployment(*facts, file.parent, record, directory, self._env)
         raise WorkflowError(f"{file} is damaged. It holds no state, so you can delete its folder.")

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -79,10 +78,6 @@ class MoveRecord:
 
 def new_id() -> str:
     return f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{os.urandom(3).hex()}"
-
-
-def command_for(backend: StackBackend, source: str, destination: str) -> str:
-    return shlex.join(["cloudres", "state", "move", source, destination, *backend.flags()])
 
 
 class MoveJournal:

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.config import state
-from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.blocks import blocks, objects
+from cloudres_cdktf.config.encryption import encryption_of, opening
+from cloudres_cdktf.config.links import linked_sources
+from cloudres_cdktf.config.module_files import read_configuration
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
+from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.stacks import inputs, objects
+from cloudres_cdktf.workflow.model.stacks import Stack, inputs
 from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 
@@ -32,7 +39,7 @@ def remote_states(reader: StackBackend, backends: Mapping[str, StackBackend]) ->
                 f"{producer.stack.name}, which has {location.workspace}. Name one for both with --workspace."
             )
         given = {
-            **producer.given,
+            **producer.overrides,
             **({} if workspace == DEFAULT_WORKSPACE else producer.added),
         }
         wanted = state.reading(location._replace(settings={**location.settings, **given}))
@@ -49,3 +56,13 @@ def remote_states(reader: StackBackend, backends: Mapping[str, StackBackend]) ->
         if (wanted["backend"], wanted["config"]) != (read.backend, written) or not same_workspace:
             changed[block.labels[1]] = wanted
     return changed
+
+
+def decryption_by_variable(reader: Stack, env: Mapping[str, str]) -> dict[str, Any]:
+    """An override by which the stack opens the others' states, where `TF_ENCRYPTION` encrypts them all."""
+    text, encryption = env.get("TF_ENCRYPTION", "").strip(), {}
+    if text and "remote_state_data_sources" not in text + json.dumps(encryption_of(reader.configuration)):
+        with suppress(CloudresError):  # OpenTofu reports it, and without quoting a passphrase.
+            encryption = read_configuration(Path("env.json" if text[0] == "{" else "env"), text.encode())
+    added = opening(encryption, linked_sources(reader.configuration))
+    return {"terraform": {"encryption": added}} if added else {}

@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from cloudres_cdktf.config.addresses import Address, element_of
 from cloudres_cdktf.terraform import Result
 from cloudres_cdktf.terraform.runner import TerraformError
+from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT
 from cloudres_cdktf.workflow.state.local_states import holds_anything
+
+_NEXT_KEY = re.compile(r'[\s,]*"((?:[^"\\]|\\.)*)"\s*:\s*')
+
+
+def output_values(outputs: Mapping[str, Any] | None) -> dict[str, Any]:
+    """From the shape that a state and `output -json` have."""
+    return {name: output.get("value") for name, output in (outputs or {}).items()}
 
 
 class StateSnapshot:
@@ -34,6 +43,24 @@ class StateSnapshot:
         if result.stdout.strip():
             result.json()
         return cls(result.stdout)
+
+    @property
+    def outputs(self) -> dict[str, Any]:
+        return output_values(self.document.get("outputs"))
+
+    def with_record(self, record: str | None) -> StateSnapshot:
+        """Edited as text, since parsing would round fractions. The outputs come before any other value."""
+        start = self.text.index("{", self.text.index('"outputs":'))
+        entries, decoder, at = [], json.JSONDecoder(), start + 1
+        while (key := _NEXT_KEY.match(self.text, at)) is not None:
+            at = decoder.raw_decode(self.text, key.end())[1]
+            if key[1] != RECORD_OUTPUT:
+                entries.append(self.text[key.start(1) - 1 : at])
+        if record is not None:
+            entries.append(
+                f'"{RECORD_OUTPUT}": {json.dumps({"value": record, "type": "string", "sensitive": True})}'
+            )
+        return StateSnapshot(f"{self.text[: start + 1]}{', '.join(entries)}{self.text[at:]}")
 
     @property
     def is_empty(self) -> bool:

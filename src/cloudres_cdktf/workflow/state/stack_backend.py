@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-import os
-import re
 import shlex
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from cloudres_cdktf.common.digests import digest
+from cloudres_cdktf.common.files import private_folder
+from cloudres_cdktf.config.encryption import encryption_of
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation, declared_backend
 from cloudres_cdktf.workflow.model.context import CommandContext
+from cloudres_cdktf.workflow.model.environment import CREDENTIAL
 from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.state.backend_config import InitRequest
-from cloudres_cdktf.workflow.state.data_folder import DataFolder, InitNote, digest
-from cloudres_cdktf.workflow.state.local_states import TERRAFORMS_WORKSPACES
-
-_CREDENTIAL = re.compile(r"pass|secret|token|credentials|auth|conn_str|_key(_pem)?$")
+from cloudres_cdktf.workflow.state.data_folder import DataFolder, InitNote, remembered_location
+from cloudres_cdktf.workflow.state.local_states import (
+    KEPT_STATES,
+    bring_out,
+    outside_the_output,
+    strays,
+)
 
 
 class StackBackend:
@@ -54,11 +59,46 @@ class StackBackend:
     def location(self) -> StateLocation:
         return self.completing(self.block)
 
-    def completing(self, block: StateLocation) -> StateLocation:
-        """Where a backend block leads under this command's settings and workspace."""
+    def as_written(self, block: StateLocation) -> StateLocation:
+        """Where Terraform alone would take a backend block, under this command's settings and workspace."""
         location = block._replace(settings={**block.settings, **self.given})
         selected = self.asked_workspace or self.data.selected_workspace() or DEFAULT_WORKSPACE
         return location.in_workspace(selected if location.has_workspaces else DEFAULT_WORKSPACE)
+
+    def completing(self, block: StateLocation) -> StateLocation:
+        location = self.as_written(block)
+        return location._replace(settings={**location.settings, **self._relocation(location)})
+
+    def _relocation(self, written: StateLocation) -> dict[str, str]:
+        # Without a block, Terraform takes no settings.
+        has_block = declared_backend(self.stack.configuration) is not None
+        return outside_the_output(written, self.context.project, self.given) if has_block else {}
+
+    @cached_property
+    def overrides(self) -> Mapping[str, Any]:
+        """All settings in which the location differs from the app's block."""
+        return {**self.given, **self._relocation(self.as_written(self.block))}
+
+    @property
+    def has_strays(self) -> bool:
+        return self._keeps_out and bool(strays(self.as_written(self.block), self.location))
+
+    def bring_out_strays(self) -> list[StateLocation]:
+        if not self._keeps_out:
+            return []
+        kept = self.context.project.directory / KEPT_STATES
+        if self.location.file.is_relative_to(kept):
+            private_folder(kept)
+        return bring_out(self.as_written(self.block), self.location)
+
+    @property
+    def _keeps_out(self) -> bool:
+        return self.location.backend == "local" and bool(self.added)
+
+    @property
+    def is_encrypted(self) -> bool:
+        configurations = (self.stack.configuration, *self.stack.neighbours.values())
+        return bool(self.context.env.get("TF_ENCRYPTION")) or any(map(encryption_of, configurations))
 
     @property
     def description(self) -> str:
@@ -82,12 +122,14 @@ class StackBackend:
 
     @property
     def added(self) -> dict[str, str]:
-        """The setting that keeps the local backend's workspaces beside its state file."""
+        """The settings that keep the local backend's states out of the output folder."""
         location = self.location
-        if location.backend != "local" or "workspace_dir" in location.settings:
+        if location.backend != "local" or declared_backend(self.stack.configuration) is None:
             return {}
-        has_block = declared_backend(self.stack.configuration) is not None
-        return {"workspace_dir": location.workspaces_setting} if has_block else {}
+        beside = (
+            {} if "workspace_dir" in location.settings else {"workspace_dir": location.workspaces_setting}
+        )
+        return self._relocation(self.as_written(self.block)) | beside
 
     def init_env(self, *, backend: bool = True) -> dict[str, str]:
         """In the environment, where other users of the machine cannot read the credentials."""
@@ -96,17 +138,14 @@ class StackBackend:
         return {"TF_CLI_ARGS_init": shlex.join(words)}
 
     def credentials(self) -> list[Any]:
-        return [value for key, value in self.given.items() if _CREDENTIAL.search(key)]
+        return [value for key, value in self.given.items() if CREDENTIAL.search(key)]
 
     def remembered(self) -> StateLocation | None:
         """The backend of the last `init`."""
-        record = self.data.remembered()
-        if record is None:
-            return None
-        settings = {key: value for key, value in record["backend"]["config"].items() if value is not None}
-        if record["backend"]["type"] == "local":
-            settings.setdefault("workspace_dir", TERRAFORMS_WORKSPACES)
-        return StateLocation(record["backend"]["type"], settings, self.stack.directory, env=self.context.env)
+        return remembered_location(self.data.remembered(), self.stack.directory, self.context.env)
+
+    def is_at(self, other: StateLocation | None) -> bool:
+        return other is not None and other.in_workspace(self.location.workspace).name == self.location.name
 
     def last_init(self) -> InitNote | None:
         """None unless it was ours."""
@@ -119,18 +158,9 @@ class StackBackend:
             block=digest(self._declared[:2]),
             sources=digest(self.request.sources) if self.request.sources else "",
             remembered="" if self.completed_by_hand else digest(self.data.remembered()),
+            environment=self.context.environment.id,
         )
 
     def command(self, *arguments: str) -> str:
         """The command line that runs Terraform on this very state."""
-        return shlex.join(["cloudres", "terraform", self.stack.name, *self.flags(), "--", *arguments])
-
-    def flags(self) -> list[str]:
-        """Those that lead a command to this very state. A pair's value may be secret."""
-        words = ["--workspace", self.asked_workspace] if self.asked_workspace else []
-        for source in self.request.sources:
-            key, equals, value = source.partition("=")
-            if not equals:
-                source = os.path.abspath(self.stack.directory / source)
-            words += ["--backend-config", f"{key}=..." if value and _CREDENTIAL.search(key) else source]
-        return words
+        return f"{self.context.environment.command('terraform', self.stack.name)} -- {shlex.join(arguments)}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any
 
 from cloudres_cdktf.config.addresses import Address
@@ -12,7 +13,7 @@ from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, blocks, objects
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, with_references_replaced
 from cloudres_cdktf.hcl.renderer import requirement
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.stacks import Stack, inputs, variables
+from cloudres_cdktf.workflow.model.stacks import Stack, inputs, members, variables
 
 Configuration = dict[str, Any]
 
@@ -21,7 +22,7 @@ def as_module(
     configuration: Configuration, stack: Stack, stacks: Mapping[str, Stack]
 ) -> tuple[Configuration, list[str]]:
     """Also gives what the caller has to know."""
-    used = _used_variables(configuration)
+    used, used_locals = _used_variables(configuration), _used_locals(configuration)
     module, notes = _with_inputs_as_variables(configuration, stack, stacks)
     module.pop(COMMENT, None)
     notes += _leave_providers_to_the_caller(module)
@@ -34,6 +35,12 @@ def as_module(
     for outputs in objects(module.get("output")):
         for name in [name for name in outputs if name.startswith(CROSS_STACK_OUTPUT)]:
             del outputs[name]
+    while unused := sorted((used_locals - _used_locals(module)) & _local_values(module).keys()):
+        notes += [f"The local {name} is left out, with what used it." for name in unused]
+        for block, name in product(blocks(module, "locals"), unused):
+            block.body.pop(name, None)
+    if not _local_values(module):
+        module.pop("locals", None)
     for name in sorted(used - _used_variables(module)):
         notes.append(f"The variable {name} is left out, with what used it.")
         for declared in objects(module.get("variable")):
@@ -134,3 +141,11 @@ def _used_variables(configuration: Configuration) -> set[str]:
         ]
     }
     return set().union(*found.values())
+
+
+def _local_values(configuration: Configuration) -> dict[str, Any]:
+    return {name: value for block in blocks(configuration, "locals") for name, value in members(block.body)}
+
+
+def _used_locals(configuration: Configuration) -> set[str]:
+    return set(re.findall(r"\blocal\.([\w-]+)", json.dumps(configuration, default=str)))

@@ -72,7 +72,7 @@ def _accessories(folder: Path) -> list[Path]:
     """A module loads no file of variables, and one may hold secrets."""
     assets = [file for file in outdir.synthesized_files(folder) if file.parent != folder]
     unwanted = (outdir.COPIED_RECORD.format("*"), WRITTEN_RECORD.format("*"), "*.tfvars", "*.tfvars.json")
-    return [*assets, *(file for file in outdir.copied_files(folder) if not any(map(file.match, unwanted)))]
+    return [file for file in (*assets, *outdir.copied_files(folder)) if not any(map(file.match, unwanted))]
 
 
 def _refuse_to_overwrite(files: list[Path], *, force: bool) -> None:

@@ -42,8 +42,12 @@ class SavedDeploy:
         self._plans: dict[str, bytes] = {}
         self._runners: Mapping[str, StackRunner] = {}
         _refuse_settled(context)
+        if record.environment and (name := record.environment.name) != context.environment.id.name:
+            way = f"Add --env {name}." if name else "Leave out --env."
+            raise WorkflowError(f"The plans in {folder} were made for another environment. {way}")
         environment = attrs.evolve(
             context.environment,
+            id=record.environment or context.environment.id,
             workspace=context.environment.workspace or record.workspace,
             backend_config=context.environment.backend_config or record.backend_config,
         )
@@ -69,7 +73,7 @@ class SavedDeploy:
                 for name in self._used():
                     if engine.runners[name].backend.location.name:  # Before `init`, which may create a state.
                         self._refuse_other_place(engine.runners[name])
-                return engine.apply(approve, reviewed=self)
+                return engine.deploy(approve, self)
 
     def covers(self, stack: str) -> bool:
         return stack in self._record.stacks
@@ -83,7 +87,7 @@ class SavedDeploy:
         return StackResult(stack, saved.status)
 
     def _restore(self) -> list[Stack]:
-        self._plans = plan_folder.restore(self._folder, self._project.output, self._context.env)
+        self._plans = plan_folder.restore(self._folder, self._context)
         return read_stacks(self._project.output)
 
     def _planned(self) -> list[StackRunner]:

@@ -18,15 +18,18 @@ from typing import BinaryIO
 
 import attrs
 
-from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.common.files import from_here, private_folder, replace_text
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import configuration_files
 from cloudres_cdktf.config.outdir import SAVED_PLANS
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
 from cloudres_cdktf.workflow.actions.saved_plans.stamps import StatePlace, StateStamp
+from cloudres_cdktf.workflow.model.context import CommandContext
+from cloudres_cdktf.workflow.model.environment import EnvironmentId
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.results import Status
+from cloudres_cdktf.workflow.model.results import Progress, Status
 from cloudres_cdktf.workflow.state.data_folder import DataFolder
+from cloudres_cdktf.workflow.state.journal import new_id
 
 PLAN_FILE = "plan"
 
@@ -58,6 +61,7 @@ class PlanRecord:
     stacks: Mapping[str, SavedStack]
     places: Mapping[str, StatePlace]
     """Of the app's stacks."""
+    environment: EnvironmentId | None = None
 
 
 def clear(folder: Path) -> None:
@@ -117,7 +121,8 @@ def read(folder: Path) -> PlanRecord:
         for name in {SAVED_PLANS, *document["checksums"]}:
             if not (folder / name).is_file() or _checksum(folder / name) != document["checksums"][name]:
                 raise WorkflowError(f"{folder / name} is missing, or is not the file that was saved.")
-        fields = {name: document[name] for name in attrs.fields_dict(PlanRecord)}
+        fields = {name: document[name] for name in attrs.fields_dict(PlanRecord) if name in document}
+        fields["environment"] = fields.get("environment") and EnvironmentId(*fields["environment"])
         fields["places"] = {name: StatePlace(**place) for name, place in fields["places"].items()}
         fields["stacks"] = {
             name: SavedStack(
@@ -131,12 +136,13 @@ def read(folder: Path) -> PlanRecord:
         raise WorkflowError(f"{folder / _RECORD} is damaged. Save the plans again.") from None
 
 
-def restore(folder: Path, output: Path, env: Mapping[str, str]) -> dict[str, bytes]:
+def restore(folder: Path, context: CommandContext) -> dict[str, bytes]:
     """Put the saved files into the output folder, as a synthesis would. Gives each stack's plan."""
-    plans = {}
+    plans, output, env = {}, context.project.output, context.env
     with outdir.staging(output) as staging:
         _extract(folder / SAVED_PLANS, staging)
         caches = []
+        in_the_way: list[Path] = []
         for name, configuration in configuration_files(staging).items():
             saved, present = staging / configuration.parent, output / configuration.parent
             with suppress(FileNotFoundError):
@@ -146,8 +152,16 @@ def restore(folder: Path, output: Path, env: Mapping[str, str]) -> dict[str, byt
             if modules and (staging / modules.relative_to(output)).exists():
                 caches.append(modules)
             copied = outdir.copied_files(present)
-            ours = [configuration.name, *outdir.HCL_COMPANIONS, outdir.LOCATIONS, outdir.ASSETS, LOCK_FILE]
-            _refuse_to_overwrite(saved, present, {*(present / each for each in ours), *copied, *caches})
+            ours = [
+                configuration.name,
+                *outdir.HCL_COMPANIONS,
+                outdir.LOCATIONS,
+                outdir.ASSETS,
+                outdir.RECORD_FILE,
+                LOCK_FILE,
+            ]
+            in_the_way += _in_the_way(saved, present, {*(present / each for each in ours), *copied, *caches})
+        _set_aside(in_the_way, context)
         for modules in caches:
             shutil.rmtree(modules, ignore_errors=True)
         outdir.publish(staging, output)
@@ -172,16 +186,30 @@ def files_below(folder: Path, left_out: Collection[Path], patterns: Sequence[str
             yield entry
 
 
-def _refuse_to_overwrite(saved: Path, present: Path, ours: Collection[Path]) -> None:
+def _in_the_way(saved: Path, present: Path, ours: Collection[Path]) -> Iterator[Path]:
     for file in files_below(
         saved, {saved / each.relative_to(present) for each in ours if present in each.parents}
     ):
         target = present / file.relative_to(saved)
         if os.path.lexists(target) and not _same(file, target):
-            raise WorkflowError(
-                f"{target} is not the file that the plans were made with. Move it away, and the saved one "
-                "takes its place."
+            yield target
+
+
+def _set_aside(files: Sequence[Path], context: CommandContext) -> None:
+    """Most are an earlier plan's, such as an `archive_file`. One could be the user's, so all are kept."""
+    root = context.project.directory / ".cloudres" / "replaced"
+    folder = root / new_id()
+    for file in files:
+        private_folder(root)
+        target = folder / file.relative_to(context.project.output)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(file, target)
+        context.emit(
+            Progress(
+                None,
+                f"{from_here(file)} is not the file that was planned with, and is now in {from_here(folder)}",
             )
+        )
 
 
 def _same(first: Path, second: Path) -> bool:

@@ -90,13 +90,14 @@ class _PlanSaver:
                 places[name] = StatePlace.of(runner)
         record = PlanRecord(
             project=str(project.directory.resolve()),
-            output=os.path.normpath(project.settings.get("output") or "cdktf.out"),
+            output=os.path.normpath(project.output_as_written),
             terraform=self._context.terraform().version(),
             workspace=environment.workspace,
             backend_config=environment.backend_config,
             refresh_only=self._context.options.refresh_only,
             stacks=self._saved,
             places=places,
+            environment=environment.id,
         )
         states = {file for runner in self._runners.values() for file in _state_files(runner)}
         files = [file for runner in self._runners.values() for file in self._files(runner, states)]

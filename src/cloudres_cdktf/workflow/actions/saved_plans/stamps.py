@@ -11,10 +11,10 @@ from typing import Any
 
 import attrs
 
+from cloudres_cdktf.common.digests import digest
 from cloudres_cdktf.config.links import NULL_FLAG
 from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
 from cloudres_cdktf.workflow.model.stacks import inputs
-from cloudres_cdktf.workflow.state.data_folder import digest
 
 
 @attrs.frozen

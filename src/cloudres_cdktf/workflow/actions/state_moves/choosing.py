@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from cloudres_cdktf.config.addresses import Address, element_of
-from cloudres_cdktf.config.blocks import bare, blocks
-from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.workflow.engine.runner import StackRunner
+from cloudres_cdktf.config.addresses import Address
+from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.workflow.engine.engine import Engine
 from cloudres_cdktf.workflow.model.errors import WorkflowError, some, suggestion
-from cloudres_cdktf.workflow.model.paths import ASSET_FOLDER, Ids, address_at, declared_moves, object_paths
+from cloudres_cdktf.workflow.model.paths import (
+    ASSET_FOLDER,
+    Ids,
+    address_at,
+    declared_moves,
+    object_paths,
+    removed_elements,
+)
 from cloudres_cdktf.workflow.state.journal import MARKER
+from cloudres_cdktf.workflow.state.recorded import record_in
 from cloudres_cdktf.workflow.state.snapshots import StateSnapshot
 
 
@@ -36,10 +42,13 @@ class StackPath(NamedTuple):
 class MoveEnd:
     """The source or the destination."""
 
-    def __init__(self, path: StackPath, runner: StackRunner, *, departed: bool) -> None:
-        self.path, self.runner, self.departed = path, runner, departed
+    def __init__(self, path: StackPath, engine: Engine) -> None:
+        runner = engine.runners[path.stack]
+        self.path, self.runner, self.departed = path, runner, path.stack in engine.departed
         runner.init()
         self.state = StateSnapshot("") if runner.workspace_is_missing else runner.pull()
+        stored = record_in(self.state.outputs, path.stack, runner.context)
+        self.record = stored or engine.survey.record(path.stack)
 
     @property
     def claims(self) -> dict[str, str]:
@@ -97,8 +106,7 @@ def refuse_occupied(moves: Mapping[str, str], destination: MoveEnd) -> None:
 
 def warnings(moves: Mapping[str, str], source: MoveEnd, destination: MoveEnd) -> Iterator[str]:
     """What the next deploy would delete or replace in spite of the move."""
-    removed = (bare(each.body.get("from")) for each in blocks(source.runner.stack.configuration, "removed"))
-    accounted = {*moves, *source.claims, MARKER, *(element_of(str(each)) for each in removed)}
+    accounted = {*moves, *source.claims, MARKER, *removed_elements(source.runner.stack)}
     if left := [old for old in source.state.elements if old not in accounted]:
         fate = "" if source.departed else " Its next deploy deletes them, unless they move too."
         yield f"{source.path.stack} keeps objects that its code no longer has: {some(left)}.{fate}"
@@ -128,10 +136,6 @@ def _changed_defaults(address: str, body: Mapping[str, Any], deployed: Mapping[s
 
 
 def _recorded_addresses(source: MoveEnd) -> dict[tuple[str, Ids], str]:
-    """By type and path, as last deployed from here. Only these tell of a name that the app had set."""
-    found: dict[tuple[str, Ids], str] = {}
-    for record in source.runner.deployments.at(source.runner.backend):
-        with suppress(CloudresError):
-            paths = object_paths(record.as_deployed)
-            found |= {(Address.parse(address).type, ids): address for address, ids in paths.items()}
-    return found
+    """By type and path. Only the record tells of a name that the app had set."""
+    paths = source.record.paths.items() if source.record else ()
+    return {(Address.parse(address).type, tuple(path.split("/"))): address for address, path in paths}

@@ -11,21 +11,25 @@ Each of the last three is one `state push`. A second run looks at both states, a
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 import attrs
 
+from cloudres_cdktf.config.addresses import element_of
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.actions.state_moves import choosing
 from cloudres_cdktf.workflow.actions.state_moves.choosing import MoveEnd
 from cloudres_cdktf.workflow.engine.drafts import StateDraft
 from cloudres_cdktf.workflow.engine.runner import StackError
 from cloudres_cdktf.workflow.model.errors import WorkflowError, suggestion
-from cloudres_cdktf.workflow.model.paths import recover_path
+from cloudres_cdktf.workflow.model.paths import object_paths, recover_path
+from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT, StateRecord
 from cloudres_cdktf.workflow.model.results import MovedElement, StateMove
 from cloudres_cdktf.workflow.model.stacks import instance_path
-from cloudres_cdktf.workflow.state.journal import MARKER, MoveJournal, MoveRecord, command_for, new_id
+from cloudres_cdktf.workflow.plans.recording import moved, still_reading
+from cloudres_cdktf.workflow.state.journal import MARKER, MoveJournal, MoveRecord, new_id
+from cloudres_cdktf.workflow.state.recorded import declare_record
 from cloudres_cdktf.workflow.state.snapshots import StateSnapshot
 
 
@@ -63,6 +67,8 @@ class Mover:
         finally:
             shutil.rmtree(drafts)
         self._journal.finish(record)
+        for end in self._ends:
+            declare_record(end.runner.backend, end.runner.pull().outputs.get(RECORD_OUTPUT))
         if self._source.state.elements.keys() <= {*record.addresses, MARKER}:
             self._deployments.forget(self._source.runner.backend)
         return attrs.evolve(move, status="moved", backups=self._journal.folder(record))
@@ -92,7 +98,7 @@ class Mover:
         choosing.refuse_claimed(addresses, self._source)
         choosing.refuse_occupied(addresses, self._destination)
         lineages = ["" if end.state.is_empty else end.state.lineage for end in self._ends]
-        command = command_for(self._source.runner.backend, *self._names)
+        command = self._source.runner.context.environment.command("state", "move", *self._names)
         return MoveRecord(new_id(), *self._names, command, addresses, self._states, lineages)
 
     def _nothing_to_move(self) -> StateMove:
@@ -150,13 +156,17 @@ class Mover:
         leaving = self._draft(source, folder / "source")
         if missing:
             destination.runner.progress(f"Adding the objects of {source.path}")
-            self._with_objects(missing, folder).push()
+            arriving = self._with_objects(missing, folder)
+            arriving.set_record(_arrived(record.addresses, source, destination))
+            arriving.push()
         held = [old for old in (*record.addresses, MARKER) if old in source.state.elements]
         if held:
             # A backend may take a push and keep something else, as under a changed workspace.
             self._require_arrival(record.addresses, destination.runner.pull())
             source.runner.progress(f"Removing what is now in {destination.path}")
             leaving.remove(held)
+            is_emptied = source.departed and source.state.elements.keys() <= set(held)
+            leaving.set_record(None if is_emptied else _without(source.record, record.addresses))
             leaving.push()
 
     def _mark(self, record: MoveRecord, folder: Path) -> None:
@@ -199,3 +209,34 @@ class Mover:
 
     def _draft(self, end: MoveEnd, file: Path) -> StateDraft:
         return StateDraft(end.runner, end.state, file.with_suffix(".tfstate"))
+
+
+def _arrived(addresses: Mapping[str, str], source: MoveEnd, destination: MoveEnd) -> StateRecord:
+    """The destination's record, with the objects' protection and all that they may read."""
+    stack = destination.runner.stack
+    record = destination.record or StateRecord(
+        stack=stack.name, environment=destination.runner.context.environment.id
+    )
+    old = source.record or StateRecord(stack=source.path.stack, environment=record.environment)
+    paths = {address: "/".join(ids) for address, ids in object_paths(stack).items()}
+    arrived = {new: paths.get(new) or old.paths.get(was, new) for was, new in addresses.items()}
+    protected = {address: arrived[element_of(address)] for address in moved(old.protected, addresses)}
+    reads = {name: outputs for name, outputs in old.reads.items() if name in stack.dependencies}
+    return attrs.evolve(
+        still_reading(attrs.evolve(old, reads=reads), record),
+        paths={**record.paths, **arrived},
+        shapes={**record.shapes, **{new: old.shapes.get(was, "") for was, new in addresses.items()}},
+        protected={**record.protected, **protected},
+        requirements={**old.requirements, **record.requirements},
+        providers={**old.providers, **record.providers},
+        stacks=record.stacks or tuple(each for each in old.stacks if each.name != stack.name),
+    )
+
+
+def _without(record: StateRecord | None, addresses: Collection[str]) -> StateRecord | None:
+    def rest(entries: Mapping[str, str]) -> dict[str, str]:
+        return {address: value for address, value in entries.items() if element_of(address) not in addresses}
+
+    return record and attrs.evolve(
+        record, paths=rest(record.paths), shapes=rest(record.shapes), protected=rest(record.protected)
+    )

@@ -45,15 +45,21 @@ def move_state(
                     if engine.runners[new.stack].backend.description in done.states:
                         return StateMove(str(old), str(new), "unchanged", backups=journal.folder(done))
             raise WorkflowError(
-                f"{error} A source that has left the app is known only where it was deployed from. "
-                "Elsewhere, keep it in the app for the move, with its backend and nothing else."
+                f"{error} If no record knows of a source that has left the app, keep it in the app for the "
+                "move, with its backend and nothing else."
             ) from None
         if {stack.name for stack in engine.chosen} != {old.stack, new.stack}:
             raise WorkflowError("A move takes the names of two stacks, and no globs.")
         if new.stack in engine.departed:
             raise WorkflowError(f"{new.stack} has left the app, so nothing can move there.")
-        ends = [
-            MoveEnd(path, engine.runners[path.stack], departed=path.stack in engine.departed)
-            for path in (old, new)
-        ]
-        return Mover(*ends).run(approve)
+        workspaces = [engine.runners[path.stack].backend.location for path in (old, new)]
+        if workspaces[0].workspace != workspaces[1].workspace:
+            raise WorkflowError(
+                f"{old.stack} has the workspace {workspaces[0].workspace} selected, and {new.stack} has "
+                f"{workspaces[1].workspace}. A move stays in one environment, so name it with --workspace."
+            )
+        move = Mover(MoveEnd(old, engine), MoveEnd(new, engine)).run(approve)
+        if move.status == "moved":
+            engine.survey.read(old.stack, new.stack)
+            engine.books.introduce([old.stack, new.stack], spared=lambda name: name in engine.departed)
+        return move
