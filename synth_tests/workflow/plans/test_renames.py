@@ -1,5 +1,6 @@
 """The hint for a plan that looks like a rename."""
 
+import cProfile
 import json
 import re
 import shutil
@@ -137,17 +138,27 @@ CASES = {
     "a default child": ({"a/Default": 1, "a/x": 2}, {"b/Default": 1, "b/x": 2}, {"b": "a"}),
     "a space that the app still has": ({"My db/x": 1}, {"top/My db/x": 1}, {"top/My db": "My db"}),
     "a space that is lost": ({"My db/x": 1}, {"n/x": 1}, {"n/x": logical_id(["My db", "x"])}),
-    "hundreds of equal objects": (
-        {f"a/x{n}": 1 for n in range(200)},
-        {f"b/x{n}": 1 for n in range(200)},
-        {"b": "a"},
-    ),
 }
 
 
 @pytest.mark.parametrize(("old", "new", "expected"), CASES.values(), ids=CASES)
 def test_which_construct_is_named(tmp_path, old, new, expected):
     assert hints(tmp_path, old, new) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("a/x{}", "b/x{}", {"b": "a"}), ("a/x{}/it", "b/x{}/it", {"b": "a"}), ("a{}/it", "b{}/it", {})],
+)
+def test_the_work_on_equal_objects_grows_with_their_number(tmp_path, old, new, expected):
+    def calls(count):
+        things = ({path.format(n): 1 for n in range(count)} for path in (old, new))
+        (folder := tmp_path / str(count)).mkdir()
+        with cProfile.Profile() as profile:
+            assert hints(folder, *things, recorded=True) == expected
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(500) < 12 * calls(50)
 
 
 def test_the_record_of_a_deploy_knows_what_the_address_has_lost(tmp_path):

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from cloudres_cdktf.config.addresses import Address, element_of
@@ -27,10 +28,13 @@ _Keys = tuple[str, ...]
 _Leaves = frozenset[tuple[_Keys, Any]]
 _Pair = tuple[str, str]
 """A new address and an old one."""
+_Match = tuple[list[str], list[str]]
+"""New addresses, and the old ones that each of them is equal to."""
 
 # Like an asset's folder, it comes from the construct's path, and `moved_from` brings the old one back.
 _DEFAULT_AZURE_NAME = re.compile(r".*[0-9a-f]{8}")
 _MOST_EXAMPLES = 5
+_MOST_RIVALS = 8
 
 
 def find_renames(shown: ShownPlan, stack: Stack, deployed: Mapping[str, str]) -> tuple[Rename, ...]:
@@ -70,21 +74,23 @@ def _by_element(shown: ShownPlan, action: str) -> dict[str, list[ObjectChange]]:
 
 def _matches(
     created: Mapping[str, Sequence[ObjectChange]], deleted: Mapping[str, Sequence[ObjectChange]]
-) -> list[_Pair]:
+) -> list[_Match]:
     """Those of one type and with the same instances, whose values are equal as far as they are known."""
     old_leaves = {old: _leaves(changes, "before") for old, changes in deleted.items()}
     alike: dict[tuple[str, frozenset[_Keys]], list[str]] = defaultdict(list)
     for new, changes in created.items():
         alike[Address.parse(new).type, _unknown(new, changes)].append(new)
-    pairs = []
+    matches = []
     for (kind, unknown), news in alike.items():
         by_values: dict[_Leaves, list[str]] = defaultdict(list)
         for old, leaves in old_leaves.items():
             if old.startswith(f"{kind}."):
                 by_values[_without(leaves, unknown)].append(old)
+        equal: dict[_Leaves, list[str]] = defaultdict(list)
         for new in news:
-            pairs += [(new, old) for old in by_values[_without(_leaves(created[new], "after"), unknown)]]
-    return pairs
+            equal[_without(_leaves(created[new], "after"), unknown)].append(new)
+        matches += [(each, by_values[values]) for values, each in equal.items() if values in by_values]
+    return matches
 
 
 def _leaves(changes: Sequence[ObjectChange], side: str) -> _Leaves:
@@ -124,13 +130,14 @@ def _without(leaves: _Leaves, unknown: frozenset[_Keys]) -> _Leaves:
 
 
 def _old_paths(
-    matches: Sequence[_Pair], paths: Mapping[str, Ids], deployed: Mapping[str, str]
+    matches: Sequence[_Match], paths: Mapping[str, Ids], deployed: Mapping[str, str]
 ) -> dict[str, Ids]:
     known = {old: tuple(path.split("/")) for old, path in deployed.items()}
     recorded = {old: ids for old, ids in known.items() if address_at(old, ids) == old}
     examples: dict[str, list[Ids]] = defaultdict(list)
-    for new, old in matches:
-        examples[old].append(paths[new])
+    for news, olds in matches:
+        for old in olds:
+            examples[old] += (paths[new] for new in news[:_MOST_EXAMPLES])
     spellings = spellings_of(paths.values())
     return {
         old: recorded.get(old) or recover_path(old, like[:_MOST_EXAMPLES], spellings)
@@ -152,19 +159,35 @@ def _splits(new: Ids, old: Ids) -> list[tuple[Ids, Ids]]:
     return splits
 
 
+def _candidates(match: _Match, paths: Mapping[str, Ids], old_paths: Mapping[str, Ids]) -> Iterator[_Pair]:
+    """Among many equal objects, only those whose paths end as few others do. All pairs would be too many."""
+    by_ending: dict[Ids, _Match] = defaultdict(lambda: ([], []))
+    for side, known in enumerate((paths, old_paths)):
+        for address in match[side]:
+            ids = tuple(id for id in known[address] if id != "Default")
+            for start in range(len(ids) + 1):
+                by_ending[ids[start:]][side].append(address)
+    for news, olds in by_ending.values():
+        if min(len(news), len(olds)) <= _MOST_RIVALS:
+            yield from product(news, olds)
+
+
 def _without_rivals(
-    matches: Sequence[_Pair], paths: Mapping[str, Ids], old_paths: Mapping[str, Ids]
+    matches: Sequence[_Match], paths: Mapping[str, Ids], old_paths: Mapping[str, Ids]
 ) -> list[_Pair]:
     """Of equal objects, a pair counts only if one rename explains more with it than any does without."""
-    splits = {(new, old): _splits(paths[new], old_paths[old])[1:] for new, old in matches}
+    pairs = (pair for match in matches for pair in _candidates(match, paths, old_paths))
+    splits = {(new, old): _splits(paths[new], old_paths[old])[1:] for new, old in pairs}
     explained = Counter(split for found in splits.values() for split in found)
     weights = {pair: max((explained[split] for split in found), default=1) for pair, found in splits.items()}
     best: dict[str, int] = defaultdict(int)
     ties: Counter[tuple[str, int]] = Counter()
+    for news, olds in matches:
+        ties.update({(new, 1): len(olds) for new in news} | {(old, 1): len(news) for old in olds})
     for pair, weight in weights.items():
         for address in pair:
             best[address] = max(best[address], weight)
-            ties[address, weight] += 1
+            ties[address, weight] += weight > 1
     return [
         pair
         for pair, weight in weights.items()
