@@ -99,12 +99,13 @@ class Display:
         return answer.strip().lower() == "yes"
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, *, with_summary: bool = True) -> Iterator[None]:
         """An interrupted operation still ends with its summary."""
         try:
             yield
         except Interrupted as interrupted:
-            self.finish(interrupted.report)
+            if with_summary:
+                self.finish(interrupted.report)
             raise
         finally:
             self._stop()

@@ -134,14 +134,23 @@ def test_any_plan_fits_and_says_what_is_left_out(stacks, resources):
     assert len(comment.encode()) < GITHUBS_LIMIT - 1000
     assert comment.startswith(f"### Plan: {stacks * resources} to create, 1 to update, {stacks} to DELETE")
     assert "t.gone_from_s0" in comment.partition("<details>")[0] and "There is no room" in comment
+    assert comment.split("\n\n")[1].startswith("> [!WARNING]")
     page = outside_code(comment)
     assert page.count("<details>") == page.count("</details>") > 0
     assert "size = 1 -> 2" in comment or stacks > 50
 
 
+@pytest.mark.parametrize("length", [500, 30_000, 70_000])
+def test_a_long_value_is_whole_or_the_top_says_that_it_is_not(length):
+    change = Change("update", "t.r", values=(ValueChange("text", "a", "a" * length + "the end"),))
+    comment = to_markdown(report(planned("a", change)))
+    assert ("the end" in comment) == ("[!WARNING]" not in comment[:100]) == (length < GITHUBS_LIMIT)
+
+
 def test_the_summary_alone_keeps_what_loses_data():
     comment = to_markdown(report(planned("a", Change("delete", "t.r"))), summary_only=True)
     assert "- DELETE  t.r" in comment and "<details>" not in comment
+    assert comment.split("\n\n")[1] == "The changed values are left out."
 
 
 def test_an_update_that_changes_no_value_says_so():

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import enum
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -30,6 +31,7 @@ Status = Literal[
     "unplanned",
     "interrupted",
 ]
+_PLAIN_KEY = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
 
 class Hidden(enum.Enum):
@@ -82,6 +84,14 @@ class ValueChange:
     before: Any
     after: Any
     forces_replacement: bool = False
+
+
+def value_name(path: Iterable[str | int]) -> str:
+    steps = (
+        f".{key}" if isinstance(key, str) and _PLAIN_KEY.fullmatch(key) else f"[{json.dumps(key)}]"
+        for key in path
+    )
+    return "".join(steps).removeprefix(".")
 
 
 @attrs.frozen

@@ -15,6 +15,7 @@ from cloudres_cdktf.workflow.model.results import Hidden
 # Shorter text turns up by chance, and masking it everywhere would garble messages and give it away.
 SHORTEST = 6
 
+_AS_TERRAFORM = {ord(letter): f"\\u{ord(letter):04x}" for letter in "<>&\u2028\u2029"}
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s@]+(?=@)")
 
 
@@ -28,7 +29,7 @@ class Secrets:
 
     def add(self, value: Any) -> None:
         for text in (text for text in _spelt(value) if len(text) >= SHORTEST):
-            for spelling in (text, json.dumps(text, ensure_ascii=False)[1:-1]):
+            for spelling in _escaped(text):
                 self._known.add(spelling)
                 self._lengths.setdefault(spelling[:SHORTEST], set()).add(len(spelling))
 
@@ -66,6 +67,13 @@ def strings(value: Any) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from strings(item)
+
+
+def _escaped(text: str, depth: int = 3) -> set[str]:
+    """As it is, and as the usual writers put it into JSON, also within JSON."""
+    least = json.dumps(text, ensure_ascii=False)[1:-1]
+    once = {least, least.translate(_AS_TERRAFORM), least.replace("/", "\\/"), json.dumps(text)[1:-1]} - {text}
+    return {text}.union(*(_escaped(each, depth - 1) for each in once if depth))
 
 
 def _spelt(value: Any) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cloudres_cdktf.config.lookup_file import LookupEntry
 from cloudres_cdktf.workflow.model.results import RefreshedLookup
-from cloudres_cdktf.workflow.views.plan_text import printable, value_text
+from cloudres_cdktf.workflow.views.values import printable, value_text
 
 _PHRASES = {"unchanged": "no changes", "unused": "not used by the app; --prune removes it"}
 _NONE = "There are no lookups."

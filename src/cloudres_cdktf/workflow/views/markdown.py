@@ -13,11 +13,17 @@ from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.workflow.model.results import Change, Plan, Report, StackResult
 from cloudres_cdktf.workflow.views import plan_text, summary
 from cloudres_cdktf.workflow.views.rename_text import hint_lines
+from cloudres_cdktf.workflow.views.values import printable
 
 # GitHub takes 65,536 characters. We count bytes, and leave room for a few lines of the user's.
 _LIMIT = 64_000
 _LONGEST_LINE = 400
 _SMALLEST_DETAILS = 1_000
+_INCOMPLETE = (
+    "> [!WARNING]\n"
+    "> **This comment does not show every changed value in full.** "
+    "Read the whole plan in the log before you approve."
+)
 
 
 def to_markdown(report: Report, *, summary_only: bool = False, show_unknown: bool = False) -> str:
@@ -27,7 +33,6 @@ def to_markdown(report: Report, *, summary_only: bool = False, show_unknown: boo
     remains = [line for result in results if result.status == "departed" for line in _remains(result)]
     hints = [f"  {line}" for result in results for line in hint_lines(result.plan)]
     parts = [
-        f"### {_title(report)}",
         _stack_list(results),
         _section("**What loses data**", losses, _LIMIT // 4),
         _section("**What looks like a rename**", hints, _LIMIT // 16),
@@ -35,9 +40,15 @@ def to_markdown(report: Report, *, summary_only: bool = False, show_unknown: boo
         _section("**Errors**", list(_errors(results)), _LIMIT // 8),
         _section("**Warnings**", list(dict.fromkeys(_warnings(results))), _LIMIT // 16),
     ]
-    text = "\n\n".join(filter(None, parts))
-    plans = [] if summary_only else [r.plan for r in results if r.plan and r.plan.has_changes]
-    return "\n\n".join([text, *_all_details(plans, _LIMIT - _size(text), show_unknown)]) + "\n"
+    title, text = f"### {_title(report)}", "\n\n".join(filter(None, parts))
+    plans = [result.plan for result in results if result.plan and result.plan.has_changes]
+    details: list[str] = []
+    if summary_only:
+        top = "The changed values are left out." if plans else ""
+    else:
+        details, whole = _all_details(plans, _LIMIT - _size(title + _INCOMPLETE + text), show_unknown)
+        top = "" if whole else _INCOMPLETE
+    return "\n\n".join(filter(None, [title, top, text, *details])) + "\n"
 
 
 def _losses(result: StackResult) -> list[Change]:
@@ -105,18 +116,20 @@ def _warnings(results: Sequence[StackResult]) -> Iterator[str]:
                 yield f"  {problem.path or problem.stack}: {problem.summary}"
 
 
-def _all_details(plans: Sequence[Plan], room: int, show_unknown: bool) -> Iterator[str]:
-    """Short plans are shown whole, and the others share what room is left."""
+def _all_details(plans: Sequence[Plan], room: int, show_unknown: bool) -> tuple[list[str], bool]:
+    """Short plans are shown whole, and the others share what room is left. Tells whether all are."""
     shown, left_out = plans[: room // _SMALLEST_DETAILS - 1], plans[room // _SMALLEST_DETAILS - 1 :]
     room -= _SMALLEST_DETAILS
     lines = {plan.stack: list(_detail_lines(plan, show_unknown)) for plan in shown}
-    texts = {}
+    texts, all_whole = {}, not left_out
     for done, plan in enumerate(sorted(shown, key=lambda plan: sum(map(_size, lines[plan.stack])))):
-        texts[plan.stack] = _details(plan, lines[plan.stack], room // (len(shown) - done) - 2)
+        texts[plan.stack], whole = _details(plan, lines[plan.stack], room // (len(shown) - done) - 2)
         room -= _size(texts[plan.stack]) + 2
-    yield from (texts[plan.stack] for plan in shown if texts[plan.stack])
-    if missing := len(left_out) + list(texts.values()).count(""):
-        yield f"There is no room for the details of {plan_text.counted(missing, 'more stack')}."
+        all_whole &= whole
+    details = [texts[plan.stack] for plan in shown if texts[plan.stack]]
+    if missing := len(plans) - len(details):
+        details.append(f"There is no room for the details of {plan_text.counted(missing, 'more stack')}.")
+    return details, all_whole
 
 
 def _detail_lines(plan: Plan, show_unknown: bool) -> Iterator[str]:
@@ -126,19 +139,21 @@ def _detail_lines(plan: Plan, show_unknown: bool) -> Iterator[str]:
     yield from plan_text.changed_outputs(plan)
 
 
-def _details(plan: Plan, lines: Sequence[str], room: int) -> str:
+def _details(plan: Plan, lines: Sequence[str], room: int) -> tuple[str, bool]:
     preview = " (a preview)" if plan.waits_for else ""
     name = html.escape(_one_line(plan.stack))
     start = f"<details><summary><code>{name}</code>: {plan_text.tally(plan)}{preview}</summary>\n\n"
     end = "\n\n</details>"
     room -= _size(start + end)
+    if _size(block := _fenced([printable(line) for line in lines])) <= room:
+        return start + block + end, True
     if sum(_size(_one_line(line)) + 1 for line in lines) > room:
         # Every object by name tells more than the values of the first few.
         headlines = [_colored(plan_text.headline(change)) for change in _losses_first(plan)]
         if len(headlines) > 1:
             lines = ["# There is no room for the values.", *headlines]
     block = _block(lines, room)
-    return start + block + end if _size(block) <= room else ""
+    return (start + block + end if _size(block) <= room else ""), False
 
 
 def _colored(headline: str) -> str:
@@ -152,9 +167,17 @@ def _section(heading: str, lines: Sequence[str], room: int) -> str:
 
 def _block(lines: Sequence[str], room: int) -> str:
     lines = [_one_line(line) for line in lines]
-    fence = "`" * max(3, _most_backticks("\n".join(lines)) + 1)
-    fitted = _fitted(lines, room - 2 * len(fence) - len("diff\n\n"), "# There is no room for {} more lines.")
-    return "\n".join([f"{fence}diff", *fitted, fence])
+    room -= 2 * len(_fence(lines)) + len("diff\n\n")
+    return _fenced(_fitted(lines, room, "# There is no room for {} more lines."))
+
+
+def _fenced(lines: Sequence[str]) -> str:
+    fence = _fence(lines)
+    return "\n".join([f"{fence}diff", *lines, fence])
+
+
+def _fence(lines: Sequence[str]) -> str:
+    return "`" * max(3, _most_backticks("\n".join(lines)) + 1)
 
 
 def _fitted(lines: Sequence[str], room: int, note: str) -> Sequence[str]:
@@ -177,7 +200,7 @@ def _code(name: str) -> str:
 
 def _one_line(text: str) -> str:
     cut = len(text) - _LONGEST_LINE
-    return plan_text.printable(text[:_LONGEST_LINE]) + (f"... ({cut} more characters)" if cut > 0 else "")
+    return printable(text[:_LONGEST_LINE]) + (f"... ({cut} more characters)" if cut > 0 else "")
 
 
 def _most_backticks(text: str) -> int:

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
-import json
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
-from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan, ValueChange
-
-Style = Callable[..., str]
-"""Colours a piece of text, and takes the keywords of `click.style`."""
+from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan
+from cloudres_cdktf.workflow.views.values import Style, plain, value_lines
 
 # What loses data comes last, where the eye lands, and in capitals, which survive a log without colour.
 _ACTIONS = {
@@ -27,12 +22,7 @@ _ACTIONS = {
     "replace": ("-/+", "REPLACE", "red"),
     "delete": ("-", "DELETE", "red"),
 }
-_WIDEST_INLINE = 80
 _MOST_FOLDED_NAMES = 6
-
-
-def plain(text: str, **_: object) -> str:
-    return text
 
 
 def lines(plan: Plan, style: Style = plain, *, show_unknown: bool = False) -> Iterator[str]:
@@ -55,7 +45,7 @@ def change_lines(change: Change, style: Style = plain, *, show_unknown: bool = F
             folded.append(value.name)
         # Of a deleted object, only what tells which one it is.
         elif change.action != "delete" or value.name in ("id", "name"):
-            yield from (f"      {line}" for line in _value_lines(value, style))
+            yield from (f"      {line}" for line in value_lines(value, style))
     if folded:
         more = f" and {len(folded) - _MOST_FOLDED_NAMES} more" if folded[_MOST_FOLDED_NAMES:] else ""
         yield style(f"      known after apply: {', '.join(folded[:_MOST_FOLDED_NAMES])}{more}", dim=True)
@@ -64,7 +54,7 @@ def change_lines(change: Change, style: Style = plain, *, show_unknown: bool = F
 def changed_outputs(plan: Plan, style: Style = plain) -> Iterator[str]:
     for output in plan.outputs:
         if not output.name.startswith(CROSS_STACK_OUTPUT):
-            first, *rest = _value_lines(output, style)
+            first, *rest = value_lines(output, style)
             yield f"    output  {first}"
             yield from (f"      {line}" for line in rest)
     if shared := sum(output.name.startswith(CROSS_STACK_OUTPUT) for output in plan.outputs):
@@ -119,47 +109,3 @@ def tally(plan: Plan) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def _value_lines(change: ValueChange, style: Style) -> list[str]:
-    forces = style("  # forces replacement", fg="red") if change.forces_replacement else ""
-    before, after = change.before, change.after
-    if isinstance(before, str) and isinstance(after, str) and "\n" in before + after and before != after:
-        differences = list(
-            difflib.unified_diff(_escaped_lines(before), _escaped_lines(after), lineterm="", n=2)
-        )
-        colors = {"+": "green", "-": "red"}
-        shown = ("..." if line.startswith("@@") else line for line in differences[3:])
-        return [
-            f"{change.name}:{forces}",
-            *(style(f"  {line}", fg=colors.get(line[0])) for line in shown),
-        ]
-    text = value_text(after) if before is None else f"{value_text(before)} -> {value_text(after)}"
-    first, *rest = text.split("\n")
-    return [f"{change.name} = {first}{forces}", *rest]
-
-
-def _escaped_lines(text: str) -> list[str]:
-    """A value cannot move the cursor, and a changed line ending shows."""
-    return [printable(line) for line in text.split("\n")]
-
-
-def printable(line: str) -> str:
-    if line.isprintable():
-        return line
-    return "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in line)
-
-
-def value_text(value: Any) -> str:
-    if isinstance(value, Hidden):
-        return value.value
-    if isinstance(value, dict):
-        items, brackets = [f"{value_text(key)}: {value_text(item)}" for key, item in value.items()], "{}"
-    elif isinstance(value, list):
-        items, brackets = [value_text(item) for item in value], "[]"
-    else:
-        return printable(json.dumps(value, ensure_ascii=False))
-    inline = ", ".join(items)
-    if len(inline) > _WIDEST_INLINE or "\n" in inline:
-        inline = "\n  " + ",\n".join(items).replace("\n", "\n  ") + "\n"
-    return brackets[0] + inline + brackets[1]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cloudres_cdktf.workflow.model.results import Plan
-from cloudres_cdktf.workflow.views.plan_text import Style, plain, printable
+from cloudres_cdktf.workflow.views.values import Style, plain, printable
 
 
 def hint_lines(plan: Plan | None, style: Style = plain) -> Iterator[str]:

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
-from cloudres_cdktf.workflow.model.results import Hidden, Report, StackResult
+from cloudres_cdktf.workflow.model.results import Hidden, Output, Report, StackResult
 from cloudres_cdktf.workflow.views import plan_text
-from cloudres_cdktf.workflow.views.plan_text import Style, plain
+from cloudres_cdktf.workflow.views.values import Style, plain, value_text
 
 _DONE = {
     "import": "imported",
@@ -39,12 +39,18 @@ def lines(report: Report, style: Style = plain) -> Iterator[str]:
 
 
 def output_lines(report: Report) -> Iterator[str]:
-    for result in report.stacks.values():
-        for name, output in result.outputs.items():
-            if name.startswith(CROSS_STACK_OUTPUT):
-                continue
-            value = Hidden.SENSITIVE if output.sensitive else output.value
-            yield f"{'/'.join(output.path)} = {plan_text.value_text(value)}"
+    for path, (_, output) in named_outputs(report).items():
+        yield f"{path} = {value_text(Hidden.SENSITIVE if output.sensitive else output.value)}"
+
+
+def named_outputs(report: Report) -> dict[str, tuple[str, Output]]:
+    """The app's own, by construct path, each with Terraform's name."""
+    return {
+        "/".join(output.path): (name, output)
+        for result in report.stacks.values()
+        for name, output in result.outputs.items()
+        if not name.startswith(CROSS_STACK_OUTPUT)
+    }
 
 
 def outcome(result: StackResult, quote: Callable[[str], str] = str) -> str:
