@@ -55,6 +55,7 @@ ENVIRONMENTS = {
     "workflow": Environment(
         ("actionlint=1.7.12", "shellcheck", "openssl"), ("actionlint", "shellcheck", "openssl")
     ),
+    "gh": Environment(("gh=2",), ("gh",)),
     "python3.10": Environment(("python=3.10",), ("python3.10",)),
     "python3.14": Environment(("python=3.14",), ("python3.14",)),
 }

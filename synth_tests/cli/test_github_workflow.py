@@ -1,80 +1,124 @@
-"""The workflow in docs/pull-requests.md. Its commands run as written; `gh` and `pip` are stand-ins."""
+"""The workflow in docs/pull-requests.md. Its commands run as written, against a mock of GitHub."""
 
-import os
 import re
-import shutil
 
 import pytest
 import yaml
 
+from synth_tests.support.github import BOT, GitHubApi, add_comment, run_job
 from synth_tests.support.processes import run
+from synth_tests.support.services import serving
 from synth_tests.support.tools import ROOT, program
 
 pytestmark = pytest.mark.compat
 
 (WORKFLOW,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/pull-requests.md").read_text("utf-8"), re.DOTALL)
-GH = """\
-#!/bin/sh
-case "$1 $2 $3 $4" in
-  "pr comment "*" --body-file") cp "$5" "$GITHUB/comment.md" ;;
-  "run download --name "*) cp "$GITHUB/$4"/* . ;;
-  *) exit 1 ;;
-esac
-"""
+
+
+class Repository:
+    def __init__(self, project, backend, api):
+        self.project, self.backend, self.api, self.runs = project, backend, api, 0
+        api.pull, api.comments, api.artifacts, api.now = {"number": 7, "state": "open"}, [], {}, "2030-01-01"
+        self.git("init", "--quiet")
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
+        return run([program("git"), *identity, *arguments], cwd=self.project.folder).stdout.strip()
+
+    def commit(self, value):
+        self.project.stack("a", {"x": {"input": value}}, backend=self.backend)
+        self.git("add", ".")
+        self.git("commit", "--quiet", "--message", value)
+        self.api.pull["head"] = {"sha": self.git("rev-parse", "HEAD")}
+        return self.api.pull["head"]["sha"]
+
+    def merge(self):
+        self.api.pull.update(
+            state="closed", merged_at=self.api.now, merge_commit_sha=self.git("rev-parse", "HEAD")
+        )
+        self.api.now = "2030-01-02"
+
+    def job(self, name, expected=0, *, sha=None, number="7", plans="", key="long and random"):
+        """In a new clone. Gives the log, and keeps the summary."""
+        self.runs += 1
+        checkout, sha = (
+            self.project.folder.with_name(f"run-{self.runs}"),
+            sha or self.git("rev-parse", "HEAD"),
+        )
+        self.git("clone", "--quiet", ".", checkout)
+        self.git("-C", checkout, "checkout", "--quiet", sha)
+        values = {
+            "github.run_id": str(self.runs),
+            "github.sha": sha,
+            "github.token": "mock",
+            "github.event.number": number,
+            "inputs.plans": plans,
+            "secrets.PLAN_KEY": key,
+        }
+        status, log, self.summary = run_job(yaml.safe_load(WORKFLOW), name, checkout, self.api, values)
+        assert status == expected, log
+        return log
+
+
+@pytest.fixture
+def repository(project, state_server):
+    program("gh")
+    with serving(GitHubApi) as api:
+        yield Repository(project, state_server.backend("a"), api)
 
 
 def test_actionlint_finds_nothing():
     run([program("actionlint"), "-shellcheck", program("shellcheck"), "-"], input=WORKFLOW)
 
 
-def run_job(name, repository, github):
-    """In a new clone. Gives the result of the last command that ran."""
-    checkout = github / f"checkout-{len(list(github.iterdir()))}"
-    run(["git", "clone", "--quiet", repository, checkout])
-    files = {"GITHUB_ENV": github / "env", "GITHUB_STEP_SUMMARY": github / "summary.md"}
-    for file in files.values():
-        file.write_text("")
-    for step in yaml.safe_load(WORKFLOW)["jobs"][name]["steps"]:
-        if step.get("uses", "").startswith("actions/upload-artifact"):
-            variables = dict(line.split("=") for line in files["GITHUB_ENV"].read_text().split())
-            artifact = github / step["with"]["name"].replace("${{ env.TREE }}", variables["TREE"])
-            artifact.mkdir(exist_ok=True)
-            shutil.copy(checkout / step["with"]["path"], artifact)
-        elif "run" in step:
-            env = {**files, **dict.fromkeys(step.get("env", ()), "7"), "GITHUB": github}
-            env["PATH"] = f"{github}{os.pathsep}{os.environ['PATH']}"
-            result = run(["bash", "-eo", "pipefail", "-c", step["run"]], cwd=checkout, env=env, check=False)
-            if result.returncode:
-                break
-    return result
+def test_the_one_comment_is_ours_and_for_the_newest_commit(repository):
+    comments = repository.api.comments
+    first = repository.commit("first")
+    assert "from a fork" in repository.job("plan", 1, key="") and not comments
+    repository.job("plan")
+    assert 'input = "first"' in comments[0]["body"] and first in comments[0]["body"]
+    others = [(BOT, "Coverage is 90%"), ("someone", comments[0]["body"])]
+    for login, body in others:
+        add_comment(repository.api, login, body)
+
+    (repository.project.folder / "main.py").write_text("raise SystemExit(1)")
+    broken = repository.commit("broken")
+    repository.job("plan", 1)
+    repository.job("plan", sha=first)
+    assert "### Plan failed" in comments[0]["body"] and broken in comments[0]["body"]
+    assert [(each["user"]["login"], each["body"]) for each in comments[1:]] == others
+    repository.merge()
+    assert "No plans were shown" in repository.job("apply", 1)
 
 
-def test_a_change_is_planned_applied_and_watched(project, state_server, tmp_path):
-    github = tmp_path / "github"
-    github.mkdir()
-    for name, script in (("gh", GH), ("pip", "#!/bin/sh\n")):
-        (github / name).write_text(script)
-        (github / name).chmod(0o755)
-    run([program("git"), "init", "--quiet", project.folder])
+def test_only_plans_that_were_shown_are_applied(repository, state_server):
+    api = repository.api
+    repository.commit("reviewed")
+    repository.job("plan")
+    repository.merge()
+    (comment,), (shown,) = api.comments, api.artifacts["1"].values()
+    reviewed, body = dict(shown), comment["body"]
 
-    def commit(value):
-        project.stack("a", {"x": {"input": value}}, backend=state_server.backend("a"))
-        run(["git", "add", "."], cwd=project.folder)
-        identity = ["-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
-        run(["git", *identity, "commit", "--quiet", "--message", value], cwd=project.folder)
-
-    def check(job, status):
-        result = run_job(job, project.folder, github)
-        assert result.returncode == status, result.stdout + result.stderr
-
-    commit("reviewed")
-    check("plan", 0)
-    assert 'input = "reviewed"' in (github / "comment.md").read_text() and not state_server.states
-    check("apply", 0)
+    repository.job("plan")  # The same code, planned again after the merge.
+    assert comment["body"] == body
+    shown.update(*api.artifacts["2"].values())
+    assert "The plans were replaced" in repository.job("apply", 1)
+    shown.update(reviewed)
+    comment["updated_at"] = api.now
+    assert "No plans were shown" in repository.job("apply", 1) and not state_server.states
+    comment["updated_at"] = api.pull["merged_at"]
+    repository.job("apply")
     assert b"reviewed" in state_server.states["a"]
-    check("drift", 0)
+    repository.job("drift")
 
-    commit("pushed past the review")
-    check("apply", 1)
-    check("drift", 2)
-    assert (github / "summary.md").read_text().startswith("### Plan: 1 to update")
+    repository.commit("pushed past the review")
+    assert "No pull request was merged" in repository.job("apply", 1)
+    repository.merge()
+    assert "made from other code" in repository.job("apply", 1)
+    repository.job("drift", 2)
+    assert "### Plan: 1 to update" in repository.summary
+
+    repository.job("plan", number="")
+    assert "pushed past the review" in repository.summary
+    repository.job("apply", plans=re.search(r"ID is `(.*?)`", repository.summary)[1])
+    assert b"pushed past the review" in state_server.states["a"]
