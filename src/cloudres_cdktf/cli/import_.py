@@ -12,7 +12,8 @@ import click
 from cloudres_cdktf.adopt.importing import ImportReport, Search, import_objects
 from cloudres_cdktf.cli import arguments
 from cloudres_cdktf.cli.flags import Flags, with_flags
-from cloudres_cdktf.workflow.views.plan_text import counted, printable
+from cloudres_cdktf.workflow.views.plan_text import counted
+from cloudres_cdktf.workflow.views.values import printable
 
 
 @click.command("import", cls=arguments.TerraformCommand)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
@@ -13,7 +11,7 @@ import attrs
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, FLAGS, NULL_FLAG, SECRET_FLAG
 from cloudres_cdktf.terraform.plans import Invocation, ObjectChange, ShownPlan
 from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT
-from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan, ValueChange
+from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan, ValueChange, value_name
 from cloudres_cdktf.workflow.model.stacks import Stack, instance_path, variables
 from cloudres_cdktf.workflow.secrets.masking import Secrets, marked, strings
 
@@ -29,7 +27,6 @@ _REASONS = {
     "delete_because_no_move_target": "moved to an address that is not in the app",
 }
 _LINK = f"data.terraform_remote_state.{CROSS_STACK_INPUT}"
-_PLAIN_KEY = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
 _Path = tuple[str | int, ...]
 
@@ -215,7 +212,7 @@ class _Comparison:
         if Hidden.SENSITIVE in (old, new):
             old, new = self.shown(before, True), self.shown(after, True)
         forces = any(path[: len(forcing)] == forcing[: len(path)] for forcing in self._forcing)
-        return ValueChange(_name(path), old, new, forces)
+        return ValueChange(value_name(path), old, new, forces)
 
     def shown(self, side: _Side, sensitive: bool = False) -> Any:
         if side.unknown is True:
@@ -232,11 +229,3 @@ class _Comparison:
         if isinstance(side.value, dict):
             return parts
         return list(parts.values()) if isinstance(side.value, list) else side.value
-
-
-def _name(path: _Path) -> str:
-    steps = (
-        f".{key}" if isinstance(key, str) and _PLAIN_KEY.fullmatch(key) else f"[{json.dumps(key)}]"
-        for key in path
-    )
-    return "".join(steps).removeprefix(".")

@@ -23,11 +23,3 @@ def hint_lines(plan: Plan | None, style: Style = plain) -> Iterator[str]:
             "A deploy would delete its objects in one stack, and create them in the other. To keep them, run:"
         )
         yield from (f"    {printable(each.command)}" for each in plan.relocations)
-
-    if plan and plan.relocations:
-        for each in plan.relocations:
-            yield style(printable(f"Did {each.source} move to {each.destination}?"), fg="yellow", bold=True)
-        yield (
-            "A deploy would delete its objects in one stack, and create them in the other. To keep them, run:"
-        )
-        yield from (f"    {printable(each.command)}" for each in plan.relocations)
