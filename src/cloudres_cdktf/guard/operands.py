@@ -44,7 +44,7 @@ _SMALL_SET = 100
 
 def provide() -> None:
     """Under names that no program can write, and so none can hide."""
-    helpers = (call, operate, flag, looped, formatted, matched, type, str, slice)
+    helpers = (call, operate, flag, looped, formatted, matched, is_plain_list, type, str, slice)
     names = {
         **{helper.__name__: helper for helper in helpers},
         "scalar": _SCALARS,
@@ -73,6 +73,14 @@ def is_marked(value: Any, depth: int = 0) -> bool:
         if depth == _MOST_LEVELS or _SCALARS.issuperset(map(type, items)):
             return False
         return any(is_marked(item, depth + 1) for item in islice(items, _MOST_ITEMS // 10**depth))
+
+
+def is_plain_list(value: Any) -> bool:
+    """The quick test for a search in a list of texts."""
+    try:
+        return (type(value) is list or type(value) is tuple) and MARK not in "".join(value)
+    except TypeError:
+        return False
 
 
 def _verdicts() -> Any:

@@ -283,7 +283,9 @@ def _test(name: str, kind: str, first_use: ast.expr) -> ast.expr:
     is_unmarked = ast.Compare(_constant(MARK), [ast.NotIn()], [again])
     is_quiet = ast.Compare(ast.Call(_load("type"), [quiet_use], []), [ast.In()], [_load(kind)])
     is_plain_text = ast.BoolOp(ast.And(), [is_text, is_unmarked])
-    return ast.BoolOp(ast.Or(), [is_quiet, is_plain_text] if is_table else [is_plain_text, is_quiet])
+    if is_table:
+        return ast.BoolOp(ast.Or(), [is_quiet, is_plain_text, ast.Call(_load("is_plain_list"), [again], [])])
+    return ast.BoolOp(ast.Or(), [is_plain_text, is_quiet])
 
 
 def _shown(node: Any) -> ast.expr:
