@@ -86,7 +86,8 @@ def test_states_that_backend_files_gave_have_nothing_to_change(project):
         write_files(project / "infra", files)
         original.init("-reconfigure", f"-backend-config={name}.tfbackend").apply(f"-var-file={name}.tfvars")
 
-    environments, _ = added(project, "--add-environments")
+    _, notes = added(project, "--add-environments")
 
-    assert environments["dev"]["backendConfig"] == ["infra/dev.tfbackend", "path=infra/states/dev.tfstate"]
-    cloudres("diff", "--detailed-exitcode", cwd=project)
+    assert "Without --env, the app uses states/prod.tfstate" in notes
+    for choice in ([], ["--env", "dev"], ["--env", "prod"]):
+        cloudres("diff", "--detailed-exitcode", *choice, cwd=project)

@@ -177,6 +177,10 @@ class _App:
                 f"The workspace {workspace} is selected in {folder}, and the stack starts with that choice. "
                 f"On another machine, pass --workspace {workspace}."
             )
+        backend = settings.backend_of(self._settings_blocks)
+        is_open = backend and backend.labels == ("local",) and "path" not in backend.attributes
+        if is_open and (state := self._origin.initialized_state):
+            yield f"Without --env, the app uses {state}, the state that {folder} was last initialized with."
         unread = set(configuration_files(folder)).difference(loaded_files(folder))
         left_out = sorted(file.name for file in unread if ".tofu" in file.suffixes)
         if self._origin.has_state and left_out:
