@@ -36,7 +36,7 @@ def scatter(folder):
 def split(project, source, package):
     result = invoke(source, "--split", "--out", project / package)
     assert result.exit_code == 0, result.stderr
-    run([sys.executable, "-m", package], cwd=project)
+    run([sys.executable, "-m", "cloudres_cdktf", "-m", package], cwd=project)
     return read_stacks(project)["main"]
 
 

@@ -34,6 +34,7 @@ from cloudres_cdktf.adopt.convert.write.constructs import Constructs
 from cloudres_cdktf.adopt.convert.write.package import STACK, PackageWriter, Part, StatementGroup, name_parts
 from cloudres_cdktf.adopt.convert.write.program import one_file
 from cloudres_cdktf.adopt.writer import format_source, names_read
+from cloudres_cdktf.config.app_command import RUNNER
 from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
 from cloudres_cdktf.config.module_files import configuration_files
 from cloudres_cdktf.config.project import ModuleEntry, Project
@@ -103,7 +104,8 @@ def convert(
         notes.append(f"The app has {lines:,} lines. For a module for each source file, convert with --split.")
     if split:
         package = os.path.relpath(home.resolve(), root.resolve()).replace(os.sep, ".")
-        notes.append(f'Import the stack from {package} in your app, or set "app" to `python -m {package}`.')
+        command = f"python {RUNNER} -m {package}"
+        notes.append(f'Import the stack from {package} in your app, or set "app" to `{command}`.')
     environments = app.environments(root)
     notes += shared_states(environments)
     return Conversion(next(iter(texts.values())), notes, modules.unlisted, environments, texts)
