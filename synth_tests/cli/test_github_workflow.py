@@ -116,7 +116,7 @@ def test_only_plans_that_were_shown_are_applied(repository, state_server):
     repository.merge()
     assert "made from other code" in repository.job("apply", 1)
     repository.job("drift", 2)
-    assert "### Plan: 1 to update" in repository.summary
+    assert "### Drift: none" in repository.summary and "### Plan: 1 to update" in repository.summary
 
     repository.job("plan", number="")
     assert "pushed past the review" in repository.summary

@@ -40,7 +40,8 @@ class PlainProject:
     def stack(self, name, things=None, *, after=(), reads=(), annotations=(), backend=None, **sections):
         """Define a stack anew. `things` gives the body of a `terraform_data` for each construct path."""
         backend = backend or {"local": {"path": str(self.state_file(name))}}
-        configuration = {**sections, "terraform": {"backend": backend, **sections.get("terraform", {})}}
+        declared = backend if "cloud" in backend else {"backend": backend}
+        configuration = {**sections, "terraform": {**declared, **sections.get("terraform", {})}}
         for path, body in (things or {}).items():
             named = configuration.setdefault("resource", {}).setdefault("terraform_data", {})
             named[path.replace("/", "_")] = {"//": {"metadata": {"path": f"{name}/{path}"}}, **body}

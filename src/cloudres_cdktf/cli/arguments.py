@@ -116,6 +116,10 @@ changing = _together(
     _flag("--refresh-only", help="Only bring the state in line with what exists."),
     _flag("--show-unknown", help="Give each value that is known after apply a line of its own."),
 )
+presenting = _together(
+    _flag("--markdown", help="Print the result as a comment for a pull request."),
+    _flag("--summary", help="Print only the summary, without the changed values."),
+)
 auto_approve = _flag("--auto-approve", help="Apply each plan without asking.")
 allow_recreate = _flag(
     "--allow-recreate", help="With --auto-approve, also apply what looks like a rename or a move."

@@ -22,6 +22,7 @@ _SUMMARIES = {
     "list": "Show the stacks in the order of deployment.",
     "validate": "Have Terraform check the stacks.",
     "diff": "Show what a deploy would change.",
+    "drift": "Show what has changed outside Terraform.",
     "deploy": "Plan each stack in its turn, and apply the plan once approved.",
     "destroy": "Delete what the stacks deployed, dependants first.",
     "invoke": "Run one action by itself, once approved.",

@@ -15,8 +15,7 @@ from cloudres_cdktf.cli.flags import Flags, with_flags
 @arguments.changing
 @click.option("--detailed-exitcode", is_flag=True, help="Exit 2 when there are changes.")
 @click.option("--save", metavar="FOLDER", help="Keep the plans there, for `deploy --plan`.")
-@click.option("--markdown", is_flag=True, help="Print the result as a comment for a pull request.")
-@click.option("--summary", is_flag=True, help="Print only the summary, without the changed values.")
+@arguments.presenting
 @with_flags
 def command(flags: Flags, detailed_exitcode: bool, save: str | None) -> None:
     """Show what a deploy would change. Also called plan."""

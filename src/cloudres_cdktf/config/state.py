@@ -52,6 +52,10 @@ class StateLocation(NamedTuple):
         return (self.backend == "local" or self.backend in NAMERS) and self.name is not None
 
     @property
+    def is_hcp(self) -> bool:
+        return self.backend in ("cloud", "remote")
+
+    @property
     def file(self) -> Path:
         """Of the local backend."""
         if self.workspace != DEFAULT_WORKSPACE:
@@ -79,7 +83,8 @@ class StateLocation(NamedTuple):
     def same_states(self, other: StateLocation) -> bool:
         """Whether both lead to the same state in every workspace, as when only credentials differ."""
         pairs = [(self.in_workspace(name).name, other.in_workspace(name).name) for name in ("default", "any")]
-        return self.backend == other.backend and all(a == b for a, b in pairs) and pairs[1][0] is not None
+        is_alike = self.backend == other.backend or (self.is_hcp and other.is_hcp)
+        return is_alike and all(a == b for a, b in pairs) and pairs[1][0] is not None
 
 
 def declared_backend(configuration: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
@@ -122,12 +127,19 @@ def reading(location: StateLocation) -> dict[str, Any]:
         # A block in the backend, and an object in the data source.
         config["workspaces"] = {k: v for item in objects(config["workspaces"]) for k, v in item.items()}
     if backend == "cloud":
-        if location.has_workspaces:
+        if location.has_workspaces and location.workspace == DEFAULT_WORKSPACE:
             raise SynthError(
                 f"Other stacks read {location.directory.name}, so its cloud backend must name one workspace. "
                 "Use NamedCloudWorkspace in place of TaggedCloudWorkspaces."
             )
-        backend, config["workspaces"] = "remote", {"name": config["workspaces"]["name"]}
+        backend, config["workspaces"] = (
+            "remote",
+            {"name": config.get("workspaces", {}).get("name") or location.workspace},
+        )
+        # Only a `cloud` block takes these from the environment.
+        for key in ("hostname", "organization"):
+            if value := location.env.get(f"TF_CLOUD_{key.upper()}"):
+                config.setdefault(key, value)
     workspace = {"workspace": "${terraform.workspace}"} if location.has_workspaces else {}
     return {"backend": backend, "config": config, **workspace}
 

@@ -23,6 +23,7 @@ from cloudres_cdktf.terraform.cache_sharing import sharing_cache
 from cloudres_cdktf.terraform.cli_arguments import fitted_to, without_values
 from cloudres_cdktf.terraform.diagnostics import Diagnostic
 from cloudres_cdktf.terraform.messages import Message, parse_message
+from cloudres_cdktf.terraform.remote_logs import is_remote_log, logged_diagnostics
 
 _QUIET = {"TF_IN_AUTOMATION": "1", "CHECKPOINT_DISABLE": "1"}
 _PLATFORMS: dict[str, str] = {}
@@ -64,6 +65,7 @@ class Result:
         if not found and '"diagnostics"' in self.stdout:
             found = parse_message(self.stdout).get("diagnostics") or []
         diagnostics = [Diagnostic.from_json(diagnostic) for diagnostic in found]
+        diagnostics += logged_diagnostics(self.stdout) if is_remote_log(self.stdout) else ()
         # A provider's crash, for one, is told on standard error alone.
         if self.returncode and (self.stderr.strip() or not any(each.is_error for each in diagnostics)):
             summary = f"`{self.command}` ended with status {self.returncode}"

@@ -167,6 +167,12 @@ class Workspace:
 
         return diff(context_of(self, options), stacks)
 
+    def drift(self, *stacks: str, options: Options = _DEFAULTS) -> Report:
+        """What has changed outside Terraform. It changes no state. Without globs, of every stack."""
+        from cloudres_cdktf.workflow.actions.drift import find_drift
+
+        return find_drift(context_of(self, options), stacks)
+
     def deploy(
         self,
         *stacks: str,

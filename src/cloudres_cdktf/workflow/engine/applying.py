@@ -50,7 +50,9 @@ class Apply:
         try:
             command = ["apply", "-json", *apply_arguments(runner.context.options), *arguments, str(plan_file)]
             with written_back(runner.stack.directory):
-                runner.run(command, on_message=self._follow)
+                told = runner.run(command, on_message=self._follow, check=False).diagnostics
+            # HCP Terraform refuses to apply an empty plan.
+            runner.report([d for d in told if plan.has_changes or d.summary != "Saved plan has no changes"])
         finally:
             self._protect_state()
         self.completed += _changes_to_state(plan)

@@ -118,7 +118,7 @@ class Engine:
         rollout = self._rollout()
 
         def diff(runner: StackRunner) -> StackResult:
-            return rollout.diff(runner, self._selectors[runner.stack.name])
+            return rollout.diff(runner, self._selectors[runner.stack.name], to_apply=to_apply)
 
         return self._run(
             (lambda runner: around(runner, diff)) if around else diff, lambda: self._before, rollout

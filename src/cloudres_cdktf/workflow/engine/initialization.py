@@ -10,6 +10,7 @@ from cloudres_cdktf.config.blocks import blocks
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.terraform.lock_file import LOCK_FILE
+from cloudres_cdktf.workflow.engine import hcp
 from cloudres_cdktf.workflow.engine.folder import IN_DEFAULT, StackFolder, failed, says
 from cloudres_cdktf.workflow.engine.migration import Migration, refusal
 from cloudres_cdktf.workflow.model.errors import WorkflowError
@@ -48,7 +49,11 @@ class Initializer:
         backend, before = self._backend, self._data.remembered()
         if backend.has_strays and _is_as_written(backend):
             self._folder.tell_of_moves(backend.bring_out_strays())
+        hcp.require_workspace(backend)
         change = change or backend_change(backend, self._deployments)
+        involves_cloud = "cloud" in (backend.location.backend, change.previous and change.previous.backend)
+        if involves_cloud and change.kind == "moved":
+            return [hcp.migration_by_hand(change, backend)]
         may_migrate = may_migrate and backend.request.migrate
         env = backend.init_env() | backend.env
         in_default = env | IN_DEFAULT if backend.manages_workspaces and not in_workspace else env
@@ -61,8 +66,10 @@ class Initializer:
                     self._folder.progress(
                         f"Switching to the state in {backend.location.name or 'another place'}", False
                     )
-                reconfigure = change.kind != "unknown" or (backend.request.reconfigure and not backend.is_hcp)
-                arguments = ["-reconfigure"] if reconfigure else []
+                reconfigure = change.kind != "unknown" or backend.request.reconfigure
+                if reconfigure and involves_cloud:  # Terraform refuses the flag there.
+                    self._data.forget()
+                arguments = ["-reconfigure"] if reconfigure and not involves_cloud else []
                 diagnostics = self._folder.init(arguments, in_default)
                 if says(diagnostics, _MIGRATION):
                     return self._migrate(change, in_default) if may_migrate else diagnostics

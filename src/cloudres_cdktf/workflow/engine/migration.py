@@ -22,10 +22,10 @@ from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 
 def refusal(change: BackendChange, backend: StackBackend) -> Diagnostic:
-    return Diagnostic("error", "Backend configuration changed", f"The state {_journey(change, backend)}.")
+    return Diagnostic("error", "Backend configuration changed", f"The state {journey(change, backend)}.")
 
 
-def _journey(change: BackendChange, backend: StackBackend) -> str:
+def journey(change: BackendChange, backend: StackBackend) -> str:
     previous, workspace = change.previous, backend.location.workspace
     if previous and previous.workspace != DEFAULT_WORKSPACE:
         workspace = previous.workspace
@@ -65,17 +65,10 @@ class Migration:
             self._check(workspaces - {DEFAULT_WORKSPACE})
         except _RefusedError as error:
             return error.diagnostics
-        remembered = backend.remembered()
-        if (
-            previous
-            and self._change.kind == "moved"
-            and not (remembered and remembered.same_states(previous))
-        ):
-            backend.data.remember(
-                {"version": 3, "backend": {"type": previous.backend, "config": previous.settings}}
-            )
+        if previous and self._change.kind == "moved":
+            backend.start_from(previous)
         self._empty_the_stack_folder()
-        self._folder.progress(f"Copying the state, which {_journey(self._change, backend)}", False)
+        self._folder.progress(f"Copying the state, which {journey(self._change, backend)}", False)
         diagnostics = self._folder.init_to_the_end(["-migrate-state", "-force-copy"], self._env)
         if failed(diagnostics) and not backend.is_at(backend.remembered()):
             with suppress(_RefusedError, KeyboardInterrupt):
@@ -96,7 +89,7 @@ class Migration:
         if self._change.ambiguous:
             raise _refused(
                 "It is not clear which state to migrate",
-                f"It {_journey(self._change, self._backend)}. The flags have changed as well as the "
+                f"It {journey(self._change, self._backend)}. The flags have changed as well as the "
                 "backend, so the old state may be another environment's. Give the flags that it was "
                 "deployed with, or first deploy with these flags and the old backend. For a new "
                 "environment, add --reconfigure.",

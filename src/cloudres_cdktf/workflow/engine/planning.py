@@ -11,7 +11,7 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.terraform import Diagnostic, Message, Result
+from cloudres_cdktf.terraform import Diagnostic, Message, Result, remote_logs
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
 from cloudres_cdktf.terraform.messages import Intent, Lookup, Remark, Work, news
 from cloudres_cdktf.terraform.plans import ShownPlan
@@ -33,7 +33,7 @@ _ABOUT_UNKNOWNS = re.compile(r"until apply|after apply|not (yet )?known|unknown"
 class StackPlan:
     plan: Plan
     shown: ShownPlan | None = None
-    """None for a preview that Terraform could not make."""
+    """None for a preview that Terraform could not make, and for a plan that is only text."""
     forecast: Forecast | None = None
     """If the plan changes what other stacks read."""
 
@@ -58,7 +58,7 @@ def private_plan_file() -> Iterator[Path]:
 
 
 def save_plan(runner: StackRunner, arguments: Sequence[str], file: Path) -> StackPlan:
-    runner.report(_plan(runner, runner.stack, arguments, file).diagnostics)
+    runner.report(_plan(runner, runner.stack, arguments, file, to_apply=True).diagnostics)
     return _read(runner, runner.stack, file)
 
 
@@ -69,13 +69,22 @@ def load_plan(runner: StackRunner, content: bytes, file: Path) -> StackPlan:
 
 
 def look(
-    runner: StackRunner, arguments: Sequence[str], pending: Sequence[StackInput], file: Path
+    runner: StackRunner,
+    arguments: Sequence[str],
+    pending: Sequence[StackInput],
+    file: Path,
+    *,
+    to_apply: bool = False,
 ) -> StackPlan:
     """A plan to look at. Only one that could be applied is left in `file`."""
-    if not (pending or imports_without_resource(runner.stack)):
+    is_whole = not (pending or imports_without_resource(runner.stack))
+    if is_whole and (to_apply or not runner.runs_remotely):
         return save_plan(runner, arguments, file)
     try:
-        if pending:
+        if is_whole:
+            runner.report((result := _plan(runner, runner.stack, arguments, file)).diagnostics)
+            return _read(runner, runner.stack, file, result)
+        if pending or runner.context.options.refresh_only:
             return _preview(runner, arguments, pending, file)
         return _with_generated_configuration(runner, arguments, file)
     finally:
@@ -95,7 +104,7 @@ def _with_generated_configuration(runner: StackRunner, arguments: Sequence[str],
     if result.returncode:
         return _preview(runner, arguments, (), file)
     targets = tuple(map(import_target, imports_without_resource(runner.stack)))
-    return _read(runner, runner.stack, file).changed(unwritten_imports=targets)
+    return _read(runner, runner.stack, file, result).changed(unwritten_imports=targets)
 
 
 def _preview(
@@ -107,7 +116,9 @@ def _preview(
         with preview(runner.stack, pending, imports) as copy:
             result = _plan(runner, copy, arguments, file)
             runner.report([_excused(each) if pending else each for each in result.diagnostics], copy)
-            plan = StackPlan(Plan(runner.stack.name)) if result.returncode else _read(runner, copy, file)
+            plan = (
+                StackPlan(Plan(runner.stack.name)) if result.returncode else _read(runner, copy, file, result)
+            )
     importing = [
         Change("import", import_target(block), import_id=runner.secrets.mask(str(block.get("id"))))
         for block in imports
@@ -125,7 +136,7 @@ def _with_known_values(
     """None if that fails, as when a data source looks up by its known name what does not exist yet."""
     unknown = [each for each in pending if each.planned is None]
     known = {each.data_source: each.planned for each in pending if each.planned is not None}
-    if not known:
+    if not known or runner.runs_remotely:  # A remote run cannot read a file of ours.
         return None
     # Beside the plan, since they hold secrets as it does.
     states = {name: write_state(outputs, file.with_name(name)) for name, outputs in known.items()}
@@ -145,14 +156,16 @@ def _excused(diagnostic: Diagnostic) -> Diagnostic:
     return diagnostic
 
 
-def _plan(runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path) -> Result:
+def _plan(
+    runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path, *, to_apply: bool = False
+) -> Result:
     runner.progress("Planning")
     mode = ["-refresh-only"] if runner.context.options.refresh_only else []
-    return run_plan(runner, stack, [*mode, *arguments], file)[0]
+    return run_plan(runner, stack, [*mode, *arguments], file, to_apply=to_apply)[0]
 
 
 def run_plan(
-    runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path
+    runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path, *, to_apply: bool = False
 ) -> tuple[Result, dict[str, str]]:
     """Also gives each address's action. Diagnostics are left to the caller. `stack` may be a copy."""
     actions = {}
@@ -167,14 +180,19 @@ def run_plan(
                 runner.progress(runner.secrets.mask(text))
 
     refuse_other_plans(runner.context.env, applying=None, may_destroy=True)
+    # With `-out`, a remote run would stay behind for anyone to confirm.
+    is_speculative = runner.runs_remotely and not to_apply
     command = [
-        *("plan", "-json", f"-out={file}"),
+        *("plan", "-json", *([] if is_speculative else [f"-out={file}"])),
         *parallelism_arguments(runner.context.options),
         *runner.variable_arguments,
         *arguments,
         *runner.context.options.terraform_arguments,
     ]
-    return runner.run(command, on_message=follow, check=False, stack=stack), actions
+    result = runner.run(command, on_message=follow, check=False, stack=stack)
+    if is_speculative:
+        file.write_text(remote_logs.bookmark(result.stdout))
+    return result, actions
 
 
 def show_plan(
@@ -183,12 +201,17 @@ def show_plan(
     return ShownPlan.from_json(_show(runner, stack, file).json(parse_float))
 
 
-def _show(runner: StackRunner, stack: Stack, file: Path) -> Result:
-    return runner.run(["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack)
+def _show(runner: StackRunner, stack: Stack, file: Path, *, check: bool = True) -> Result:
+    return runner.run(
+        ["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack, check=check
+    )
 
 
-def _read(runner: StackRunner, stack: Stack, file: Path) -> StackPlan:
-    printed = _show(runner, stack, file)
+def _read(runner: StackRunner, stack: Stack, file: Path, log: Result | None = None) -> StackPlan:
+    """With the `log` of a remote plan that is only looked at, its text serves where `show` is not allowed."""
+    printed = _show(runner, stack, file, check=not (log and runner.runs_remotely))
+    if log and printed.returncode:
+        return StackPlan(Plan(runner.stack.name, text=runner.secrets.mask(remote_logs.plan_text(log.stdout))))
     shown = ShownPlan.from_json(printed.json())
     refuse_marked(shown.prior)
     plan = read_plan(shown, runner.stack, runner.secrets, refresh_only=runner.context.options.refresh_only)

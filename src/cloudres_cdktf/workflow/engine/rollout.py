@@ -103,7 +103,7 @@ class Rollout:
             selection.require_complete(self._chosen, deployed, destroy=True)
         return before
 
-    def diff(self, runner: StackRunner, selectors: Sequence[str]) -> StackResult:
+    def diff(self, runner: StackRunner, selectors: Sequence[str], *, to_apply: bool) -> StackResult:
         """A plan that could be applied is kept as `plan`, where scripts look for it."""
         name, kept = runner.stack.name, runner.stack.directory / "plan"
         if name in self._departed and not runner.deployments.at(runner.backend):  # Forgotten elsewhere.
@@ -117,8 +117,12 @@ class Rollout:
         self._prepare(runner)
         runner.tell_if_workspace_is_missing()
         with planning.private_plan_file() as file:
-            pending = self._links.pending(name)
-            planned = self._plan(runner, selectors, partial(planning.look, runner, selectors, pending, file))
+            look = partial(
+                planning.look, runner, selectors, self._links.pending(name), file, to_apply=to_apply
+            )
+            if runner.runs_remotely and not to_apply:  # Terraform's text would show a new record as a change.
+                look = partial(self._books.declaring(name, self._survey.stored(name))(look))
+            planned = self._plan(runner, selectors, look)
             if file.exists():
                 file.chmod(0o600)
                 kept.touch(0o600)

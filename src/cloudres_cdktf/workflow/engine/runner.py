@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from functools import cached_property
 from typing import Any, Final
 
 import attrs
@@ -18,6 +19,7 @@ from cloudres_cdktf.config.links import linked_sources
 from cloudres_cdktf.config.outdir import RUN_OVERRIDE
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.terraform import Diagnostic, Message, Result
+from cloudres_cdktf.terraform.remote_logs import translating
 from cloudres_cdktf.terraform.runner import TerraformError
 from cloudres_cdktf.workflow.engine.arguments import variable_arguments
 from cloudres_cdktf.workflow.engine.folder import StackFolder, failed, says
@@ -37,6 +39,8 @@ from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 _ASKS_FOR_INIT = re.compile(r"\b(terraform|tofu)\s+init\b|Required plugins are not installed")
 # The pg backend takes one lock of the whole database for a moment, so stacks side by side can meet there.
 _BRIEFLY_LOCKED, _LOCK_ATTEMPTS = "Already locked for workspace creation", 5
+_ONLY_REMOTELY = re.compile("Custom parallelism values")
+_EMPTY_ON_HCP = "could not read state version outputs: resource not found"
 _LOCK_ID = re.compile(r"^\s*ID:\s+(\S+)$|\bID=(\S+)", re.MULTILINE)
 
 
@@ -107,6 +111,19 @@ class StackRunner:
         """Known after `init`."""
         return self._workspace_is_missing
 
+    @cached_property
+    def runs_remotely(self) -> bool:
+        """No command tells it. But this plan is always refused at once, and remotely for one more reason."""
+        if not self.backend.is_hcp:
+            return False
+        probe = [
+            "plan",
+            "-json",
+            "-parallelism=1",
+            f"-generate-config-out={self.stack.configuration_file.name}",
+        ]
+        return says(self.run([*probe, *self.early_arguments], check=False).diagnostics, _ONLY_REMOTELY)
+
     def tell_if_workspace_is_missing(self) -> bool:
         if self._workspace_is_missing:
             self.progress(f"There is no workspace {self.workspace} yet. A deploy creates it")
@@ -131,12 +148,16 @@ class StackRunner:
             self.report(
                 [Diagnostic("error", "The configuration is no longer the one that was synthesized", detail)]
             )
+        if on_message and self.runs_remotely:
+            on_message = translating(on_message)
         result = self._run(arguments, stack, on_message)
         for attempt in range(_LOCK_ATTEMPTS):
             if not (result.returncode and _BRIEFLY_LOCKED in result.stdout + result.stderr):
                 break
             time.sleep(0.05 * attempt)
             result = self._run(arguments, stack, on_message)
+        if arguments[0] == "output" and _EMPTY_ON_HCP in result.stderr:
+            result = attrs.evolve(result, returncode=0, stdout="{}", stderr="")
         retries = result.returncode and self._may_init_again and arguments[0] != "apply"
         if retries and says(result.diagnostics, _ASKS_FOR_INIT):
             # For what the fingerprint cannot see: a module within a module, or a provider in the state.

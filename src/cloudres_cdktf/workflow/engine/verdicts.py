@@ -130,7 +130,7 @@ class Verdicts:
     def _former_place(self, runner: StackRunner) -> StateLocation | None:
         """One that another stack's record lists for it, or else the file of the default backend."""
         name, backend, context = runner.stack.name, runner.backend, runner.context
-        if self._survey.stored(name) or not backend.location.is_understood or backend.is_hcp:
+        if self._survey.stored(name) or not backend.location.is_understood:
             return None
         for each in self._survey.elsewhere:
             if each.entry.name == name and each.record:

@@ -23,6 +23,8 @@ Status = Literal[
     "destroyed",
     "unchanged",
     "read",
+    "drifted",
+    "undeployed",
     "untargeted",
     "departed",
     "failed",
@@ -146,10 +148,14 @@ class Plan:
     inputs_known: bool = False
     """Whether this preview had every value that it waits for, from the other stacks' plans."""
     relocations: tuple[Relocation, ...] = ()
+    is_drift: bool = False
+    """Its changes were made outside Terraform."""
+    text: str = ""
+    """In place of `changes`, Terraform's own account of a remote plan that cannot be read."""
 
     @property
     def has_changes(self) -> bool:
-        return bool(self.outputs) or any(change.action != "read" for change in self.changes)
+        return bool(self.outputs or self.text) or any(change.action != "read" for change in self.changes)
 
 
 @attrs.frozen

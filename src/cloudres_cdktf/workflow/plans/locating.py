@@ -26,6 +26,14 @@ _HINTS = {
     "Backend configuration changed": (
         "Add --migrate-state to copy the state to the new backend, or --reconfigure to leave it where it is."
     ),
+    "Saving a generated plan is currently not supported": (
+        "So with remote execution, RemoteBackend cannot apply the plan that was shown. Use CloudBackend "
+        "for the same workspace, which needs no migration."
+    ),
+    "not allowed for workspaces with a VCS connection": (
+        "HCP Terraform applies this workspace from its repository. Commit the synthesized stack there, or "
+        "disconnect the workspace."
+    ),
     "No value for required variable": "Give it with --var NAME=VALUE, --var-file FILE or TF_VAR_NAME.",
     "Saved plan is stale": "The state changed after this plan was made, so it was not applied. Deploy again.",
 }
@@ -40,9 +48,17 @@ def locate(diagnostics: Sequence[Diagnostic], stack: Stack, secrets: Secrets) ->
         lines = text.decode(errors="replace").split("\n")
         keys = {diagnostic: _hcl_keys(diagnostic, lines) for diagnostic in ours}
     else:
-        by_offset = _json_keys(text, (diagnostic.byte or 0 for diagnostic in ours))
-        keys = {diagnostic: by_offset[diagnostic.byte or 0] for diagnostic in ours}
+        offsets = {diagnostic: _offset(diagnostic, text) for diagnostic in ours}
+        by_offset = _json_keys(text, offsets.values())
+        keys = {diagnostic: by_offset[offset] for diagnostic, offset in offsets.items()}
     return [_problem(diagnostic, keys.get(diagnostic, []), stack, secrets) for diagnostic in diagnostics]
+
+
+def _offset(diagnostic: Diagnostic, text: bytes) -> int:
+    """A remote run tells only the line."""
+    if diagnostic.byte is not None or not diagnostic.line:
+        return diagnostic.byte or 0
+    return len(text) - len(text.split(b"\n", diagnostic.line - 1)[-1].lstrip())
 
 
 def _problem(diagnostic: Diagnostic, keys: _Keys, stack: Stack, secrets: Secrets) -> Problem:

@@ -12,7 +12,7 @@ from typing import Any
 
 from cloudres_cdktf.config.blocks import objects
 from cloudres_cdktf.config.links import CROSS_STACK_REFERENCE, with_references_replaced
-from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.hcl.strings import quote
 from cloudres_cdktf.workflow.model.stacks import Stack, StackInput
 
@@ -54,9 +54,16 @@ def preview(
         if not configuration.get(section):
             configuration.pop(section, None)
 
+    is_uploaded = StateLocation.of(configuration, stack.directory, {}).is_hcp
     with tempfile.TemporaryDirectory(prefix=".preview-", dir=stack.directory.parent) as folder:
         for entry in stack.directory.iterdir():
-            if entry != stack.configuration_file:
+            if (
+                is_uploaded and entry.name == ".terraform"
+            ):  # As a link, it would not be left out of the upload.
+                Path(folder, entry.name).mkdir()
+                for inner in entry.iterdir():
+                    _link(inner, Path(folder, entry.name, inner.name))
+            elif entry != stack.configuration_file:
                 _link(entry, Path(folder, entry.name))
         file = Path(folder, "preview.tf.json")
         file.write_text(json.dumps(configuration, indent=2), encoding="utf-8")

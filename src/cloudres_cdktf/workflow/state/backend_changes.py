@@ -23,7 +23,7 @@ class BackendChange(NamedTuple):
 
 def backend_change(backend: StackBackend, deployments: Deployments) -> BackendChange:
     location, previous, request = backend.location, backend.remembered(), backend.request
-    if backend.completed_by_hand or "cloud" in (location.backend, previous and previous.backend):
+    if backend.completed_by_hand:
         return BackendChange("unknown", previous)
     if request.reconfigure:
         return BackendChange("chosen", previous)

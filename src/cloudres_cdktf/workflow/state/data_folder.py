@@ -60,7 +60,13 @@ class DataFolder:
                     return record
         return None
 
+    def forget(self) -> None:
+        if self._selection_is_the_clouds():
+            (self.path / "environment").unlink(missing_ok=True)
+        self._backend.unlink(missing_ok=True)
+
     def remember(self, record: Mapping[str, Any]) -> None:
+        self.forget()
         self.path.mkdir(parents=True, exist_ok=True)
         replace_text(self._backend, json.dumps(record, indent=2), secret=True)
 
@@ -71,7 +77,7 @@ class DataFolder:
 
     def selected_workspace(self) -> str | None:
         """By `terraform workspace select`."""
-        for folder in (self.path, self._root):
+        for folder in () if self._selection_is_the_clouds() else (self.path, self._root):
             with suppress(OSError):
                 return (folder / "environment").read_text("utf-8", "replace").strip() or None
         return None
@@ -83,7 +89,9 @@ class DataFolder:
         Without `backend`, also hide the remembered one: even `init -backend=false` would read its state.
         """
         selection = self.path / "environment"
-        selected = selection.read_bytes() if selection.exists() else None
+        selected = (
+            selection.read_bytes() if selection.exists() and not self._selection_is_the_clouds() else None
+        )
         self._bring_back()
         if not backend and self._backend.exists():
             self._backend.replace(self._aside)
@@ -91,7 +99,13 @@ class DataFolder:
             yield
         finally:
             self._bring_back()
-            selection.unlink(missing_ok=True) if selected is None else selection.write_bytes(selected)
+            if not self._selection_is_the_clouds():
+                selection.unlink(missing_ok=True) if selected is None else selection.write_bytes(selected)
+
+    def _selection_is_the_clouds(self) -> bool:
+        """Terraform keeps the one workspace that a `cloud` block names as the selected one."""
+        location = remembered_location(self.remembered(), self.path, {})
+        return location is not None and location.backend == "cloud" and not location.has_workspaces
 
     def _bring_back(self) -> None:
         if self._aside.exists():

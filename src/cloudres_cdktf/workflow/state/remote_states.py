@@ -30,9 +30,14 @@ def remote_states(reader: StackBackend, backends: Mapping[str, StackBackend]) ->
     changed = {}
     for block in blocks(reader.stack.configuration, "data") if producers else ():
         producer = producers.get(block.labels[1]) if block.labels[0] == "terraform_remote_state" else None
-        if producer is None or not producer.location.is_understood or producer.is_hcp:
+        if producer is None or not producer.location.is_understood:
             continue
         location, workspace = producer.location, reader.location.workspace
+        written = next(iter(objects(block.body.get("config"))), {})
+        if producer.is_hcp:
+            if (config := state.reading(location)["config"] | written) != written:
+                changed[block.labels[1]] = {"config": config}
+            continue
         if location.has_workspaces and location.workspace != workspace and reader.location.has_workspaces:
             raise WorkflowError(
                 f"{reader.stack.name} has the workspace {workspace} selected, and reads "
@@ -43,7 +48,6 @@ def remote_states(reader: StackBackend, backends: Mapping[str, StackBackend]) ->
             **({} if workspace == DEFAULT_WORKSPACE else producer.added),
         }
         wanted = state.reading(location._replace(settings={**location.settings, **given}))
-        written = next(iter(objects(block.body.get("config"))), {})
         read = StateLocation(
             block.body.get("backend", ""), written, reader.stack.directory, location.workspace, location.env
         )

@@ -107,7 +107,7 @@ class StackBackend:
 
     @property
     def is_hcp(self) -> bool:
-        return self._declared.backend in ("cloud", "remote")
+        return self._declared.is_hcp
 
     @property
     def manages_workspaces(self) -> bool:
@@ -143,6 +143,14 @@ class StackBackend:
     def remembered(self) -> StateLocation | None:
         """The backend of the last `init`."""
         return remembered_location(self.data.remembered(), self.stack.directory, self.context.env)
+
+    def start_from(self, previous: StateLocation) -> None:
+        """Have the next `init` take this for the backend to migrate from."""
+        remembered = self.remembered()
+        if not (remembered and remembered.same_states(previous)):
+            self.data.remember(
+                {"version": 3, "backend": {"type": previous.backend, "config": previous.settings}}
+            )
 
     def is_at(self, other: StateLocation | None) -> bool:
         return other is not None and other.in_workspace(self.location.workspace).name == self.location.name

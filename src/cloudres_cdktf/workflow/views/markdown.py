@@ -54,7 +54,7 @@ def to_markdown(report: Report, *, summary_only: bool = False, show_unknown: boo
 def _losses(result: StackResult) -> list[Change]:
     """A refresh only records what has happened."""
     plan = result.plan
-    changes = _losses_first(plan) if plan and not plan.refresh_only else []
+    changes = _losses_first(plan) if plan and not (plan.refresh_only or plan.is_drift) else []
     return list(filter(plan_text.loses_data, changes))
 
 
@@ -63,26 +63,30 @@ def _losses_first(plan: Plan) -> list[Change]:
 
 
 def _urgency(result: StackResult) -> tuple[bool, ...]:
-    return not _losses(result), result.ok, result.status in ("unchanged", "untargeted")
+    return not _losses(result), result.ok, result.status in ("unchanged", "untargeted", "undeployed")
 
 
 def _title(report: Report) -> str:
     plans = [result.plan for result in report.stacks.values() if result.plan]
+    is_drift = any(plan.is_drift for plan in plans)
     everything = Plan(
         "",
         tuple(change for plan in plans for change in plan.changes),
         tuple(output for plan in plans for output in plan.outputs),
         refresh_only=any(plan.refresh_only for plan in plans),
+        is_drift=is_drift,
     )
     statuses = [result.status for result in report.stacks.values()]
     counts = {
         "with no result": sum(not result.ok for result in report.stacks.values()),
         "waiting for another": statuses.count("waiting"),
         "left behind": statuses.count("departed"),
+        "with changes in Terraform's own text": sum(bool(plan.text) for plan in plans),
     }
     others = [f"{plan_text.counted(count, 'stack')} {what}" for what, count in counts.items() if count]
     tally = [plan_text.tally(everything)] if everything.has_changes or not others else []
-    return f"{'Plan' if report.ok else 'Plan failed'}: {'; '.join(tally + others)}"
+    kind = ("Drift", "Drift check failed") if is_drift else ("Plan", "Plan failed")
+    return f"{kind[not report.ok]}: {'; '.join(tally + others)}"
 
 
 def _stack_list(results: Sequence[StackResult]) -> str:
@@ -136,6 +140,7 @@ def _detail_lines(plan: Plan, show_unknown: bool) -> Iterator[str]:
     for change in _losses_first(plan):
         first, *rest = plan_text.change_lines(change, show_unknown=show_unknown)
         yield from (_colored(first), *rest)
+    yield from plan.text.splitlines()
     yield from plan_text.changed_outputs(plan)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan
-from cloudres_cdktf.workflow.views.values import Style, plain, value_lines
+from cloudres_cdktf.workflow.views.values import Style, plain, printable, value_lines
 
 # What loses data comes last, where the eye lands, and in capitals, which survive a log without colour.
 _ACTIONS = {
@@ -17,10 +17,12 @@ _ACTIONS = {
     "move": ("->", "move", "cyan"),
     "create": ("+", "create", "green"),
     "update": ("~", "update", "yellow"),
+    "changed": ("~", "changed", "yellow"),
     "invoke": ("!", "invoke", "yellow"),
     "forget": (".", "forget", "yellow"),
     "replace": ("-/+", "REPLACE", "red"),
     "delete": ("-", "DELETE", "red"),
+    "deleted": ("-", "DELETED", "red"),
 }
 _MOST_FOLDED_NAMES = 6
 
@@ -28,10 +30,10 @@ _MOST_FOLDED_NAMES = 6
 def lines(plan: Plan, style: Style = plain, *, show_unknown: bool = False) -> Iterator[str]:
     for change in in_order(plan):
         yield from change_lines(change, style, show_unknown=show_unknown)
+    yield from map(printable, plan.text.splitlines())
     yield from changed_outputs(plan, style)
-    yield style(
-        f"{'Preview' if plan.waits_for else 'Plan'}{in_workspace(plan.workspace)}: {tally(plan)}", bold=True
-    )
+    kind = "Drift" if plan.is_drift else "Preview" if plan.waits_for else "Plan"
+    yield style(f"{kind}{in_workspace(plan.workspace)}: {tally(plan)}", bold=True)
 
 
 def change_lines(change: Change, style: Style = plain, *, show_unknown: bool = False) -> Iterator[str]:
@@ -44,7 +46,7 @@ def change_lines(change: Change, style: Style = plain, *, show_unknown: bool = F
         if folds and value.after is Hidden.UNKNOWN and not value.forces_replacement:
             folded.append(value.name)
         # Of a deleted object, only what tells which one it is.
-        elif change.action != "delete" or value.name in ("id", "name"):
+        elif change.action not in ("delete", "deleted") or value.name in ("id", "name"):
             yield from (f"      {line}" for line in value_lines(value, style))
     if folded:
         more = f" and {len(folded) - _MOST_FOLDED_NAMES} more" if folded[_MOST_FOLDED_NAMES:] else ""
@@ -98,6 +100,10 @@ def headline(change: Change, style: Style = plain) -> str:
 
 def tally(plan: Plan) -> str:
     counts: Counter[str] = Counter(change.action for change in plan.changes if change.action != "read")
+    if plan.is_drift:
+        return f"{counted(counts.total(), 'object')} changed outside Terraform" if counts else "none"
+    if plan.text and not counts:
+        return "changes, as Terraform's text shows them"
     if plan.refresh_only and counts:
         return f"record what changed in {counted(counts.total(), 'object')}; nothing is touched"
     counts["import"] = sum(change.import_id is not None for change in plan.changes)

@@ -21,6 +21,7 @@ _DONE = {
 }
 _PHRASES = {
     "unchanged": "no changes",
+    "undeployed": "not deployed",
     "untargeted": "holds no target",
     "departed": "left the app, and is still deployed",
     "declined": "not approved; nothing was applied",
@@ -63,8 +64,10 @@ def outcome(result: StackResult, quote: Callable[[str], str] = str) -> str:
         f"{counts[word]} {word}" for word in dict.fromkeys([*_DONE.values(), *counts]) if counts[word]
     )
     match result.status:
-        case "planned" if plan:
+        case "planned" | "drifted" if plan:
             return plan_text.tally(plan)
+        case "unchanged" if plan and plan.is_drift:
+            return "no drift"
         case "waiting" if plan:
             expected = f"; then probably {plan_text.tally(plan)}" if plan.has_changes else ""
             return f"waits for {', '.join(map(quote, plan.waits_for))} to be deployed{expected}"
@@ -80,7 +83,7 @@ def outcome(result: StackResult, quote: Callable[[str], str] = str) -> str:
 
 def details(result: StackResult, style: Style = plain) -> Iterator[str]:
     plan = result.plan
-    if plan and result.status in ("planned", "waiting"):
+    if plan and result.status in ("planned", "waiting", "drifted"):
         yield from (
             plan_text.headline(change, style)
             for change in plan_text.in_order(plan)
