@@ -1,6 +1,6 @@
 """The form in which `providers/` keeps a schema: a line for each field, and no descriptions.
 
-docs/bindings-format.md describes it.
+docs/reference/bindings-format.md describes it.
 """
 
 from __future__ import annotations

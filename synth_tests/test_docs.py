@@ -9,7 +9,7 @@ from synth_tests.support.arm_definitions import azure_project
 from synth_tests.support.bindings import SMALL_PROVIDERS, generated
 from synth_tests.support.tools import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 NEEDS = re.compile(r"^<!-- needs: (.*?) -->$", re.MULTILINE)
 IMPORTS_A_CORE = re.compile(r"^(from|import) (cdktf|cdktn|constructs)", re.MULTILINE)
@@ -85,7 +85,7 @@ def test_the_readmes_commands_end_with_what_it_shows(tmp_path):
 
 
 def test_the_names_that_need_a_core_are_the_listed_ones(tmp_path):
-    table = read(ROOT / "docs/cores.md").partition("| They exist to build")[2].partition("\n\n")[0]
+    table = read(ROOT / "docs/reference/cores.md").partition("| They exist to build")[2].partition("\n\n")[0]
     listed = [name for row in table.splitlines() for name in re.findall(r"`(\w+)`", row.split("|")[-2])]
     source = "from cloudres_cdktf.hosts.python.core import NEED_A_CORE\nprint(*NEED_A_CORE)"
     assert sorted(listed) == sorted(run_app(tmp_path, source, env={"CLOUDRES_CORE": "python"}).stdout.split())

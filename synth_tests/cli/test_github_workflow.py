@@ -1,4 +1,4 @@
-"""The workflow in docs/pull-requests.md. Its commands run as written, against a mock of GitHub."""
+"""The workflow in docs/guides/pull-requests.md. Its commands run as written, against a mock of GitHub."""
 
 import re
 
@@ -12,7 +12,9 @@ from synth_tests.support.tools import ROOT, program
 
 pytestmark = pytest.mark.compat
 
-(WORKFLOW,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/pull-requests.md").read_text("utf-8"), re.DOTALL)
+(WORKFLOW,) = re.findall(
+    r"```yaml\n(.*?)```", (ROOT / "docs/guides/pull-requests.md").read_text("utf-8"), re.DOTALL
+)
 
 
 class Repository:

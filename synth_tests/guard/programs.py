@@ -286,7 +286,7 @@ sh: shlex.quote(f"a {password}") => "'" + Fn.replace(f"a {password}", "'", "'\\'
 or_else(blank) => Fn.coalesce([blank, "else"])
 """)
 
-# docs/values.md names each of these kinds.
+# docs/reference/values.md names each of these kinds.
 STILL_WRONG = _lines(r"""
 f"on={on}"
 isinstance(port, int)

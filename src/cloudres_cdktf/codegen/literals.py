@@ -1,4 +1,4 @@
-"""Builds the literal that a generated module passes to `bind`. docs/bindings-format.md describes it."""
+"""Builds the literal that a generated module passes to `bind`. See docs/reference/bindings-format.md."""
 
 from __future__ import annotations
 

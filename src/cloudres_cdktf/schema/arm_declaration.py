@@ -1,4 +1,4 @@
-"""Reads the literal of a generated Azure module. docs/bindings-format.md describes it."""
+"""Reads the literal of a generated Azure module. docs/reference/bindings-format.md describes it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Reads the literal that a generated module passes to `bind`. docs/bindings-format.md describes it.
+"""Reads the literal that a generated module passes to `bind`. docs/reference/bindings-format.md describes it.
 
 Users commit generated modules, so every format ever written must stay readable here.
 """

@@ -261,7 +261,9 @@ def test_the_documented_command_migrates_beside_a_prebuilt_provider_for_cdktf_0_
     google = {"name": "google", "version": "6.13.0", "only": ["google_clouddeploy_target"]}
     old.write({"main.py": main}, terraformProviders=[google])
     (old.path / ".venv").symlink_to(Path(program(TOOLS / "oracle/bin/python")).parents[1])
-    (command,) = re.findall(r"^uv run (?:.*\\\n)*.*", (ROOT / "docs/migrating.md").read_text(), re.MULTILINE)
+    (command,) = re.findall(
+        r"^uv run (?:.*\\\n)*.*", (ROOT / "docs/guides/migrating.md").read_text(), re.MULTILINE
+    )
     words = shlex.split(command.replace("\\\n", ""))
     words = [word.replace("PATH/TO/cloudres-cdktf", str(ROOT)) for word in words]
 

@@ -1,4 +1,4 @@
-"""Why a value differs from CDKTF's, and how to keep the old one. docs/migrating.md lists the same causes."""
+"""Why a value differs from CDKTF's, and how to keep it. docs/guides/migrating.md lists the causes."""
 
 from __future__ import annotations
 
