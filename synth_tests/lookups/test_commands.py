@@ -68,3 +68,18 @@ def test_a_refresh_that_fails_half_way_leaves_the_file(run, toy):
     toy.data["toy_zones"] = only_down
     assert "Not for you." in run("lookups", "refresh", check=False)
     assert FILE.read_bytes() == before
+
+
+def test_each_environment_has_its_own_entries_and_its_own_variable_files(run, toy):
+    settings = {"app": "python main.py", "context": {"states": "up"}}
+    Path("cdktf.json").write_text(
+        json.dumps({**settings, "environments": {"prod": {"varFiles": ["a b.tfvars"]}}})
+    )
+    Path("a b.tfvars").write_text('pin = "of prod"\nother = 1\n')
+    run("lookups", "refresh")
+    toy.data["toy_zones"]["names"] = ["b"]
+    assert run("lookups", "refresh", "--env", "prod", "--prune") == 'main/up: new\n  names = ["b"]\n'
+    assert toy.configured[-1]["pin"] == "of prod"
+    assert run("lookups", "list") == (
+        'main/up  toy_zones\n  names = ["a", "é"]\nmain/up  toy_zones  (in prod)\n  names = ["b"]\n'
+    )

@@ -109,6 +109,7 @@ def test_the_key_has_the_arguments_the_settings_the_stack_and_the_environment(zo
             SynthError, match=r"has no `names` .* while CI is set\. Run `cloudres synth` with"
         ):
             _ = lookup(other).names
+    Path("cdktf.json").write_text('{"environments": {"prod": {}}}')
     monkeypatch.setenv("CLOUDRES_ENV", "prod")
     with pytest.raises(SynthError, match="`cloudres synth --env prod`"):
         _ = lookup(zones({"region": "eu"}, state="up")).names

@@ -25,11 +25,11 @@ class Moto:
             "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         }
 
-    def client(self, service):
+    def client(self, service, region=REGION):
         import boto3
 
         keys = {"aws_access_key_id": "testing", "aws_secret_access_key": "testing"}
-        return boto3.client(service, region_name=REGION, endpoint_url=self.url, **keys)
+        return boto3.client(service, region_name=region, endpoint_url=self.url, **keys)
 
     def reset(self):
         urllib.request.urlopen(f"{self.url}/moto-api/reset", data=b"").close()

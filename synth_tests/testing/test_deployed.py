@@ -31,10 +31,11 @@ def thing(scope, id, value="", **arguments):
     given = {"file": file, "value": value}
     return DataResource(scope, id, input=given, provisioners=[create, delete], **arguments)
 
-base, service, other = stack("base"), stack("service"), stack("other")
+base, service, other = stack("base"), stack("service"), TerraformStack(app, "other")
+HttpBackend(other, address="http://127.0.0.1:1/never-asked")
 database = thing(base, "database", Fn.file("../../../note.txt"), lifecycle={"prevent_destroy": True})
 first = thing(service, "first", database.output["value"])
-thing(service, "second", depends_on=[first])
+protect(thing(service, "second", depends_on=[first]))
 thing(other, "unrelated")
 size = TerraformVariable(service, "size", default="small").string_value
 TerraformOutput(service, "note", value=f"{first.output['value']} {size}", sensitive=True)
@@ -75,6 +76,21 @@ def test_the_stacks_exist_inside_the_block_and_the_real_ones_are_untouched(proje
         assert outputs == {"base": {}, "service": {"note": "second large"}}
         assert objects() == ["real-database", "test-database", "test-first", "test-second"]
     assert read_tree(project) == before and not leftovers()
+
+
+def test_an_environment_gives_its_context_and_variables_and_not_its_state(project, monkeypatch):
+    real = {"workspace": "prod", "backendConfig": [f"path={project}/real.tfstate"]}
+    environments = {"prod": {"context": {"name": "prod"}}, "qa": {**real, "varFiles": ["qa.tfvars"]}}
+    settings = json.loads(Path("cdktf.json").read_bytes())
+    Path("cdktf.json").write_text(json.dumps({**settings, "environments": environments}))
+    Path("qa.tfvars").write_text('size = "medium"')
+    monkeypatch.setenv("CLOUDRES_ENV", "prod")
+    before = read_tree(project)
+    with deployed("other"):
+        assert objects() == ["test-unrelated"]
+    with deployed("service", environment="qa") as outputs:
+        assert outputs["service"] == {"note": "first medium"}
+    assert read_tree(project) == before
 
 
 def test_a_half_failed_deploy_is_destroyed_also_from_hcl():

@@ -89,7 +89,7 @@ class Answers:
             return read_data_source(
                 self._question.configuration,
                 self._question.type,
-                place_of(place.stack).id,
+                place_of(place.stack).name,
                 self._project,
                 Path(place.app.outdir),
                 json.loads(os.environ.get(TERRAFORM_ENV_VARIABLE, "{}")),

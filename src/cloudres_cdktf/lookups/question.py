@@ -16,7 +16,7 @@ from cloudres_cdktf.schema.model import Body
 from cloudres_cdktf.tree.base.assembly import Assembly, elements_of
 from cloudres_cdktf.tree.base.places import place_of
 
-# Providers do not mark every credential as sensitive, and aws marks none.
+# Providers do not mark every credential as sensitive, and aws marks none. Committed keys depend on this.
 _CREDENTIAL = re.compile(
     r"token|secret|passw|credential|certificate|authorization|(access|api|app|client|private)_?key", re.I
 )
@@ -65,7 +65,7 @@ def question_of(source: Any, environment: str) -> Question:
                 "synthesis. Give it a plain value, or use the data source without `lookup`."
             )
     # Two stacks may reach two accounts by their credentials alone.
-    whole = [type_, place_of(place.stack).path, environment, asked]
+    whole = [type_, place_of(place.stack).name, environment, asked]
     text = json.dumps(whole, sort_keys=True, default=lambda call: {"jsonencode": call.encoded})
     needed = set(re.findall(r"\bvar\.([\w-]+)", json.dumps(settings)))
     configuration = {

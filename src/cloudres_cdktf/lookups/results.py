@@ -8,6 +8,7 @@ from typing import Any
 
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.common.suggestions import suggestion
+from cloudres_cdktf.config.project import ENVIRONMENT
 from cloudres_cdktf.errors import CloudresError, InputError
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.lookups.answers import Answers, sensitive_error
@@ -28,7 +29,7 @@ def lookup(data_source: core.TerraformDataSource) -> LookupResult:
     place = place_of(data_source)
     if not is_ours(place.stack):
         raise InputError(f"{place.path}: a lookup needs a stack that is a cloudres_cdktf.TerraformStack.")
-    environment = os.environ.get("CLOUDRES_ENV", "")
+    environment = os.environ.get(ENVIRONMENT, "")
     question = question_of(data_source, environment)
 
     def later_changes() -> list[str]:

@@ -16,7 +16,7 @@ import attrs
 
 from cloudres_cdktf.common.files import private_folder
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
-from cloudres_cdktf.config.project import FILE_NAME, PIN_FILE
+from cloudres_cdktf.config.project import ENVIRONMENT, FILE_NAME, PIN_FILE
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow import Event, Options, Report, WorkflowError, Workspace
 from cloudres_cdktf.workflow.model import selection
@@ -24,7 +24,7 @@ from cloudres_cdktf.workflow.state.private_states import make_private, refuse_im
 from cloudres_cdktf.workflow.workspace import context_of
 
 # Each can lead Terraform or a command to a real state.
-_REDIRECTING = ("TF_CLI_ARGS", "TF_DATA_DIR", "TF_WORKSPACE", "TF_CLOUD_", "CLOUDRES_ENV")
+_REDIRECTING = ("TF_CLI_ARGS", "TF_DATA_DIR", "TF_WORKSPACE", "TF_CLOUD_", ENVIRONMENT)
 
 
 @contextmanager
@@ -32,6 +32,7 @@ def deployed(
     *stacks: str,
     directory: Path | str = ".",
     app: str | None = None,
+    environment: str | None = None,
     context: Mapping[str, object] | None = None,
     variables: Mapping[str, str] | None = None,
     env: Mapping[str, str | None] | None = None,
@@ -40,11 +41,14 @@ def deployed(
     """Deploys these stacks and their dependencies, gives their outputs by stack, and then destroys them.
 
     The state is the test's own, whatever backends the app has, and nothing in it is protected. The objects
-    are real, so give them names that no other deployment has, through `context` or `variables`.
+    are real, so give them names that no other deployment has, through `context` or `variables`. Of a
+    named `environment`, only the context and the variable files apply.
     """
     given = {**os.environ, **(env or {})}
     env = {**(env or {}), **{name: None for name in given if name.startswith(_REDIRECTING)}}
-    source = Workspace.open(directory, app=app, context=context, env=env, on_event=on_event)
+    source = Workspace.open(
+        directory, app=app, environment=environment, context=context, env=env, on_event=on_event
+    )
     var_files = context_of(source, Options()).environment.var_files
     options = Options(variables=variables or {}, var_files=var_files, ignore_missing_dependencies=True)
     # Beside the output folder, so that a path which leaves a stack's folder leads to the same file.

@@ -27,7 +27,7 @@ def refresh_lookups(
     context: CommandContext, patterns: Sequence[str], *, prune: bool
 ) -> list[RefreshedLookup]:
     """The app runs on a draft of the file that lacks the chosen entries, and so reads them again."""
-    file, name = context.project.directory / LOOKUP_FILE, context.env.get("CLOUDRES_ENV", "")
+    file, name = context.project.directory / LOOKUP_FILE, context.environment.id.name
     before = {key: entry for key, entry in read_lookups(file).items() if entry.environment == name}
     paths = [entry.path for entry in before.values()]
     for pattern in patterns:
