@@ -67,6 +67,10 @@ def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fiel
             except Problem as problem:
                 on_refusal(problem.under(f".{shape.keys[key].name}"))
             continue
+        block = shape.blocks.get(key)
+        if block and block[0].name not in fields and (ready := _ready_blocks(value, *block)) is not None:
+            fields[block[0].name] = ready
+            continue
         member = shape.keys.get(key)
         if member is None:
             settable = (member.name for member in shape.members if member.field.settable)
@@ -90,6 +94,16 @@ def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fiel
         if member.field.name not in fields:
             on_refusal(Problem(f"a value is required: {_expected(member.field)}.", f".{member.name}"))
     return check_request(fields) if body.in_request else fields
+
+
+def _ready_blocks(value: Any, field: Field, body: Body, is_single: bool) -> Fields | list[Any] | None:
+    """The values of structs that fit the field as they are, since they were checked when they were made."""
+    if is_single:
+        return value._unchanged_fields(body) if isinstance(value, Structured) else None
+    if type(value) is not list or not field.min_items <= len(value) <= (field.max_items or len(value)):
+        return None
+    items = [item._unchanged_fields(body) if isinstance(item, Structured) else None for item in value]
+    return None if None in items else items
 
 
 def check_field(binding: Binding, field: Field, value: Any) -> Any:
@@ -140,7 +154,7 @@ def check(binding: Binding, type_: Type, value: Any) -> Any:
     if type_.body:
         return _check_object(binding, type_.body, value)
     element = type_.element
-    if kind == "map" and element and isinstance(value, Mapping):
+    if kind == "map" and element and isinstance(value, (dict, Mapping)):
         return copy_map(value, lambda item: check(binding, element, item))
     if kind == "set" and isinstance(value, Set) and not is_sequence(value):
         value = sorted(value, key=repr)
@@ -238,10 +252,6 @@ def _check_list(binding: Binding, element: Type, items: Any) -> Any:
 def _check_blocks(binding: Binding, field: Field, value: Any) -> Any:
     body = field.type.innermost_body
     assert body is not None
-    if isinstance(value, Structured) and field.single:
-        return _check_object(binding, body, value)
-    if type(value) is list and not field.single and field.type.kind != "map" and _all_structs(value):
-        return copy_list(value, lambda item: _check_object(binding, body, item))
     one = field.type.element or field.type
     value = lift(value)
     if is_null(value):
@@ -273,10 +283,6 @@ def _check_blocks(binding: Binding, field: Field, value: Any) -> Any:
     if field.single and len(items) > 1:
         raise Problem(f"expected at most 1 block, got {len(items)}.")
     return items[0] if field.single and items else items
-
-
-def _all_structs(items: list[Any]) -> bool:
-    return all(isinstance(item, Structured) for item in items)
 
 
 def _repeated(binding: Binding, element: Type, value: Dynamic[Any]) -> Dynamic[Any]:

@@ -39,6 +39,17 @@ class Shape:
             and not field.deprecated
         }
         """The keys for which a value of exactly this class needs no more checks than its own."""
+        self.blocks = {
+            key: (field, body, field.single)
+            for key, member in self.keys.items()
+            if (field := member.field).block
+            and (body := field.type.innermost_body)
+            and not body.variants
+            and field.type.kind != "map"
+            and field.settable
+            and not field.deprecated
+        }
+        """The keys for which structs of this body need no more checks, and whether each takes only one."""
         self.by_field = {member.field.name: member for member in members}
 
 

@@ -54,7 +54,7 @@ class Slot:
         if self.owner:
             self.owner._accept(value)
         if self._parent is None:
-            self._value = value
+            self._value = value.copy() if type(value) in (list, dict, Fields) else value
         elif value is None:
             self._unset(self._parent)
         else:
@@ -67,13 +67,19 @@ class Slot:
         elif holder is None and parent.type.kind == "map":
             parent.write(holder := {})
         if type(holder) in (dict, Fields) or (type(holder) is list and self._is_within(holder)):
-            return holder
+            return parent._changeable()
         raise Problem("Python holds no such item to change. Give the whole value with its put_ method.")
+
+    def _changeable(self) -> Any:
+        """The value here, to be changed. Below the root a copy takes its place, since others may share it."""
+        if self._parent is not None:
+            self._parent._changeable()[self._key] = self.read().copy()
+        return self.read()
 
     def _unset(self, parent: Slot) -> None:
         if self.read() is None:
             return
-        holder = parent.read()
+        holder = parent._changeable()
         del holder[self._key]
         # As in CDKTF, a single block goes when its last value does.
         if not holder and parent.field and parent.field.single and not parent.field.required:

@@ -72,7 +72,7 @@ class Struct(Structured, SendableStruct, metaclass=StructType):
         return plain
 
     def _unchanged_fields(self, body: Body) -> Fields | None:
-        return self._stored_fields.copied() if body is self._schema_body and not self._has_lent else None
+        return self._stored_fields if body is self._schema_body and not self._has_lent else None
 
     def _as_fields(self) -> Fields:
         fields = self._unchanged_fields(self._schema_body)
@@ -139,7 +139,7 @@ def present(binding: Binding, value: Any) -> Any:
     """A copy of a stored value, with structs for its blocks."""
     if type(value) is Fields and binding.declaration.owns(value.body):
         struct = object.__new__(binding.struct_class(value.body))
-        _keep(struct, "_stored_fields", value.copied())
+        _keep(struct, "_stored_fields", value.copy())
         return struct
     if type(value) is list:
         return [present(binding, item) for item in value]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 
 _MOST_LISTED = 12
 
@@ -18,6 +17,8 @@ def by_likeness(name: str, known: Collection[str]) -> list[str]:
 
 
 def _matches(name: str, known: Collection[str], most: int, likeness: float) -> list[str]:
+    from difflib import get_close_matches  # An app that makes no mistake does without it.
+
     return get_close_matches(name, known, most, likeness)
 
 

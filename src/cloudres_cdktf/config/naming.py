@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 
 from cloudres_cdktf.common.patterns import lazy_pattern
@@ -36,4 +35,6 @@ def readable_part(ids: Sequence[str]) -> str:
 
 
 def short_hash(text: str) -> str:
+    import hashlib  # It loads OpenSSL, which a small app does without.
+
     return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()[:8].upper()

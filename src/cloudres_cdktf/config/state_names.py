@@ -5,7 +5,6 @@ A name holds no credentials. Settings that are too partial to name a place give 
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import posixpath
@@ -75,6 +74,8 @@ def place_settings(backend: str, settings: Mapping[str, Any]) -> set[str]:
 
 
 def _digest(value: object) -> str:
+    import hashlib  # It loads OpenSSL, which a small app does without.
+
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:12]
 
 

@@ -18,8 +18,9 @@ def caller() -> tuple[str, int]:
 
 def source_line() -> tuple[str, int]:
     """As `caller`, with an absolute path."""
-    file, line = caller()
-    return _normalized(file) if os.path.isabs(file) else os.path.abspath(file), line
+    frame, _ = _users_frame()
+    file = frame.f_code.co_filename
+    return _if_absolute(file) or os.path.abspath(file), frame.f_lineno
 
 
 def line_above_bindings() -> tuple[str, int]:
@@ -30,7 +31,9 @@ def line_above_bindings() -> tuple[str, int]:
     return os.path.abspath(frame.f_code.co_filename), frame.f_lineno
 
 
-_normalized = lru_cache(maxsize=256)(os.path.normpath)
+@lru_cache(maxsize=256)
+def _if_absolute(file: str) -> str | None:
+    return os.path.normpath(file) if os.path.isabs(file) else None
 
 
 def is_users(frame: FrameType) -> bool:
@@ -52,7 +55,7 @@ def warn_deprecated(what: str) -> None:
 
 
 def _users_frame() -> tuple[FrameType, int]:
-    frame, level = sys._getframe(1), 1
-    while frame.f_back and not _is_users_module(frame.f_globals.get("__name__", "")):
-        frame, level = frame.f_back, level + 1
+    frame, level = sys._getframe(2), 2
+    while not _is_users_module(frame.f_globals.get("__name__", "")) and (outer := frame.f_back):
+        frame, level = outer, level + 1
     return frame, level

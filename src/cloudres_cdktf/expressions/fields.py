@@ -8,18 +8,19 @@ from cloudres_cdktf.schema.model import Body
 
 
 class Fields(dict[str, Any]):
-    """The values that are set, under Terraform's names."""
+    """The values that are set, under Terraform's names.
+
+    Structs and constructs share them. Only a `Slot` changes any, and it copies them first.
+    """
 
     __slots__ = ("body",)
 
     def __init__(self, body: Body) -> None:
         self.body = body
 
-    def copied(self) -> Fields:
-        """A deep copy, which shares only what cannot change."""
+    def copy(self) -> Fields:
         copy = Fields(self.body)
-        for name, value in self.items():
-            copy[name] = _copied(value) if type(value) in _CONTAINERS else value
+        copy.update(self)
         return copy
 
     def completed(self) -> dict[str, Any]:
@@ -39,17 +40,6 @@ class Fields(dict[str, Any]):
                 case _:
                     entries.update(value)
         return entries
-
-
-_CONTAINERS = frozenset([list, dict, Fields])
-
-
-def _copied(value: Any) -> Any:
-    if type(value) is Fields:
-        return value.copied()
-    if type(value) is list:
-        return [_copied(item) if type(item) in _CONTAINERS else item for item in value]
-    return {key: _copied(item) if type(item) in _CONTAINERS else item for key, item in value.items()}
 
 
 class Structured:

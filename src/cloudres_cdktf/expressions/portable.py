@@ -32,8 +32,13 @@ class BlockSource(Symbolic):
 def expanded(fields: Fields) -> dict[str, Any]:
     """The keys that a block has in Terraform JSON, where repeated blocks stand under `dynamic`."""
     entries = fields.completed()
-    if _PLAIN.issuperset(map(type, entries.values())):
-        return entries
+    for value in entries.values():
+        if type(value) not in _PLAIN:
+            return _with_dynamic_blocks(fields, entries)
+    return entries
+
+
+def _with_dynamic_blocks(fields: Fields, entries: dict[str, Any]) -> dict[str, Any]:
     repeated = [name for name, value in entries.items() if isinstance(value, BlockSource)]
     result = dict(entries)
     for name in repeated:

@@ -84,12 +84,12 @@ class Renderer:
                     item = self.json(item)
                     if item is OMITTED:
                         continue
-                result[key if kind is Fields or (key.isascii() and "{" not in key) else self._name(key)] = (
-                    item
-                )
+                if kind is dict and ("{" in key or not key.isascii()):
+                    key = self._name(key)
+                result[key] = item
             return result
         if kind is list:
-            return [item for item in map(self.json, value) if item is not OMITTED]
+            return [written for item in value if (written := self.json(item)) is not OMITTED]
         if value is None or kind is bool or kind is int:
             return value
         if isinstance(value, str):

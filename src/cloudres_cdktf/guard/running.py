@@ -7,6 +7,7 @@ import os
 import sys
 from types import ModuleType, TracebackType
 
+from cloudres_cdktf.common.collector import collect_seldom
 from cloudres_cdktf.guard.loading import GuardedLoader, install
 
 _USAGE = "Usage: python -m cloudres_cdktf (SCRIPT | -m MODULE) [ARGUMENTS]"
@@ -22,6 +23,7 @@ def run() -> None:
         print(f"Cannot open {arguments[0]}: no such file.", file=sys.stderr)
         sys.exit(2)
     install()
+    collect_seldom()
     sys.argv[:] = arguments[is_module:]
     try:
         (_run_module if is_module else _run_script)(sys.argv[0])

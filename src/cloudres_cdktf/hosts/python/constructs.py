@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import enum
-import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -70,6 +69,8 @@ class ConstructNode:
 
     @property
     def addr(self) -> str:
+        import hashlib  # It loads OpenSSL, which a small app does without.
+
         ids = "".join(f"{scope.node.id}\n" for scope in self.scopes if scope.node.id != "Default")
         return "c8" + hashlib.sha1(ids.encode(), usedforsecurity=False).hexdigest()
 
@@ -78,7 +79,7 @@ class ConstructNode:
         if not self._children:
             return []
         # The real core keeps children in a JavaScript object, which lists whole numbers first.
-        numbered = sorted(filter(_is_index, self._children), key=int)
+        numbered = sorted(filter(_is_index, filter(str.isdigit, self._children)), key=int)
         return list(({id: self._children[id] for id in numbered} | self._children).values())
 
     @property
@@ -228,7 +229,10 @@ class Construct:
         return self.node.with_(*mixins)
 
 
-def _is_index(id: str) -> bool:
+def _is_index(digits: str) -> bool:
     return (
-        id.isdigit() and id.isascii() and len(id) <= 10 and id == str(int(id)) and int(id) <= _LARGEST_INDEX
+        digits.isascii()
+        and len(digits) <= 10
+        and digits == str(int(digits))
+        and int(digits) <= _LARGEST_INDEX
     )

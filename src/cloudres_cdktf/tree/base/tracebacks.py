@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import traceback
 from types import TracebackType
 
 from cloudres_cdktf.errors import CloudresError
@@ -16,6 +15,8 @@ def _show(kind: type[BaseException], error: BaseException, trace: TracebackType 
     if not isinstance(error, CloudresError):
         _earlier_hook(kind, error, trace)
         return
+    import traceback  # An app that makes no mistake does without it.
+
     frames = [(frame, line) for frame, line in traceback.walk_tb(trace) if is_users(frame)]
     lines = traceback.StackSummary.extract(iter(frames)).format()
     print(

@@ -32,14 +32,18 @@ class Configured(BodyHolder, TerraformElement):
 
     def __init__(self, /, *args: Any, **keywords: Any) -> None:
         scope, id = self._take_position(args, keywords)
-        given = {name: keywords.pop(name) for name in self._extra_keywords if name in keywords}
+        given = {
+            name: value
+            for name in self._extra_keywords
+            if name in keywords and (value := keywords.pop(name)) is not None
+        }
         # An attribute of the same name comes first.
         is_named = "logical_id" in keywords and "logical_id" not in self._schema_body.fields
         logical_id = keywords.pop("logical_id") if is_named else None
         try:
             self._refuse_misspelt_keywords(keywords)
             values = check_fields(self._binding, self._schema_body, keywords)
-            extras = self._check_extras({name: value for name, value in given.items() if value is not None})
+            extras = self._check_extras(given)
             refuse_other_iterators(values, extras)
         except Problem as problem:
             raise problem.at(path_for(self, scope, id)) from None

@@ -11,7 +11,7 @@ from cloudres_cdktf.config.blocks import bare, blocks, objects
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import tokens
 
-_CONTAINERS = (dict, list, tuple)
+_SEQUENCES = (list, tuple)
 
 
 def unwrap_addresses(configuration: dict[str, Any]) -> None:
@@ -57,20 +57,17 @@ def as_json(value: Any) -> str:
 
 
 def _indented(value: Any, newline: str) -> str:
-    if type(value) is bool or type(value) is int:
-        return str(value).lower()
-    if not value or not isinstance(value, _CONTAINERS):
-        return json.dumps(value, ensure_ascii=False)
-    inner = newline + "  "
-    lines = []
-    if isinstance(value, dict):
+    inner, lines = newline + "  ", []
+    if isinstance(value, dict) and value:
         for key in sorted(value):
             item = value[key]
             lines.append(f"{_quoted(key)}: {_quoted(item) if type(item) is str else _indented(item, inner)}")
         return f"{{{inner}{(',' + inner).join(lines)}{newline}}}"
-    for item in value:
-        lines.append(_quoted(item) if type(item) is str else _indented(item, inner))
-    return f"[{inner}{(',' + inner).join(lines)}{newline}]"
+    if isinstance(value, _SEQUENCES) and value:
+        for item in value:
+            lines.append(_quoted(item) if type(item) is str else _indented(item, inner))
+        return f"[{inner}{(',' + inner).join(lines)}{newline}]"
+    return str(value).lower() if type(value) in (bool, int) else json.dumps(value, ensure_ascii=False)
 
 
 def _mangled_places(value: Any, path: str) -> Iterator[str]:
