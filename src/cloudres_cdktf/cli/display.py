@@ -1,4 +1,7 @@
-"""Showing an operation as it runs. Results go to standard output, and all else to standard error."""
+"""Showing an operation as it runs. Results go to standard output, and all else to standard error.
+
+The views load when they are used, since `cloudres synth` needs none.
+"""
 
 from __future__ import annotations
 
@@ -19,9 +22,7 @@ from cloudres_cdktf.workflow import (
     Progress,
     Report,
     StackResult,
-    to_markdown,
 )
-from cloudres_cdktf.workflow.views import plan_text, rename_text, summary
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -83,6 +84,8 @@ class Display:
         self._print(text, err=False)
 
     def confirm(self, plan: Plan) -> bool:
+        from cloudres_cdktf.workflow.views import plan_text
+
         where = plan_text.in_workspace(plan.workspace)
         question = f"Apply this plan{where} ({plan_text.tally(plan)})? Only 'yes' goes ahead: "
         return self.ask(self._labelled(plan.stack, [question]))
@@ -111,6 +114,9 @@ class Display:
             self._stop()
 
     def finish(self, report: Report) -> None:
+        from cloudres_cdktf.workflow import to_markdown
+        from cloudres_cdktf.workflow.views import summary
+
         self._activities.clear()
         if self._form == "markdown":
             self._stop()
@@ -120,6 +126,8 @@ class Display:
             self.result(report.to_json() if self.as_json else "\n".join(summary.lines(report, click.style)))
 
     def _show_plan(self, plan: Plan) -> None:
+        from cloudres_cdktf.workflow.views import plan_text, rename_text
+
         lines = plan_text.lines(plan, click.style, show_unknown=self._show_unknown)
         shown = [*(() if self._summary_only else lines), *rename_text.hint_lines(plan, click.style)]
         if shown:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Literal, TypeVar
+from typing import IO, TYPE_CHECKING, Literal, TypeVar
 
 import attrs
 
@@ -28,7 +28,9 @@ from cloudres_cdktf.workflow.model.results import (
     StateMove,
 )
 from cloudres_cdktf.workflow.model.stacks import Stack
-from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade
+
+if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade
 
 _DEFAULTS = Options()
 _Question = TypeVar("_Question")

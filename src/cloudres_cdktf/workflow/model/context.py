@@ -7,8 +7,8 @@ from typing import IO, TYPE_CHECKING
 
 import attrs
 
+from cloudres_cdktf.common.interruption import Interruption
 from cloudres_cdktf.config.project import Project
-from cloudres_cdktf.terraform import Interruption
 from cloudres_cdktf.workflow.model.environment import Environment
 from cloudres_cdktf.workflow.model.options import Options
 from cloudres_cdktf.workflow.model.results import Event, Progress
