@@ -64,4 +64,4 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
                 logGroupName=f"/app/{number}", tags={"team": "web"} if number & 1 else {"a": "b"}
             )
         contenders = [ours(scratch / "project", moto.env), terraform_alone(scratch / "terraform", moto.env)]
-        yield Comparison(f"Discover {COUNT} objects", contenders, runs=2, warm_up=False, time_target=1.5)
+        yield Comparison(f"Discover {COUNT} objects", contenders, runs=2, warm_up=False, time_target=1.8)

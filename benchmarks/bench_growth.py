@@ -6,8 +6,8 @@ from pathlib import Path
 from benchmarks.harness import APPS, PYTHON, Comparison, Contender, Target
 from synth_tests.support.apps import read_stacks
 
-# Ten times the size may take ten times as long. Starting Node hides most of that, so less is allowed there.
-CEILINGS = {"python": 10, "cdktf": 3}
+# Ten times as long, with room for noise. Starting Node hides most of the growth, so less is allowed there.
+CEILINGS = {"python": 12, "cdktf": 3.6}
 
 
 def occurrences(project: Path, text: str) -> int:

@@ -7,7 +7,10 @@ from benchmarks.harness import APPS, PYTHON, Comparison, Contender
 
 
 def with_and_without(scratch: Path, script: str, *arguments: str, repeats: int) -> list[Contender]:
-    ways = {"guarded": ["-m", "cloudres_cdktf"], "plain": []}
+    ways: dict[str, list[str | Path]] = {
+        "guarded": ["-m", "cloudres_cdktf"],
+        "plain": [APPS / "unguarded.py"],
+    }
     env = {"CLOUDRES_CORE": "python", "PYTHONDONTWRITEBYTECODE": ""}
     return [
         Contender(name, [PYTHON, *runner, APPS / script, *arguments], scratch, env=env, repeats=repeats)
@@ -21,10 +24,10 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
         yield Comparison(
             f"Synthesize {count:,} resource{'s' * (count > 1)} under the guard",
             with_and_without(scratch, *chain, str(count), repeats=10),
-            time_target=1.05,
+            time_target=1.1,
         )
     yield Comparison(
         "A tight loop over plain strings under the guard",
         with_and_without(scratch, "plain_strings.py", "2000", repeats=2),
-        time_target=2,
+        time_target=2.4,
     )

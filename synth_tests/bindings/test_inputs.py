@@ -172,6 +172,28 @@ def test_nested_helpers_write_through(stack, target):
     }
 
 
+def test_a_write_changes_neither_the_struct_nor_the_other_places_that_got_it(stack, target):
+    cluster = module.ClouddeployTargetAssociatedEntitiesGkeClusters(cluster="c", internal_ip=True)
+    entity = module.ClouddeployTargetAssociatedEntities(entity_id="e", gke_clusters=[cluster, cluster])
+    made = target(associated_entities=[entity, entity])
+    module.ClouddeployTarget(stack, "other", name="n", location="l", associated_entities=[entity])
+    read_before = made.associated_entities_input
+    made.associated_entities.get(0).gke_clusters.get(0).cluster = "changed"
+    made.associated_entities.get(1).gke_clusters.get(1).reset_internal_ip()
+    detached = module.ClouddeployTargetAssociatedEntitiesOutputReference(made, "associated_entities", 0)
+    detached.internal_value = entity
+    detached.entity_id = "detached"
+
+    given = {"cluster": "c", "internal_ip": True}
+    assert [each["gke_clusters"] for each in written(stack)["associated_entities"]] == [
+        [given | {"cluster": "changed"}, given],
+        [given, {"cluster": "c"}],
+    ]
+    unchanged = {"entity_id": "e", "gke_clusters": [given, given]}
+    assert written(stack, "other") == {"associated_entities": [unchanged]}
+    assert entity.to_terraform() == read_before[0].to_terraform() == unchanged
+
+
 def test_a_block_made_by_one_write_still_needs_its_required_values(stack, target):
     target()
     pipeline = ClouddeployDeliveryPipeline(

@@ -32,6 +32,16 @@ def write(folder, **files):
         (folder / f"{name}.py").write_text(textwrap.dedent(text), encoding="utf-8")
 
 
+def test_the_runner_leaves_the_collector_on_and_an_open_file_is_written_at_exit(tmp_path):
+    write(
+        tmp_path,
+        main=START
+        + "import gc\nlog = open('log', 'w')\nkeep = lambda: log\nlog.write(str(gc.isenabled()))\n",
+    )
+    run([*RUNNER, "main.py"], cwd=tmp_path)
+    assert (tmp_path / "log").read_text() == "True"
+
+
 def test_a_mistake_is_shown_at_its_line_in_the_script_and_in_what_it_imports(tmp_path):
     write(tmp_path, top=START + MISTAKE, first="import top")
     for arguments in (["top.py"], ["first.py"], ["-m", "top"]):

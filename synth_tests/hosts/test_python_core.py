@@ -57,6 +57,7 @@ def test_attrs_makes_a_struct_class_whichever_of_its_members_is_used_first(tmp_p
         module.ClouddeployTarget(stack, "t", name="n", location="l", gke=gke)
         app.synth()
         slow = {"attrs", "inspect", "typeguard", "cloudres_cdktf.hcl_syntax.parser"}
+        slow |= {"decimal", "difflib", "hashlib", "traceback"}
         print(sorted(slow & sys.modules.keys()))
 
         import attrs

@@ -140,6 +140,12 @@ def test_an_app_loads_one_module_for_a_resource_and_none_of_the_tools():
     assert not loaded & {"click", "rich", "cloudres_cdktf.codegen", "cloudres_cdktf.terraform"}
 
 
+def test_the_synth_command_loads_nothing_that_runs_terraform_or_shows_its_plans():
+    loaded = modules_after(f"import {PACKAGE}.cli.synth, {PACKAGE}.workflow.actions.synth")
+    unused = ("terraform", "hcl_syntax.parser", "workflow.engine", "workflow.views", "workflow.model.results")
+    assert not loaded & {f"{PACKAGE}.{name}" for name in unused}
+
+
 def test_the_javascript_stays_a_small_shell():
     lines = [line for script in (ROOT / "src").rglob("*.js") for line in script.read_bytes().splitlines()]
     assert 0 < len(lines) <= 350

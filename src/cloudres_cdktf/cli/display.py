@@ -1,6 +1,6 @@
 """Showing an operation as it runs. Results go to standard output, and all else to standard error.
 
-The views load when they are used, since `cloudres synth` needs none.
+The results and their views load when they are used, since `cloudres synth` needs none.
 """
 
 from __future__ import annotations
@@ -13,19 +13,12 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from cloudres_cdktf.workflow import (
-    Annotation,
-    Event,
-    Interrupted,
-    Plan,
-    Problem,
-    Progress,
-    Report,
-    StackResult,
-)
+from cloudres_cdktf import workflow
 
 if TYPE_CHECKING:
     from rich.live import Live
+
+    from cloudres_cdktf.workflow import Event, Plan, Problem, Report
 
 ResultForm = Literal["text", "json", "markdown"]
 
@@ -58,22 +51,22 @@ class Display:
 
     def show(self, event: Event) -> None:
         match event:
-            case Annotation():
+            case workflow.Annotation():
                 word, color = _LEVELS.get(event.level, _LEVELS["warn"])
                 self.note(f"{click.style(word, fg=color)}: {event.path}: {event.message}")
-            case Progress(stack=None):
+            case workflow.Progress(stack=None):
                 self.note(click.style(event.text, fg="yellow"))
-            case Progress(stack=str(stack)):
+            case workflow.Progress(stack=str(stack)):
                 self._activities[stack] = event.text
                 if not event.transient:
                     self.note(self._labelled(stack, event.text.splitlines()))
                 self._animate()
-            case Problem():
+            case workflow.Problem():
                 self._show_problem(event)
-            case Plan() if event.has_changes:
+            case workflow.Plan() if event.has_changes:
                 self._activities.pop(event.stack, None)
                 self._show_plan(event)
-            case StackResult():
+            case workflow.StackResult():
                 self._activities.pop(event.stack, None)
                 self._animate()
 
@@ -106,7 +99,7 @@ class Display:
         """An interrupted operation still ends with its summary."""
         try:
             yield
-        except Interrupted as interrupted:
+        except workflow.Interrupted as interrupted:
             if with_summary:
                 self.finish(interrupted.report)
             raise
@@ -114,13 +107,14 @@ class Display:
             self._stop()
 
     def finish(self, report: Report) -> None:
-        from cloudres_cdktf.workflow import to_markdown
         from cloudres_cdktf.workflow.views import summary
 
         self._activities.clear()
         if self._form == "markdown":
             self._stop()
-            comment = to_markdown(report, summary_only=self._summary_only, show_unknown=self._show_unknown)
+            comment = workflow.to_markdown(
+                report, summary_only=self._summary_only, show_unknown=self._show_unknown
+            )
             click.echo(comment.encode(), nl=False)  # GitHub reads UTF-8, whatever the locale is.
         else:
             self.result(report.to_json() if self.as_json else "\n".join(summary.lines(report, click.style)))

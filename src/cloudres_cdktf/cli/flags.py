@@ -5,12 +5,15 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from cloudres_cdktf.cli.display import Display
-from cloudres_cdktf.workflow import Options, Plan, Workspace
+from cloudres_cdktf.workflow import Options, Workspace
+
+if TYPE_CHECKING:
+    from cloudres_cdktf.workflow import Plan
 
 
 class Flags(NamedTuple):

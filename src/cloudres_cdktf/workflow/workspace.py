@@ -17,19 +17,19 @@ from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.environment import Environment
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.options import Options
-from cloudres_cdktf.workflow.model.results import (
-    DepartedStack,
-    Event,
-    ExportedModule,
-    Listing,
-    Plan,
-    RefreshedLookup,
-    Report,
-    StateMove,
-)
 from cloudres_cdktf.workflow.model.stacks import Stack
 
 if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.model.results import (
+        DepartedStack,
+        Event,
+        ExportedModule,
+        Listing,
+        Plan,
+        RefreshedLookup,
+        Report,
+        StateMove,
+    )
     from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade
 
 _DEFAULTS = Options()

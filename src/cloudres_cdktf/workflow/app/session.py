@@ -16,7 +16,6 @@ from cloudres_cdktf.config.state import COMPLETED_LATER
 from cloudres_cdktf.workflow.app.locks import OutputLock
 from cloudres_cdktf.workflow.app.synthesis import run_app
 from cloudres_cdktf.workflow.model.context import CommandContext
-from cloudres_cdktf.workflow.model.results import Progress
 from cloudres_cdktf.workflow.model.stacks import Stack, read_stacks
 from cloudres_cdktf.workflow.state.deployments import Deployment, Deployments
 
@@ -42,7 +41,7 @@ def open_session(
         read_manifest(output)
     if context.environment.id.name:
         private_folder(output)  # No .gitignore of the user's knows it.
-    with OutputLock(output, context.env, lambda text: emit(Progress(None, text))) as lock:
+    with OutputLock(output, context.env, context.note) as lock:
         context = context.adding(lock.env)
         if not context.skip_synth:
             lock.wait_until_unused()

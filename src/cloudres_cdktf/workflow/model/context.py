@@ -11,10 +11,10 @@ from cloudres_cdktf.common.interruption import Interruption
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.workflow.model.environment import Environment
 from cloudres_cdktf.workflow.model.options import Options
-from cloudres_cdktf.workflow.model.results import Event, Progress
 
 if TYPE_CHECKING:
     from cloudres_cdktf.terraform.runner import Terraform
+    from cloudres_cdktf.workflow.model.results import Event
 
 
 @attrs.frozen(kw_only=True)
@@ -37,8 +37,13 @@ class CommandContext:
         """`stack` labels its lines in the log."""
         from cloudres_cdktf.terraform.runner import Terraform  # A synthesis does without it.
 
-        log = (lambda text: self.emit(Progress(stack, text))) if self.verbose else None
+        log = (lambda text: self.note(text, stack)) if self.verbose else None
         return attrs.evolve(Terraform.find(self.env), interruption=self.interruption, log=log)
+
+    def note(self, text: str, stack: str | None = None) -> None:
+        from cloudres_cdktf.workflow.model.results import Progress  # A synthesis does without the results.
+
+        self.emit(Progress(stack, text))
 
     def adding(self, env: Mapping[str, str]) -> CommandContext:
         return attrs.evolve(self, env={**self.env, **env})

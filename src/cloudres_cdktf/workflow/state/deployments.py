@@ -22,7 +22,6 @@ from cloudres_cdktf.config.state import StateLocation
 from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.environment import EnvironmentId
 from cloudres_cdktf.workflow.model.errors import WorkflowError
-from cloudres_cdktf.workflow.model.results import DepartedStack
 from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.state.data_folder import remembered_location
 from cloudres_cdktf.workflow.state.local_states import (
@@ -33,6 +32,7 @@ from cloudres_cdktf.workflow.state.local_states import (
 )
 
 if TYPE_CHECKING:
+    from cloudres_cdktf.workflow.model.results import DepartedStack
     from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 _RECORD = "record.json"
@@ -56,6 +56,8 @@ class Deployment:
 
     @property
     def as_departed(self) -> DepartedStack:
+        from cloudres_cdktf.workflow.model.results import DepartedStack  # A synthesis does without it.
+
         return DepartedStack(self.stack, self.workspace, self.state)
 
     @property
