@@ -1,6 +1,5 @@
 """Sparing Python's garbage collector the work that can find nothing."""
 
-import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +10,6 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 def collect_seldom() -> None:
     """For a process that only runs an app, whose tree grows to the end and is never garbage."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    # This spares the first of Python's searches at exit. The next one still closes the app's open files.
-    atexit.register(gc.disable)
 
 
 @contextmanager
