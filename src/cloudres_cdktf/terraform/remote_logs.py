@@ -92,7 +92,7 @@ def plan_text(stdout: str) -> str:
     lines = _uncolored(stdout).rpartition("Waiting for the plan to start...")[2].split("\n")
     told = (_as_message(line).get("@message") for line in lines if not line.startswith('{"@'))
     text = "\n".join(line for line in told if line is not None).strip("\n")
-    return "" if re.search(r"^No changes\. ", text, re.MULTILINE) else text
+    return "" if re.search(r"^No changes\. ", text, re.MULTILINE) else text or "See the run's page."
 
 
 def bookmark(stdout: str) -> str:

@@ -161,6 +161,11 @@ def test_the_work_on_equal_objects_grows_with_their_number(tmp_path, old, new, e
     assert calls(500) < 12 * calls(50)
 
 
+def test_many_constructs_that_are_gathered_under_one_are_not_each_held_against_it(tmp_path):
+    old, new = ({path.format(n): n + 1 for n in range(50)} for path in ("a{0}/x{0}", "b/x{0}"))
+    assert hints(tmp_path, old, new, recorded=True)["b/x9"] == "a9/x9"
+
+
 def test_the_record_of_a_deploy_knows_what_the_address_has_lost(tmp_path):
     assert hints(tmp_path, {"My db/x": 1}, {"n/x": 1}, recorded=True) == {"n": "My db"}
 

@@ -210,6 +210,7 @@ class _Explanation:
         self._deleted, self._settled = deleted, settled
         self._declared = declared_moves(stack)
         self._claimed: set[Ids] = set()
+        self._tries: Counter[Ids] = Counter()
         present = (ids_of(stack, each.path) for each in stack.constructs.values())
         self._present = {ids[:length] for ids in present for length in range(len(ids) + 1)}
         self._below: dict[Ids, list[str]] = defaultdict(list)
@@ -235,6 +236,9 @@ class _Explanation:
 
     def _moves(self, top: Ids, old_top: Ids) -> dict[str, str] | None:
         """What `moved_from` would keep. None if it would be refused, or would claim the wrong object."""
+        self._tries[top] += 1
+        if self._tries[top] > _MOST_RIVALS:  # Each try reads all below it, and a lower construct serves too.
+            return None
         if not (self._is_free(top, old_top) and self._settled.isdisjoint(self._below[top])):
             return None
         moves = {}
