@@ -67,7 +67,7 @@ compat-tools: tools .tools/installed/moto .tools/installed/oracle .tools/install
 	@$(TOOL) large-providers workflow gh python3.10 python3.14
 
 bench-tools: tools .tools/installed/moto .tools/installed/cdktn .tools/installed/cdktn-cli
-	@$(TOOL) large-providers
+	@$(TOOL) large-providers terragrunt
 
 # CDKTF's own bindings for exactly google 6.13.0. They need an older core, so they get their own environment.
 .tools/installed/oracle: PACKAGES := cdktf-cdktf-provider-google==14.12.0

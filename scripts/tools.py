@@ -56,6 +56,7 @@ ENVIRONMENTS = {
         ("actionlint=1.7.12", "shellcheck", "openssl"), ("actionlint", "shellcheck", "openssl")
     ),
     "gh": Environment(("gh=2",), ("gh",)),
+    "terragrunt": Environment((TERRAFORM, "terragrunt=1.0.6"), ("terragrunt",)),
     "python3.10": Environment(("python=3.10",), ("python3.10",)),
     "python3.14": Environment(("python=3.14",), ("python3.14",)),
 }

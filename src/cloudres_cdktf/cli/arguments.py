@@ -104,6 +104,8 @@ planning = _together(
         "--target", "targets", metavar="PATH", multiple=True, help="Only this construct or address."
     ),
     click.option("--terraform-parallelism", type=int, help="Operations at a time within a stack."),
+    _flag("--with-dependencies", help="Also take the stacks that these depend on."),
+    _flag("--with-dependants", help="Also take the stacks that depend on these."),
     _flag("--migrate-state", help="Copy the state when the backend has changed."),
     _flag(
         "--ignore-missing-stack-dependencies",
@@ -113,6 +115,7 @@ planning = _together(
 )
 changing = _together(
     click.option("--replace", metavar="PATH", multiple=True, help="Replace this construct or address."),
+    _flag("--changed", help="Only the stacks that differ from what was applied, and those that they affect."),
     _flag("--refresh-only", help="Only bring the state in line with what exists."),
     _flag("--show-unknown", help="Give each value that is known after apply a line of its own."),
 )

@@ -41,6 +41,9 @@ class Flags(NamedTuple):
     targets: tuple[str, ...] = ()
     replace: tuple[str, ...] = ()
     refresh_only: bool = False
+    changed: bool = False
+    with_dependencies: bool = False
+    with_dependants: bool = False
     reconfigure: bool = False
     migrate_state: bool = False
     ignore_missing_dependencies: bool = False
@@ -62,6 +65,9 @@ class Flags(NamedTuple):
             terraform_arguments=self.terraform_arguments,
             workspace=self.workspace,
             backend_config=self.backend_config,
+            changed=self.changed,
+            with_dependencies=self.with_dependencies,
+            with_dependants=self.with_dependants,
             reconfigure=self.reconfigure,
             # Whoever is asked has seen the hint.
             allow_recreate=self.allow_recreate or not self.auto_approve,

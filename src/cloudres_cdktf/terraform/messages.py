@@ -95,6 +95,10 @@ def news(message: Message) -> News | None:
     return Remark(str(message.get("@message") or f"A message of the type {message.get('type')}").strip())
 
 
+def tells_of_drift(message: Message) -> bool:
+    return message.get("type") == "resource_drift"
+
+
 def init_news(message: Message) -> Remark | None:
     """`init` tells at length what it does, and fails with a diagnostic. So only new types are news."""
     told = None if message.get("type") in (None, "init_output", "output", "log", "text") else news(message)

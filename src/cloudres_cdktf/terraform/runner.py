@@ -49,6 +49,8 @@ class Result:
     returncode: int
     stdout: str = attrs.field(repr=False)
     stderr: str = attrs.field(repr=False)
+    has_changes: bool = False
+    """What `-detailed-exitcode` has told. That is no failure, so `returncode` is then 0."""
 
     def json(self, parse_float: Callable[[str], Any] = float) -> Any:
         """The output of a command that prints one document, such as `show -json`."""
@@ -170,7 +172,12 @@ class Terraform:
             self.tell_of(arguments, process.returncode, started)
             stderr.seek(0)
             command = f"{self.name} {subcommand}"
-            result = Result(command, process.returncode, stdout, stderr.read().decode(errors="replace"))
+            errors = stderr.read().decode(errors="replace")
+            # Go ends with the same status when it crashes.
+            changes = (
+                process.returncode == 2 and "-detailed-exitcode" in arguments and "goroutine " not in errors
+            )
+            result = Result(command, 0 if changes else process.returncode, stdout, errors, changes)
         if check and self.interruption.requested:
             raise KeyboardInterrupt
         if check and result.returncode:

@@ -9,7 +9,7 @@ import pytest
 from cloudres_cdktf.config.naming import logical_id
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow import Options, Workspace
-from cloudres_cdktf.workflow.engine.drafts import StateDraft
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from synth_tests.support.apps import stack_folder
 from synth_tests.support.processes import run
 from synth_tests.support.projects import PlainProject, read_from, shared
@@ -203,7 +203,7 @@ def test_a_kill_at_any_step_loses_nothing_and_the_next_run_finishes(
     calls, end = steps.read_text().splitlines(), [ids_in(state(name)) for name in "ab"]
     assert [len(each) for each in end] == [1, 2]
     # Between two calls we write nothing, except the journal: before the first change, and after the last.
-    first = calls.index("before state mv")
+    first = calls.index("before state push")
     kills = [first, *(at for at, call in enumerate(calls) if at > first and call.startswith(moments))]
     for at in kills:
         reset()
@@ -221,15 +221,15 @@ def test_a_kill_at_any_step_loses_nothing_and_the_next_run_finishes(
 
 def cut_short(project, monkeypatch, pushes):
     """Interrupt a move after this many of its pushes."""
-    real, done = StateDraft.push, []
+    real, done = StackRunner.push, []
 
-    def push(draft):
-        done.append(real(draft))
+    def push(*arguments):
+        done.append(real(*arguments))
         if len(done) == pushes:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(StateDraft, "push", push)
+        patch.setattr(StackRunner, "push", push)
         move(project)
 
 
@@ -320,3 +320,15 @@ def test_a_move_stays_in_one_workspace(ready):
     ready.run("terraform", "a", "--", "workspace", "new", "prod")
     with pytest.raises(CloudresError, match="a has the workspace prod selected, and b has default"):
         move(ready)
+
+
+def test_many_resources_move_in_a_few_runs_and_keep_their_fractions(project):
+    fraction = "0.12345678901234567890123456789"
+    things = {f"db/r{number}": {"input": f"${{{fraction} + {number}}}"} for number in range(30)}
+    define(project, "a", things)
+    deploy(project)
+    define(project, "a", {})
+    define(project, "b", {f"data/store/{path[3:]}": body for path, body in things.items()})
+    log = project.run(*MOVE, "--verbose").stderr
+    assert log.count(" s, status 0)") < 15 and fraction in project.state_file("b").read_text()
+    project.run("diff", "*", "--detailed-exitcode")

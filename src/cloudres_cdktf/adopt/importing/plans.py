@@ -77,7 +77,7 @@ class Planner:
                 *([f"-generate-config-out={file.with_name(GENERATED)}"] if generate else []),
                 *(f"-target={each.address}" for each in wanted if self._targeted),
             ]
-            result, actions = run_plan(self.runner, self.copy, arguments, file)
+            result, actions, *_ = run_plan(self.runner, self.copy, arguments, file)
             errors = [diagnostic for diagnostic in result.diagnostics if diagnostic.is_error]
             only_imports = all(actions.get(each.address) == "import" for each in wanted)
             if not file.exists() or (only_imports and not generate):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.links import SECRET_FLAG, linked_sources
@@ -18,6 +19,7 @@ from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT
 from cloudres_cdktf.workflow.model.results import Output, Plan, Problem, Step
 from cloudres_cdktf.workflow.model.stacks import (
+    Stack,
     instance_path,
     output_paths,
     variables,
@@ -131,9 +133,28 @@ def _local_state_files(runner: StackRunner) -> list[Path]:
     return [*files, runner.stack.directory / "errored.tfstate"]
 
 
+def declared_outputs(stack: Stack, values: Mapping[str, Any]) -> dict[str, Output]:
+    """For a state to which this very code has been applied."""
+    paths, declared = output_paths(stack), list(stack.all_blocks("output"))
+    plain = {each.labels[0] for each in declared} - {
+        each.labels[0] for each in declared if each.body.get("sensitive")
+    }
+    return {
+        name: Output(value, name not in plain, paths.get(name, (stack.name, name)))
+        for name, value in sorted(values.items())
+        if not is_plumbing(name)
+    }
+
+
+def _printed_outputs(runner: StackRunner, arguments: Sequence[str]) -> Any:
+    result = runner.on_state(["output", "-json", "-no-color", *arguments])
+    runner.report(result.diagnostics)
+    return result.json()
+
+
 def read_outputs(runner: StackRunner, arguments: Sequence[str] = ()) -> dict[str, Output]:
     stack, paths = runner.stack, output_paths(runner.stack)
-    printed = runner.run(["output", "-json", "-no-color", *runner.early_arguments, *arguments]).json()
+    printed = _printed_outputs(runner, arguments)
     # Without a record, the state may be from before another stack's secrets had their marks here.
     hidden = (
         RECORD_OUTPUT not in printed

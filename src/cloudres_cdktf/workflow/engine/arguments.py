@@ -34,6 +34,12 @@ def check_options(context: CommandContext, stacks: Sequence[Stack]) -> None:
     for file in context.environment.var_files:
         if not file.is_file():
             raise WorkflowError(f"There is no variables file {file}.")
+    if options.changed and (
+        options.targets or options.replace or options.refresh_only or options.migrate_state
+    ):
+        raise WorkflowError(
+            "--changed goes with none of --target, --replace, --refresh-only and --migrate-state."
+        )
     if options.migrate_state and options.reconfigure:
         raise WorkflowError(
             "--migrate-state takes the state along, and --reconfigure leaves it. Give only one."

@@ -10,15 +10,18 @@ import attrs
 from cloudres_cdktf.config import module_files
 from cloudres_cdktf.config.addresses import element_of
 from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.links import FLAGS
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
+from cloudres_cdktf.terraform.cli_arguments import Flag, flags, flags_for
 from cloudres_cdktf.workflow.engine.arguments import given_flags
-from cloudres_cdktf.workflow.engine.drafts import amend_record
 from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
+from cloudres_cdktf.workflow.engine.state_reader import StoredOutputs
 from cloudres_cdktf.workflow.engine.survey import StateSurvey
 from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT, ListedStack, StateRecord
+from cloudres_cdktf.workflow.model.stacks import inputs
+from cloudres_cdktf.workflow.plans.fingerprint import fingerprint
 from cloudres_cdktf.workflow.plans.recording import describe, following, prevent_destroy
-from cloudres_cdktf.workflow.state.recorded import declare_record, listed
+from cloudres_cdktf.workflow.state.recorded import declare_record, listed, record_in
 from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 
 
@@ -42,19 +45,33 @@ class Bookkeeper:
     def coming(self, name: str, selectors: Sequence[str]) -> StateRecord:
         """The record once the stack has been deployed."""
         runner, stored = self._runners[name], self._survey.record(name)
-        given = [
-            *flags(list(selectors)),
-            *given_flags(runner.context.options),
-            *flags_for("plan", runner.context.env),
-        ]
-        narrowing = [flag for flag in given if flag.name.startswith(("-target", "-exclude", "-invoke"))]
+        narrowing = self.narrowing(name, selectors)
         targets = (
             {element_of(flag.value or "") for flag in narrowing if flag.name == "-target"}
             if narrowing
             else None
         )
         record = following(stored, self.code(name), runner.stack, targets=targets)
-        return attrs.evolve(record, stacks=self._listing(name, stored))
+        made_from = "" if narrowing else self.fingerprint(name)
+        return attrs.evolve(record, stacks=self._listing(name, stored), digest=made_from)
+
+    def narrowing(self, name: str, selectors: Sequence[str]) -> list[Flag]:
+        """The flags by which a plan leaves out a part of the stack."""
+        context = self._runners[name].context
+        given = [*flags(list(selectors)), *given_flags(context.options), *flags_for("plan", context.env)]
+        return [
+            flag for flag in given if flag.name.startswith(("-target", "-exclude", "-invoke", "-destroy"))
+        ]
+
+    def fingerprint(self, name: str) -> str:
+        runner, read = self._runners[name], {}
+        for link in inputs(runner.stack, self._stacks):
+            if (state := self._survey.state(link.producer)) is None:
+                return ""
+            read[link.output + link.data_source] = [
+                state.values.get(link.output + each) for each in ("", *FLAGS)
+            ]
+        return fingerprint(runner.stack, runner.context, read)
 
     @contextmanager
     def declaring(self, name: str, record: StateRecord | None) -> Iterator[None]:
@@ -93,8 +110,11 @@ class Bookkeeper:
         runner = self._runners[name]
         with suppress(StackError, OSError):
             if self._reach(runner):
-                amend_record(runner, change)
-                self._survey.read(name)
+                state = runner.pull()
+                stored = record_in(state.outputs, name, runner.context)
+                if not state.is_empty and (changed := change(stored)) != stored:
+                    runner.push(state.with_record(changed), state)
+                    self._survey.note(name, StoredOutputs(state.with_record(changed).outputs))
                 record = self._survey.stored(name)
                 declare_record(runner.backend, record and record.text)
                 return True

@@ -11,6 +11,7 @@ import attrs
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform import Diagnostic
+from cloudres_cdktf.terraform.reattach import RunningProviders
 from cloudres_cdktf.workflow.app.session import Session
 from cloudres_cdktf.workflow.engine.arguments import check_options, refuse_other_kinds_of_plan
 from cloudres_cdktf.workflow.engine.bookkeeping import Bookkeeper
@@ -71,6 +72,7 @@ class Engine:
         self.chosen: Final = tuple(chosen)
         self.departed: Final = frozenset({s.name for s in stacks} - {s.name for s in session.stacks})
         self._session, self._reports_departed = session, reports_departed
+        self._providers = RunningProviders()
         self._names = [stack.name for stack in chosen]
         self._scheduler = Scheduler(session.context.interruption, session.context.emit)
         self._context = attrs.evolve(session.context, emit=self._scheduler.emit)
@@ -147,11 +149,15 @@ class Engine:
             return rollout.deploy(runner, self._selectors[runner.stack.name], self._asking(approve), content)
 
         # A change of their states would make the plans that are still to be applied stale.
-        return self._run(deploy, order, rollout, spared=reviewed.covers if reviewed else lambda _: False)
+        return self._run(
+            deploy, order, rollout, spared=reviewed.covers if reviewed else lambda _: False, with_outputs=True
+        )
 
     def destroy(self, approve: Callable[[Plan], bool]) -> Report:
         """As `deploy`, with the stacks that were deployed on top of another before it."""
         refuse_other_kinds_of_plan(self._context, destroy=True)
+        if self._context.options.changed:
+            raise WorkflowError("A destroy cannot be held to the stacks that have changed.")
         for name in self.departed:
             for each in self._session.deployments.at(self.runners[name].backend):
                 # Looking in the wrong region, a provider takes an object for deleted.
@@ -219,7 +225,12 @@ class Engine:
         make = partial(StackRunner, uses_state=uses_state, restored=session.restored)
         return {
             name: make(
-                backend, session.deployments, secrets, readers.get(name, {}), is_used=name in self._used
+                backend,
+                session.deployments,
+                secrets,
+                self._providers,
+                readers.get(name, {}),
+                is_used=name in self._used,
             )
             for name, backend in backends.items()
         }
@@ -248,19 +259,33 @@ class Engine:
         rollout: Rollout | None = None,
         *,
         spared: Callable[[str], bool] = lambda _: False,
+        with_outputs: bool = False,
     ) -> Report:
         """`order` gives all that come before each stack. If it raises, no job starts."""
         names = self._names
 
-        def finished(result: StackResult) -> StackResult:
+        omits = rollout and self._context.options.changed
+
+        def is_omitted(name: str) -> bool:
+            return bool(rollout and omits and not rollout.is_affected(name))
+
+        def finished(name: str) -> StackResult:
+            if rollout and is_omitted(name):
+                # A file of outputs must not lose this stack's.
+                outputs = rollout.outputs(self.runners[name]) if with_outputs else {}
+                return self._with_notes(StackResult(name, "omitted", outputs=outputs))
+            result = self._guarded(job, name)
             return self._with_notes(rollout.with_work(result) if rollout else result)
 
         def work() -> dict[str, StackResult]:
             before: Mapping[str, Sequence[str]] = dict.fromkeys(names, ())
             with suppress(KeyboardInterrupt):
+                if omits:  # Before any `init`, which the stacks that are left out do without.
+                    _ = self.survey
+                needed = [name for name in names if not is_omitted(name)]
                 # First, since `init` may rewrite a cached provider that another stack is running. A failure
                 # is tried again in its turn: an earlier stack may be the one that creates the backend.
-                for name in names if len(names) > 1 else ():
+                for name in needed if len(needed) > 1 else ():
                     self._reach(self.runners[name])
                 self._resolve_selectors()
                 if rollout or self._reports_departed:
@@ -270,9 +295,7 @@ class Engine:
                 name: [n for n in needs if n in names] for name, needs in before.items() if name in names
             }
             parallelism = self._context.options.parallelism
-            results = self._scheduler.each(
-                among, lambda name: finished(self._guarded(job, name)), parallelism
-            )
+            results = self._scheduler.each(among, finished, parallelism)
             with suppress(KeyboardInterrupt):
                 if rollout:
                     self.books.introduce(rollout.written, spared)
@@ -330,5 +353,6 @@ class Engine:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._providers.close()
         for runner in self.runners.values():
             runner.leave()

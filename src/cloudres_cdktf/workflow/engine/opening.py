@@ -29,6 +29,7 @@ def open_engine(
     context: CommandContext, patterns: Sequence[str], *, departed: Departed = "never", uses_state: bool = True
 ) -> Iterator[Engine]:
     context.terraform()  # Its absence is told before the app runs.
+    patterns = patterns or (["*"] if context.options.changed else [])
     with open_session(context) as session, ExitStack() as restored:
         live, by_glob = [stack.name for stack in session.stacks], departed == "by glob"
         unmatched = [each for each in patterns if not any(selection.matches(name, each) for name in live)]
@@ -45,6 +46,13 @@ def open_engine(
         ]
         if rest or not (patterns or (gone and not live)):
             names |= {stack.name for stack in selection.select(session.stacks, rest)}
+        needs = selection.dependencies(stacks)
+        for wanted, reverse in (
+            (context.options.with_dependants, True),
+            (context.options.with_dependencies, False),
+        ):
+            related = selection.prerequisites(needs, reverse=reverse) if wanted else {}
+            names |= {other for name in names for other in related.get(name, ())}
         chosen = [stack for stack in stacks if stack.name in names]
         reports = partial(departures.is_asked_for, patterns=patterns, by_glob=True) if by_glob else None
         with Engine(session, stacks, chosen, uses_state=uses_state, reports_departed=reports) as engine:

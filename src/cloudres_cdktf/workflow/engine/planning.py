@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
 from cloudres_cdktf.terraform import Diagnostic, Message, Result, remote_logs
 from cloudres_cdktf.terraform.cli_arguments import refuse_other_plans
-from cloudres_cdktf.terraform.messages import Intent, Lookup, Remark, Work, news
+from cloudres_cdktf.terraform.messages import Intent, Lookup, Remark, Work, news, tells_of_drift
 from cloudres_cdktf.terraform.plans import ShownPlan
 from cloudres_cdktf.workflow.engine.arguments import parallelism_arguments
 from cloudres_cdktf.workflow.engine.runner import StackRunner
@@ -33,9 +33,11 @@ _ABOUT_UNKNOWNS = re.compile(r"until apply|after apply|not (yet )?known|unknown"
 class StackPlan:
     plan: Plan
     shown: ShownPlan | None = None
-    """None for a preview that Terraform could not make, and for a plan that is only text."""
+    """None for a plan that changes nothing or is only text, and for a preview that failed."""
     forecast: Forecast | None = None
     """If the plan changes what other stacks read."""
+    is_settled: bool = False
+    """Whether applying it would not even change the state."""
 
     def changed(self, **changes: Any) -> StackPlan:
         return attrs.evolve(self, plan=attrs.evolve(self.plan, **changes))
@@ -50,6 +52,14 @@ class StackPlan:
         return [address for pair in found for address in pair if address]
 
 
+class PlanRun(NamedTuple):
+    result: Result
+    actions: Mapping[str, str]
+    """By address, in the stream's own words."""
+    is_empty: bool
+    has_drift: bool
+
+
 @contextmanager
 def private_plan_file() -> Iterator[Path]:
     """A plan holds secrets. And no other run can swap this one between its approval and its apply."""
@@ -57,8 +67,14 @@ def private_plan_file() -> Iterator[Path]:
         yield Path(folder, "plan")
 
 
-def save_plan(runner: StackRunner, arguments: Sequence[str], file: Path) -> StackPlan:
-    runner.report(_plan(runner, runner.stack, arguments, file, to_apply=True).diagnostics)
+def save_plan(
+    runner: StackRunner, arguments: Sequence[str], file: Path, *, expects_changes: bool = True
+) -> StackPlan:
+    """Showing a plan takes nearly as long as making it, so one without changes is not shown."""
+    run = _plan(runner, runner.stack, arguments, file, to_apply=True, expects_changes=expects_changes)
+    runner.report(run.result.diagnostics)
+    if run.is_empty and not (expects_changes or runner.context.options.refresh_only):
+        return StackPlan(Plan(runner.stack.name), is_settled=not run.has_drift)
     return _read(runner, runner.stack, file)
 
 
@@ -75,14 +91,15 @@ def look(
     file: Path,
     *,
     to_apply: bool = False,
+    expects_changes: bool = True,
 ) -> StackPlan:
     """A plan to look at. Only one that could be applied is left in `file`."""
     is_whole = not (pending or imports_without_resource(runner.stack))
     if is_whole and (to_apply or not runner.runs_remotely):
-        return save_plan(runner, arguments, file)
+        return save_plan(runner, arguments, file, expects_changes=expects_changes)
     try:
         if is_whole:
-            runner.report((result := _plan(runner, runner.stack, arguments, file)).diagnostics)
+            runner.report((result := _plan(runner, runner.stack, arguments, file).result).diagnostics)
             return _read(runner, runner.stack, file, result)
         if pending or runner.context.options.refresh_only:
             return _preview(runner, arguments, pending, file)
@@ -94,7 +111,7 @@ def look(
 def _with_generated_configuration(runner: StackRunner, arguments: Sequence[str], file: Path) -> StackPlan:
     result = _plan(
         runner, runner.stack, [*arguments, f"-generate-config-out={file.with_name(_GENERATED)}"], file
-    )
+    ).result
     # What Terraform generates often has arguments that conflict. That is for `cloudres import` to mend.
     about_generated = [d for d in result.diagnostics if (d.file or "").endswith(_GENERATED)]
     others = [
@@ -114,7 +131,7 @@ def _preview(
     plan = _with_known_values(runner, arguments, pending, file)
     if plan is None:
         with preview(runner.stack, pending, imports) as copy:
-            result = _plan(runner, copy, arguments, file)
+            result = _plan(runner, copy, arguments, file).result
             runner.report([_excused(each) if pending else each for each in result.diagnostics], copy)
             plan = (
                 StackPlan(Plan(runner.stack.name)) if result.returncode else _read(runner, copy, file, result)
@@ -141,7 +158,7 @@ def _with_known_values(
     # Beside the plan, since they hold secrets as it does.
     states = {name: write_state(outputs, file.with_name(name)) for name, outputs in known.items()}
     with preview(runner.stack, unknown, imports_without_resource(runner.stack), states) as copy:
-        result = _plan(runner, copy, arguments, file)
+        result = _plan(runner, copy, arguments, file).result
         if result.returncode:
             return None
         runner.report(result.diagnostics, copy)
@@ -156,21 +173,30 @@ def _excused(diagnostic: Diagnostic) -> Diagnostic:
     return diagnostic
 
 
-def _plan(
-    runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path, *, to_apply: bool = False
-) -> Result:
+def _plan(runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path, **how: bool) -> PlanRun:
     runner.progress("Planning")
     mode = ["-refresh-only"] if runner.context.options.refresh_only else []
-    return run_plan(runner, stack, [*mode, *arguments], file, to_apply=to_apply)[0]
+    return run_plan(runner, stack, [*mode, *arguments], file, **how)
 
 
 def run_plan(
-    runner: StackRunner, stack: Stack, arguments: Sequence[str], file: Path, *, to_apply: bool = False
-) -> tuple[Result, dict[str, str]]:
-    """Also gives each address's action. Diagnostics are left to the caller. `stack` may be a copy."""
-    actions = {}
+    runner: StackRunner,
+    stack: Stack,
+    arguments: Sequence[str],
+    file: Path,
+    *,
+    to_apply: bool = False,
+    expects_changes: bool = True,
+) -> PlanRun:
+    """Diagnostics are left to the caller. `stack` may be a copy."""
+    actions, drift = {}, []
+    starts = [runner.start_providers] if expects_changes and not runner.runs_remotely else []
 
     def follow(message: Message) -> None:
+        drift.append(tells_of_drift(message))
+        # A message about an object comes from a provider, which Terraform has therefore checked.
+        if starts and isinstance(news(message), Lookup | Work | Intent):
+            starts.pop()()
         match news(message):
             case Lookup(address=address) | Work(address=address):
                 runner.progress(f"Reading {address}", transient=True)
@@ -183,7 +209,7 @@ def run_plan(
     # With `-out`, a remote run would stay behind for anyone to confirm.
     is_speculative = runner.runs_remotely and not to_apply
     command = [
-        *("plan", "-json", *([] if is_speculative else [f"-out={file}"])),
+        *("plan", "-json", "-detailed-exitcode", *([] if is_speculative else [f"-out={file}"])),
         *parallelism_arguments(runner.context.options),
         *runner.variable_arguments,
         *arguments,
@@ -192,24 +218,20 @@ def run_plan(
     result = runner.run(command, on_message=follow, check=False, stack=stack)
     if is_speculative:
         file.write_text(remote_logs.bookmark(result.stdout))
-    return result, actions
+    # A remote run's log is text, which does not tell of drift.
+    is_empty = not (result.has_changes or result.returncode or actions or runner.runs_remotely)
+    return PlanRun(result, actions, is_empty, any(drift))
 
 
 def show_plan(
     runner: StackRunner, stack: Stack, file: Path, parse_float: Callable[[str], Any] = float
 ) -> ShownPlan:
-    return ShownPlan.from_json(_show(runner, stack, file).json(parse_float))
-
-
-def _show(runner: StackRunner, stack: Stack, file: Path, *, check: bool = True) -> Result:
-    return runner.run(
-        ["show", "-json", "-no-color", *runner.early_arguments, str(file)], stack=stack, check=check
-    )
+    return ShownPlan.from_json(runner.show(file, stack).json(parse_float))
 
 
 def _read(runner: StackRunner, stack: Stack, file: Path, log: Result | None = None) -> StackPlan:
     """With the `log` of a remote plan that is only looked at, its text serves where `show` is not allowed."""
-    printed = _show(runner, stack, file, check=not (log and runner.runs_remotely))
+    printed = runner.show(file, stack, check=not (log and runner.runs_remotely))
     if log and printed.returncode:
         return StackPlan(Plan(runner.stack.name, text=runner.secrets.mask(remote_logs.plan_text(log.stdout))))
     shown = ShownPlan.from_json(printed.json())

@@ -13,7 +13,7 @@ import attrs
 from cloudres_cdktf.config.links import linked_sources
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.engine import planning
-from cloudres_cdktf.workflow.engine.applying import Apply, read_outputs
+from cloudres_cdktf.workflow.engine.applying import Apply, declared_outputs, read_outputs
 from cloudres_cdktf.workflow.engine.bookkeeping import Bookkeeper
 from cloudres_cdktf.workflow.engine.links import StackLinks
 from cloudres_cdktf.workflow.engine.planning import StackPlan
@@ -25,13 +25,15 @@ from cloudres_cdktf.workflow.engine.verdicts import Verdicts
 from cloudres_cdktf.workflow.model import selection
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT, StateRecord
-from cloudres_cdktf.workflow.model.results import Plan, StackResult, StateEntry
+from cloudres_cdktf.workflow.model.results import Output, Plan, StackResult, StateEntry
 from cloudres_cdktf.workflow.model.stacks import inputs, instance_path
 from cloudres_cdktf.workflow.plans.changes import stored_record
 from cloudres_cdktf.workflow.plans.ordering import order_of_destroying, reader_first, still_used
-from cloudres_cdktf.workflow.plans.recording import lifted, still_reading
+from cloudres_cdktf.workflow.plans.recording import lifted, unfinished
 from cloudres_cdktf.workflow.state.departures import makes_objects
 from cloudres_cdktf.workflow.state.journal import refuse_unfinished
+from cloudres_cdktf.workflow.state.recorded import record_in
+from cloudres_cdktf.workflow.state.snapshots import output_values
 
 
 class Rollout:
@@ -122,7 +124,7 @@ class Rollout:
             )
             if runner.runs_remotely and not to_apply:  # Terraform's text would show a new record as a change.
                 look = partial(self._books.declaring(name, self._survey.stored(name))(look))
-            planned = self._plan(runner, selectors, look)
+            planned = self._plan(runner, selectors, lambda expects: look(expects_changes=expects))
             if file.exists():
                 file.chmod(0o600)
                 kept.touch(0o600)
@@ -150,9 +152,13 @@ class Rollout:
             runner.report([Diagnostic("error", summary, f"Deploy {' and '.join(missing)} first.")])
         with planning.private_plan_file() as file:
             if saved:
-                planned = self._plan(runner, selectors, partial(planning.load_plan, runner, saved, file))
+                planned = self._plan(runner, selectors, lambda _: planning.load_plan(runner, saved, file))
             else:
-                planned = self._plan(runner, selectors, partial(planning.save_plan, runner, selectors, file))
+                planned = self._plan(
+                    runner,
+                    selectors,
+                    lambda expects: planning.save_plan(runner, selectors, file, expects_changes=expects),
+                )
             plan = self._plans[name]
             if (plan.renames or plan.relocations) and not options.allow_recreate:
                 detail = "Follow the hint to keep them, or add --allow-recreate if they are to be made anew."
@@ -175,11 +181,41 @@ class Rollout:
             for path in lifted(stored, coming, runner.stack) if stored and coming else ():
                 runner.progress(f"Lifting the protection of {runner.stack.path}/{path}")
             self._note_deployment(runner)
-            self._apply(runner, file, during=coming and still_reading(stored, coming), after=coming)
-        outputs = {}
-        with suppress(KeyboardInterrupt):  # The apply is complete all the same.
-            outputs = read_outputs(runner)
-        return StackResult(name, "applied" if plan.has_changes else "unchanged", outputs=outputs)
+            # With other code, the state still has to take what no plan shows, such as `depends_on`.
+            if planned.is_settled and coming and coming.digest:
+                self._links.applied(name)
+            else:
+                self._apply(runner, file, during=coming and unfinished(stored, coming), after=coming)
+        return StackResult(name, "applied" if plan.has_changes else "unchanged", outputs=self.outputs(runner))
+
+    def outputs(self, runner: StackRunner) -> dict[str, Output]:
+        """The survey has their values, and after a whole apply the code tells which are sensitive."""
+        name = runner.stack.name
+        state, record = self._survey.state(name), self._survey.stored(name)
+        if state and record and record.digest:
+            return declared_outputs(runner.stack, state.values)
+        with suppress(KeyboardInterrupt):  # An apply is complete all the same.
+            return read_outputs(runner)
+        return {}
+
+    def is_affected(self, name: str) -> bool:
+        """Whether anything that the stack is made from differs from what was applied, so far."""
+        stack, record = self._stacks[name], self._survey.stored(name)
+        if name in self._departed or not (
+            record and record.digest and record.digest == self._books.fingerprint(name)
+        ):
+            return True
+        read = {each.producer for each in inputs(stack, self._stacks)}
+        for other in stack.dependencies:
+            # A dependency that carries no value may be on any object, and a preview may fall short.
+            plan = self._plans.get(other)
+            if plan and (
+                (plan.has_changes and other not in read) or (plan.waits_for and not plan.inputs_known)
+            ):
+                return True
+        return record.environment != self._runners[name].context.environment.id or bool(
+            self._links.pending(name)
+        )
 
     def destroy(
         self, runner: StackRunner, selectors: Sequence[str], approve: Callable[[Plan], bool]
@@ -195,14 +231,14 @@ class Rollout:
             # Other stacks do not offer all that its code reads. Its own state has what its objects used.
             arguments.append("-refresh=false")
         with planning.private_plan_file() as file:
-            self._plan(runner, None, partial(planning.save_plan, runner, arguments, file))
+            self._plan(runner, None, lambda _: planning.save_plan(runner, arguments, file))
             plan, stored = self._plans[name], self._survey.stored(name)
             if plan.has_changes and not approve(plan):
                 return _declined(runner)
             self._apply(runner, file, during=stored, after=None)
         with suppress(KeyboardInterrupt):
             if _objects_left(runner):
-                self._books.settle(name, stored)
+                self._books.settle(name, stored and attrs.evolve(stored, digest=""))
         return StackResult(name, "destroyed" if plan.has_changes else "unchanged")
 
     def invoke(self, runner: StackRunner, address: str, approve: Callable[[Plan], bool]) -> StackResult:
@@ -210,7 +246,7 @@ class Rollout:
         name = runner.stack.name
         self._prepare(runner)
         with planning.private_plan_file() as file:
-            self._plan(runner, None, partial(planning.save_plan, runner, [f"-invoke={address}"], file))
+            self._plan(runner, None, lambda _: planning.save_plan(runner, [f"-invoke={address}"], file))
             if not self._plans[name].has_changes:
                 return StackResult(name, "unchanged")
             if not approve(self._plans[name]):
@@ -234,17 +270,30 @@ class Rollout:
             return self._survey.stored(runner.stack.name)
         if saved and saved.shown and RECORD_OUTPUT not in saved.shown.known_outputs:
             selectors = ["-target="]  # It had targets, which are not known any more.
-        return self._books.coming(runner.stack.name, selectors)
+        coming = self._books.coming(runner.stack.name, selectors)
+        if saved and saved.shown:  # Only the plan knows the variables that it was made with.
+            planned = record_in(output_values(saved.shown.known_outputs), runner.stack.name, runner.context)
+            return attrs.evolve(coming, digest=(planned.digest or planned.applying) if planned else "")
+        return coming
+
+    def _is_deployed_as(self, name: str, coming: StateRecord | None) -> bool:
+        """Never for a command that passes Terraform flags by which a plan would leave out a part."""
+        return (
+            coming is not None and coming == self._survey.stored(name) and not self._books.narrowing(name, ())
+        )
 
     def _plan(
-        self, runner: StackRunner, selectors: Sequence[str] | None, make: Callable[[], StackPlan]
+        self, runner: StackRunner, selectors: Sequence[str] | None, make: Callable[[bool], StackPlan]
     ) -> StackPlan:
-        """Makes the plan with its record, shows it, and refuses it if it loses a protected object."""
+        """Makes the plan with its record, shows it, and refuses it if it loses a protected object.
+
+        `make` is told whether the record gives reason to expect changes.
+        """
         name = runner.stack.name
         for _ in range(2):
             coming, state = self._coming(runner, selectors), self._survey.state(name) or NO_STATE
-            with self._books.declaring(name, coming and still_reading(self._survey.record(name), coming)):
-                planned = make()
+            with self._books.declaring(name, coming and unfinished(self._survey.record(name), coming)):
+                planned = make(bool(selectors) or not self._is_deployed_as(name, coming))
                 stored = stored_record(planned.shown) if planned.shown else None
                 if stored is None or stored == state.values.get(RECORD_OUTPUT):
                     break
@@ -261,8 +310,8 @@ class Rollout:
     def _apply(
         self, runner: StackRunner, file: Path, *, during: StateRecord | None, after: StateRecord | None
     ) -> None:
-        """Even an empty plan is applied: the state also takes the record, and what a refresh has found."""
-        name, record = runner.stack.name, during
+        """`during` is the record if it fails, and `after` if it succeeds. None leaves it as it is."""
+        name, record = runner.stack.name, during and attrs.evolve(during, digest="")
         if runner.workspace_is_missing:
             runner.progress(f"Creating the workspace {runner.workspace}")
             runner.keep_workspace()

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 import re
+import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Final
 
 import attrs
@@ -17,17 +20,20 @@ from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.addresses import Address
 from cloudres_cdktf.config.links import linked_sources
 from cloudres_cdktf.config.outdir import RUN_OVERRIDE
-from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
+from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, STATE_FILE, StateLocation
 from cloudres_cdktf.terraform import Diagnostic, Message, Result
+from cloudres_cdktf.terraform.lock_file import LOCK_FILE
+from cloudres_cdktf.terraform.reattach import RunningProviders
 from cloudres_cdktf.terraform.remote_logs import translating
 from cloudres_cdktf.terraform.runner import TerraformError
-from cloudres_cdktf.workflow.engine.arguments import variable_arguments
+from cloudres_cdktf.workflow.engine.arguments import passed_on, variable_arguments
 from cloudres_cdktf.workflow.engine.folder import StackFolder, failed, says
 from cloudres_cdktf.workflow.engine.initialization import Initializer
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.results import Problem, Progress
 from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.plans.locating import locate
+from cloudres_cdktf.workflow.plans.preview import linked_copy
 from cloudres_cdktf.workflow.secrets.masking import Secrets
 from cloudres_cdktf.workflow.secrets.variables import secret_values
 from cloudres_cdktf.workflow.state.backend_changes import BackendChange
@@ -58,6 +64,7 @@ class StackRunner:
         backend: StackBackend,
         deployments: Deployments,
         secrets: Secrets,
+        providers: RunningProviders,
         remote_states: Mapping[str, Any],
         *,
         is_used: bool,
@@ -89,6 +96,7 @@ class StackRunner:
         self._initializer = Initializer(self._folder, deployments)
         self._turn = threading.RLock()
         """Another stack's thread may be reading this one's state."""
+        self._providers = providers
         self._problems: list[Problem] = []
         self._ready = self._may_init_again = self._workspace_is_missing = False
         self._failed_init: list[Diagnostic] = []
@@ -169,6 +177,21 @@ class StackRunner:
             self.report(result.diagnostics, stack)
         return result
 
+    def start_providers(self) -> None:
+        """For `show`, once a plan has begun to use them."""
+        self._providers.start(self.stack.directory, self.backend.data.path, self.terraform.env)
+
+    def show(self, file: Path, stack: Stack, *, check: bool = True) -> Result:
+        """A saved plan as JSON. `stack` is the one that it was made in."""
+        command = ["show", "-json", "-no-color", *self.early_arguments, str(file)]
+        is_overridden = any("development overrides" in each.summary for each in self._problems)
+        running = (
+            {} if is_overridden else self._providers.variables(self.stack.directory, self.backend.data.path)
+        )
+        if running and not (result := self._run(command, stack, None, running)).returncode:
+            return result
+        return self.run(command, stack=stack, check=check)
+
     def report(self, diagnostics: Sequence[Diagnostic], stack: Stack | None = None) -> None:
         """Pass diagnostics on as problems. An error among them raises `StackError`."""
         problems = [self._advised(each) for each in locate(diagnostics, stack or self.stack, self.secrets)]
@@ -226,7 +249,7 @@ class StackRunner:
         """All that the state holds."""
         if self._workspace_is_missing:
             return []
-        result = self.run(["state", "list", "-no-color", *self.early_arguments], check=False)
+        result = self.on_state(["state", "list", "-no-color"])
         if result.returncode and "No state file was found" not in result.stderr:
             self.report(result.diagnostics)
         return [] if result.returncode else result.stdout.splitlines()
@@ -237,9 +260,42 @@ class StackRunner:
 
     def pull(self) -> StateSnapshot:
         try:
-            return StateSnapshot.pull(lambda words: self.run([*words, *self.early_arguments], check=False))
+            return StateSnapshot.pull(self.on_state)
         except TerraformError as error:
             raise StackError(locate(error.result.diagnostics, self.stack, self.secrets)) from None
+
+    def push(self, state: StateSnapshot, pulled: StateSnapshot) -> None:
+        """It raises if the state is no longer the one that was `pulled`."""
+        location = self.backend.location
+        if location.backend == "local":  # Terraform would create them readable by all.
+            location.file.parent.mkdir(parents=True, exist_ok=True)
+            for file in (location.file, Path(f"{location.file}.backup")):
+                if not file.exists():
+                    file.touch(0o600)
+        self.keep_workspace()
+        with tempfile.TemporaryDirectory(prefix="cloudres-state-") as folder:
+            replace_text(file := Path(folder, STATE_FILE), state.after(pulled).text, secret=True)
+            locking = passed_on(self.context.options, "-lock", "-lock-timeout")
+            result = self.on_state(["state", "push", "-no-color", *locking], str(file))
+        if result.returncode:
+            raise StackError(
+                [self._advised(each) for each in locate(result.diagnostics, self.stack, self.secrets)]
+            )
+
+    def on_state(self, command: Sequence[str], *operands: str) -> Result:
+        """For a command that needs no provider. Without a lock file, it spends no time on checksums."""
+        arguments, backend = [*command, *self.early_arguments, *operands], self.backend
+        in_folder = backend.location.backend == "local" and not backend.added
+        if (
+            in_folder
+            or backend.is_hcp
+            or sys.platform == "win32"
+            or not (self.stack.directory / LOCK_FILE).exists()
+        ):
+            return self.run(arguments, check=False)
+        with linked_copy(self.stack.directory, but=LOCK_FILE) as folder:
+            result = self._run(arguments, attrs.evolve(self.stack, directory=folder), None)
+        return self.run(arguments, check=False) if says(result.diagnostics, _ASKS_FOR_INIT) else result
 
     def leave(self) -> None:
         """Terraform makes a workspace just to look into it. Only a deploy is to leave one behind."""
@@ -288,12 +344,16 @@ class StackRunner:
         return names is not None and location.workspace not in names
 
     def _run(
-        self, arguments: Sequence[str], stack: Stack, on_message: Callable[[Message], None] | None
+        self,
+        arguments: Sequence[str],
+        stack: Stack,
+        on_message: Callable[[Message], None] | None,
+        added: Mapping[str, str] | None = None,
     ) -> Result:
         interruption = self.terraform.interruption
         if interruption.requested:
             raise KeyboardInterrupt
-        env = self.backend.env if self._uses_state else {}
+        env = {**(self.backend.env if self._uses_state else {}), **(added or {})}
         with self.reading_the_right_states(stack) if arguments[0] in ("plan", "query") else nullcontext():
             result = self.terraform.run(
                 arguments, cwd=stack.directory, env=env, on_message=on_message, check=False

@@ -164,5 +164,5 @@ class StateSurvey:
             return None
         if runner.workspace_is_missing:
             return NO_STATE
-        result = runner.run(["output", "-json", "-no-color", *runner.early_arguments], check=False)
+        result = runner.on_state(["output", "-json", "-no-color"])
         return None if result.returncode else StoredOutputs(output_values(result.json()))

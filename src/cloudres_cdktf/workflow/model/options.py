@@ -41,6 +41,10 @@ class Options:
     """Terraform's workspace, for every stack. By default that of `TF_WORKSPACE`."""
     backend_config: tuple[str, ...] = attrs.field(default=(), converter=_backend_sources, repr=False)
     """Files and `KEY=VALUE` pairs that complete every stack's backend."""
+    changed: bool = False
+    """Leave out the stacks that are made from the same as was last applied, and that no other affects."""
+    with_dependencies: bool = False
+    with_dependants: bool = False
     allow_recreate: bool = False
     """Apply a plan although it looks like a rename, or like a move between stacks."""
     reconfigure: bool = False

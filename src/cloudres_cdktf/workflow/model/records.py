@@ -76,6 +76,10 @@ class StateRecord:
     """A digest of each provider block that has settings, by its address."""
     stacks: tuple[ListedStack, ...] = ()
     """The other stacks that were deployed with it."""
+    digest: str = ""
+    """Of all that the stack was made from. Empty if that is in doubt, or has not been applied whole."""
+    applying: str = ""
+    """The digest while its apply is not complete."""
 
     @classmethod
     def parse(cls, text: object, stack: str, reset: str) -> StateRecord:

@@ -26,6 +26,7 @@ Status = Literal[
     "drifted",
     "undeployed",
     "untargeted",
+    "omitted",
     "departed",
     "failed",
     "skipped",

@@ -55,21 +55,26 @@ def preview(
             configuration.pop(section, None)
 
     is_uploaded = StateLocation.of(configuration, stack.directory, {}).is_hcp
-    with tempfile.TemporaryDirectory(prefix=".preview-", dir=stack.directory.parent) as folder:
-        for entry in stack.directory.iterdir():
-            if (
-                is_uploaded and entry.name == ".terraform"
-            ):  # As a link, it would not be left out of the upload.
-                Path(folder, entry.name).mkdir()
-                for inner in entry.iterdir():
-                    _link(inner, Path(folder, entry.name, inner.name))
-            elif entry != stack.configuration_file:
-                _link(entry, Path(folder, entry.name))
+    with linked_copy(stack.directory, but=stack.configuration_file.name, is_uploaded=is_uploaded) as folder:
         file = Path(folder, "preview.tf.json")
         file.write_text(json.dumps(configuration, indent=2), encoding="utf-8")
         if states:
             Path(folder, _LAST_OVERRIDE).write_text(json.dumps(_reading(states)), encoding="utf-8")
         yield stack.read_again(file)
+
+
+@contextmanager
+def linked_copy(directory: Path, *, but: str, is_uploaded: bool = False) -> Iterator[Path]:
+    """A folder beside the stack's, with a link to each of its entries but one."""
+    with tempfile.TemporaryDirectory(prefix=".preview-", dir=directory.parent) as folder:
+        for entry in directory.iterdir():
+            if is_uploaded and entry.name == ".terraform":  # As a link, it would be part of the upload.
+                Path(folder, entry.name).mkdir()
+                for inner in entry.iterdir():
+                    _link(inner, Path(folder, entry.name, inner.name))
+            elif entry.name != but:
+                _link(entry, Path(folder, entry.name))
+        yield Path(folder)
 
 
 def _reading(states: Mapping[str, Path]) -> dict[str, Any]:

@@ -100,6 +100,13 @@ def lifted(stored: StateRecord, coming: StateRecord, stack: Stack) -> list[str]:
     ]
 
 
+def unfinished(stored: StateRecord | None, coming: StateRecord) -> StateRecord:
+    """What an apply writes as it begins. Terraform stores an output however the rest of the apply ends."""
+    if stored and stored.digest and stored.digest == coming.digest:
+        return still_reading(stored, coming)
+    return attrs.evolve(still_reading(stored, coming), digest="", applying=coming.digest)
+
+
 def still_reading(stored: StateRecord | None, coming: StateRecord) -> StateRecord:
     """While an apply is not complete, some objects may use what the code has stopped reading."""
     if stored is None:

@@ -10,11 +10,9 @@ from typing import Any
 
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl_syntax import parse_expression, parse_file, syntax
-from cloudres_cdktf.terraform.cli_arguments import flags, flags_for
 from cloudres_cdktf.workflow.model.context import CommandContext
+from cloudres_cdktf.workflow.model.given_variables import given_variables
 from cloudres_cdktf.workflow.model.stacks import Stack, variables
-
-_LOADED_UNASKED = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
 
 
 def secret_values(context: CommandContext, stack: Stack) -> list[Any]:
@@ -23,29 +21,21 @@ def secret_values(context: CommandContext, stack: Stack) -> list[Any]:
 
 
 def _values(names: Collection[str], context: CommandContext, stack: Stack) -> Iterator[Any]:
-    options = context.options
     yield from (
         block.body.get("default") for block in stack.all_blocks("variable") if block.labels[0] in names
     )
-    passed = [*flags_for("plan", context.env), *flags(list(options.terraform_arguments))]
-    assignments = [
+    given = given_variables(context, stack)
+    for name, text in (
         *((name, context.env.get(f"TF_VAR_{name}", "")) for name in names),
-        *options.variables.items(),
-        *(flag.value.partition("=")[::2] for flag in passed if flag.name == "-var" and flag.value),
-    ]
-    for name, text in assignments:
+        *given.assignments,
+    ):
         if name in names:
             yield text
             with suppress(CloudresError):  # A list or a map is written as an expression.
                 yield from (
                     _literals(parse_expression(text, name)) if text.lstrip().startswith(("[", "{")) else ()
                 )
-    files = [
-        *context.environment.var_files,
-        *(stack.directory / flag.value for flag in passed if flag.name == "-var-file" and flag.value),
-        *(file for pattern in _LOADED_UNASKED for file in stack.directory.glob(pattern)),
-    ]
-    for file in files:
+    for file in given.files:
         # Terraform reports a broken file better than we could.
         with suppress(CloudresError, OSError, ValueError, TypeError):
             yield from _in_file(file, names)

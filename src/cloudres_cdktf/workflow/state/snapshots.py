@@ -1,19 +1,22 @@
-"""A state as `state pull` gives it."""
+"""A state as `state pull` gives it, and changed copies of it for `state push`."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Mapping
+import uuid
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from cloudres_cdktf.config.addresses import Address, element_of
 from cloudres_cdktf.terraform import Result
 from cloudres_cdktf.terraform.runner import TerraformError
-from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT
+from cloudres_cdktf.workflow.model.errors import WorkflowError
+from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT, StateRecord
 from cloudres_cdktf.workflow.state.local_states import holds_anything
 
-_NEXT_KEY = re.compile(r'[\s,]*"((?:[^"\\]|\\.)*)"\s*:\s*')
+_VERSION = 4
+_FRACTION = f"fraction-{uuid.uuid4().hex}:"
 
 
 def output_values(outputs: Mapping[str, Any] | None) -> dict[str, Any]:
@@ -31,8 +34,7 @@ class StateSnapshot:
         """The managed resources below each address that a construct can stand behind."""
         for resource in self.document.get("resources") or ():
             if resource["mode"] == "managed" and resource.get("instances"):
-                address = resource.get("module") or f"{resource['type']}.{resource['name']}"
-                self.elements.setdefault(element_of(address), []).append(resource)
+                self.elements.setdefault(_element(resource), []).append(resource)
 
     @classmethod
     def pull(cls, run: Callable[[list[str]], Result]) -> StateSnapshot:
@@ -48,28 +50,64 @@ class StateSnapshot:
     def outputs(self) -> dict[str, Any]:
         return output_values(self.document.get("outputs"))
 
-    def with_record(self, record: str | None) -> StateSnapshot:
-        """Edited as text, since parsing would round fractions. The outputs come before any other value."""
-        start = self.text.index("{", self.text.index('"outputs":'))
-        entries, decoder, at = [], json.JSONDecoder(), start + 1
-        while (key := _NEXT_KEY.match(self.text, at)) is not None:
-            at = decoder.raw_decode(self.text, key.end())[1]
-            if key[1] != RECORD_OUTPUT:
-                entries.append(self.text[key.start(1) - 1 : at])
-        if record is not None:
-            entries.append(
-                f'"{RECORD_OUTPUT}": {json.dumps({"value": record, "type": "string", "sensitive": True})}'
+    def with_record(self, record: StateRecord | None) -> StateSnapshot:
+        document = self._editable()
+        document["outputs"].pop(RECORD_OUTPUT, None)
+        if record:
+            document["outputs"][RECORD_OUTPUT] = {"value": record.text, "type": "string", "sensitive": True}
+        return _edited(document)
+
+    def without(self, elements: Collection[str]) -> StateSnapshot:
+        document = self._editable()
+        return _edited(
+            document
+            | {"resources": [each for each in document["resources"] if _element(each) not in elements]}
+        )
+
+    def with_objects(self, source: StateSnapshot, addresses: Mapping[str, str]) -> StateSnapshot:
+        """With these resources and modules of the source, whose new addresses are given by their old ones."""
+
+        def renamed(address: str) -> str:
+            element = element_of(address)
+            return addresses.get(element, element) + address.removeprefix(element)
+
+        document = self._editable()
+        arriving = [each for each in source._editable()["resources"] if _element(each) in addresses]
+        for resource in arriving:
+            if "module" in resource:
+                resource.update(module=renamed(resource["module"]), provider=renamed(resource["provider"]))
+            else:
+                resource["name"] = Address.parse(addresses[_element(resource)]).name
+            for instance in resource["instances"]:
+                instance["dependencies"] = list(map(renamed, instance.get("dependencies") or ()))
+        # The destination has no objects there, but may have a module's data sources.
+        taken = set(addresses.values())
+        staying = [each for each in document["resources"] if _element(each) not in taken]
+        return _edited(document | {"resources": [*staying, *arriving]})
+
+    def after(self, pulled: StateSnapshot) -> StateSnapshot:
+        """With the very next serial, Terraform refuses a push if the state was written since the pull."""
+        return _edited(
+            self._editable() | {"serial": pulled.serial + 1, "lineage": pulled.lineage or str(uuid.uuid4())}
+        )
+
+    def _editable(self) -> dict[str, Any]:
+        """A float would round a fraction, so each is kept as marked text."""
+        document = json.loads(self.text.strip() or "{}", parse_float=lambda digits: _FRACTION + digits)
+        if document.get("version", _VERSION) != _VERSION:
+            raise WorkflowError(
+                f"The state has version {document['version']}. Upgrade cloudres-cdktf to change it."
             )
-        return StateSnapshot(f"{self.text[: start + 1]}{', '.join(entries)}{self.text[at:]}")
+        return {
+            "version": _VERSION,
+            **document,
+            "outputs": document.get("outputs") or {},
+            "resources": document.get("resources") or [],
+        }
 
     @property
     def is_empty(self) -> bool:
         return not holds_anything(dict(self.document))
-
-    def units(self, element: str) -> list[str]:
-        """The addresses by which `state mv` takes it. A module's instances go one by one."""
-        calls = (Address.parse(each.get("module", element)) for each in self.elements[element])
-        return list(dict.fromkeys(call.element + call.key for call in calls))
 
     def objects(self, element: str) -> set[str]:
         """What tells its objects from any others, whatever the element is called."""
@@ -88,3 +126,12 @@ class StateSnapshot:
             for each in self.elements.get(element, ())
             for instance in each["instances"]
         }
+
+
+def _element(resource: Mapping[str, Any]) -> str:
+    prefix = "" if resource["mode"] == "managed" else f"{resource['mode']}."
+    return element_of(resource.get("module") or f"{prefix}{resource['type']}.{resource['name']}")
+
+
+def _edited(document: Mapping[str, Any]) -> StateSnapshot:
+    return StateSnapshot(re.sub(f'"{_FRACTION}([^"]*)"', r"\1", json.dumps(document, indent=2)))

@@ -63,7 +63,11 @@ def _losses_first(plan: Plan) -> list[Change]:
 
 
 def _urgency(result: StackResult) -> tuple[bool, ...]:
-    return not _losses(result), result.ok, result.status in ("unchanged", "untargeted", "undeployed")
+    return (
+        not _losses(result),
+        result.ok,
+        result.status in ("unchanged", "untargeted", "undeployed", "omitted"),
+    )
 
 
 def _title(report: Report) -> str:

@@ -22,6 +22,7 @@ _DONE = {
 _PHRASES = {
     "unchanged": "no changes",
     "undeployed": "not deployed",
+    "omitted": "left out, since nothing that it is made from has changed",
     "untargeted": "holds no target",
     "departed": "left the app, and is still deployed",
     "declined": "not approved; nothing was applied",

@@ -30,6 +30,9 @@ _SETTLED = {
     "replace": "--replace",
     "refresh_only": "--refresh-only",
     "migrate_state": "--migrate-state",
+    "changed": "--changed",
+    "with_dependencies": "--with-dependencies",
+    "with_dependants": "--with-dependants",
 }
 _NOTHING_APPLIED = "Nothing was applied."
 

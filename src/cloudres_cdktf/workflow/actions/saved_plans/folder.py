@@ -6,7 +6,6 @@ An archive, since CI artifacts lose hidden files, links and permissions.
 from __future__ import annotations
 
 import filecmp
-import hashlib
 import json
 import os
 import shutil
@@ -18,6 +17,7 @@ from typing import BinaryIO
 
 import attrs
 
+from cloudres_cdktf.common.digests import checksum
 from cloudres_cdktf.common.files import from_here, private_folder, replace_text
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.manifest import configuration_files
@@ -98,7 +98,7 @@ def write(folder: Path, record: PlanRecord, output: Path, files: Iterable[Path])
                     stream.write(Path(source).read_bytes())
             sources.append(source if "=" in source else copy)
         document = attrs.asdict(attrs.evolve(record, backend_config=tuple(sources)))
-        checksums = {name: _checksum(folder / name) for name in written}
+        checksums = {name: checksum(folder / name) for name in written}
         with create(_IGNORE) as stream:
             stream.write(b"*\n")
         text = json.dumps({"format": _FORMAT, **document, "checksums": checksums}, indent=2)
@@ -119,7 +119,7 @@ def read(folder: Path) -> PlanRecord:
         if document["format"] != _FORMAT:
             raise WorkflowError(f"Another release of cloudres saved the plans in {folder}. Use that one.")
         for name in {SAVED_PLANS, *document["checksums"]}:
-            if not (folder / name).is_file() or _checksum(folder / name) != document["checksums"][name]:
+            if not (folder / name).is_file() or checksum(folder / name) != document["checksums"][name]:
                 raise WorkflowError(f"{folder / name} is missing, or is not the file that was saved.")
         fields = {name: document[name] for name in attrs.fields_dict(PlanRecord) if name in document}
         fields["environment"] = fields.get("environment") and EnvironmentId(*fields["environment"])
@@ -233,11 +233,3 @@ def _extract(archive: Path, target: Path) -> None:
                     shutil.copyfileobj(content, copy)
                 file.chmod(member.mode & 0o755)
                 os.utime(file, (member.mtime, member.mtime))
-
-
-def _checksum(file: Path) -> str:
-    checksum = hashlib.sha256()
-    with file.open("rb") as stream:
-        while piece := stream.read(1 << 20):
-            checksum.update(piece)
-    return checksum.hexdigest()

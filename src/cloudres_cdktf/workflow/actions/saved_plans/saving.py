@@ -35,7 +35,7 @@ def save_plans(context: CommandContext, patterns: Sequence[str], folder: Path) -
         saver = _PlanSaver(engine, context)
         report = engine.plan(to_apply=True, around=saver.diff)
         if report.ok:
-            saver.save(folder)
+            saver.save(folder, report)
         return report
 
 
@@ -83,7 +83,10 @@ class _PlanSaver:
             runner.keep_workspace()
         return result
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, report: Report) -> None:
+        self._saved |= {
+            name: SavedStack("omitted") for name, each in report.stacks.items() if each.status == "omitted"
+        }
         project, environment, places = self._project, self._context.environment, {}
         for name, runner in self._runners.items():
             with suppress(CloudresError):  # An unused stack's backend file may be missing.

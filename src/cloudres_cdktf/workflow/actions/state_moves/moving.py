@@ -10,9 +10,7 @@ Each of the last three is one `state push`. A second run looks at both states, a
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Callable, Collection, Mapping
-from pathlib import Path
 
 import attrs
 
@@ -20,7 +18,6 @@ from cloudres_cdktf.config.addresses import element_of
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.actions.state_moves import choosing
 from cloudres_cdktf.workflow.actions.state_moves.choosing import MoveEnd
-from cloudres_cdktf.workflow.engine.drafts import StateDraft
 from cloudres_cdktf.workflow.engine.runner import StackError
 from cloudres_cdktf.workflow.model.errors import WorkflowError, suggestion
 from cloudres_cdktf.workflow.model.paths import object_paths, recover_path
@@ -56,16 +53,12 @@ class Mover:
         self._deployments.add(self._destination.runner.backend)
         backups = {end.runner.stack.directory.name: end.state.text for end in self._ends if end.state.text}
         self._journal.begin(record, backups)
-        drafts = self._journal.folder(record) / "drafts"
-        drafts.mkdir(exist_ok=True)
         try:
-            self._carry_out(record, missing, drafts, resumed=begun is not None)
+            self._carry_out(record, missing, resumed=begun is not None)
         except CloudresError as error:
             is_begun = self._journal.unfinished([self._source.runner.backend])
             outcome = record.refusal() if is_begun else "Nothing was moved."
             raise WorkflowError(f"{str(error).removeprefix('Error: ')}\n\n{outcome}") from None
-        finally:
-            shutil.rmtree(drafts)
         self._journal.finish(record)
         for end in self._ends:
             declare_record(end.runner.backend, end.runner.pull().outputs.get(RECORD_OUTPUT))
@@ -144,61 +137,35 @@ class Mover:
             *self._names, "planned", elements, warnings, resumed, runner.backend.location.workspace
         )
 
-    def _carry_out(self, record: MoveRecord, missing: dict[str, str], folder: Path, *, resumed: bool) -> None:
+    def _carry_out(self, record: MoveRecord, missing: dict[str, str], *, resumed: bool) -> None:
         source, destination = self._ends
         if missing and MARKER not in source.state.elements:
             try:
-                self._mark(record, folder)
+                marker = StateSnapshot(record.as_marker())
+                source.runner.push(source.state.with_objects(marker, {MARKER: MARKER}), source.state)
+                source.state = source.runner.pull()
             except StackError:
                 if not resumed:  # If the marker has arrived all the same, it does the journal's work.
                     self._journal.withdraw(record)
                 raise
-        leaving = self._draft(source, folder / "source")
         if missing:
             destination.runner.progress(f"Adding the objects of {source.path}")
-            arriving = self._with_objects(missing, folder)
-            arriving.set_record(_arrived(record.addresses, source, destination))
-            arriving.push()
-        held = [old for old in (*record.addresses, MARKER) if old in source.state.elements]
-        if held:
+            # A renamed stack takes its outputs along, for the stacks that read it.
+            is_renamed = destination.state.is_empty and not (source.path.ids or destination.path.ids)
+            arriving = (
+                source.state.without([MARKER])
+                if is_renamed
+                else destination.state.with_objects(source.state, missing)
+            )
+            arriving = arriving.with_record(_arrived(record.addresses, source, destination))
+            destination.runner.push(arriving, destination.state)
+        if held := {old for old in (*record.addresses, MARKER) if old in source.state.elements}:
             # A backend may take a push and keep something else, as under a changed workspace.
             self._require_arrival(record.addresses, destination.runner.pull())
             source.runner.progress(f"Removing what is now in {destination.path}")
-            leaving.remove(held)
-            is_emptied = source.departed and source.state.elements.keys() <= set(held)
-            leaving.set_record(None if is_emptied else _without(source.record, record.addresses))
-            leaving.push()
-
-    def _mark(self, record: MoveRecord, folder: Path) -> None:
-        source = self._source
-        marker = StateDraft(source.runner, StateSnapshot(record.as_marker()), folder / "marker")
-        marked = self._draft(source, folder / "marked")
-        marker.move(MARKER, marked, MARKER)
-        marked.push()
-        source.state = source.runner.pull()
-
-    def _with_objects(self, missing: dict[str, str], folder: Path) -> StateDraft:
-        source, destination = self._ends
-        arriving, copy = (
-            self._draft(destination, folder / "destination"),
-            self._draft(source, folder / "copy"),
-        )
-        everything = {old: old for old in source.state.elements if old != MARKER}
-        if (
-            destination.state.is_empty
-            and missing == everything
-            and not (source.path.ids or destination.path.ids)
-        ):
-            # A renamed stack takes its outputs along, and needs no run of Terraform for each resource.
-            arriving.replace(source.state.text)
-            arriving.remove([MARKER])
-        else:
-            for old, new in missing.items():
-                destination.runner.progress(f"Preparing {new}", transient=True)
-                for unit in source.state.units(old):
-                    copy.move(unit, arriving, new + unit.removeprefix(old))
-        self._require_arrival(missing, arriving.read())
-        return arriving
+            is_emptied = source.departed and source.state.elements.keys() <= held
+            rest = None if is_emptied else _without(source.record, record.addresses)
+            source.runner.push(source.state.without(held).with_record(rest), source.state)
 
     def _require_arrival(self, addresses: Mapping[str, str], state: StateSnapshot) -> None:
         for old, new in addresses.items():
@@ -206,9 +173,6 @@ class Mover:
                 raise WorkflowError(
                     f"Not every object of {old} has arrived as {new}, so the source keeps them."
                 )
-
-    def _draft(self, end: MoveEnd, file: Path) -> StateDraft:
-        return StateDraft(end.runner, end.state, file.with_suffix(".tfstate"))
 
 
 def _arrived(addresses: Mapping[str, str], source: MoveEnd, destination: MoveEnd) -> StateRecord:
@@ -224,6 +188,7 @@ def _arrived(addresses: Mapping[str, str], source: MoveEnd, destination: MoveEnd
     reads = {name: outputs for name, outputs in old.reads.items() if name in stack.dependencies}
     return attrs.evolve(
         still_reading(attrs.evolve(old, reads=reads), record),
+        digest="",
         paths={**record.paths, **arrived},
         shapes={**record.shapes, **{new: old.shapes.get(was, "") for was, new in addresses.items()}},
         protected={**record.protected, **protected},
@@ -238,5 +203,9 @@ def _without(record: StateRecord | None, addresses: Collection[str]) -> StateRec
         return {address: value for address, value in entries.items() if element_of(address) not in addresses}
 
     return record and attrs.evolve(
-        record, paths=rest(record.paths), shapes=rest(record.shapes), protected=rest(record.protected)
+        record,
+        digest="",
+        paths=rest(record.paths),
+        shapes=rest(record.shapes),
+        protected=rest(record.protected),
     )
