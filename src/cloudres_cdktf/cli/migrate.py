@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import textwrap
 from collections.abc import Iterator
+from typing import Any
 
 import attrs
 import click
@@ -25,11 +26,10 @@ _LEAD = 60
 @click.option("--force", is_flag=True, help="With --write, make them even if not.")
 @click.option("-a", "--app", metavar="COMMAND", help="Runs the app, instead of the one in cdktf.json.")
 @click.option("--old-app", metavar="COMMAND", help="Runs the old program, if it has its own environment.")
+@arguments.environment
 @arguments.context
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON report.")
-def command(
-    write: bool, force: bool, app: str | None, old_app: str | None, context: dict[str, str], as_json: bool
-) -> None:
+def command(write: bool, force: bool, as_json: bool, **programs: Any) -> None:
     """Move a CDKTF or cdktn project over, and compare what the old and the new program write.
 
     Nothing changes without --write. The exit status is 0 if both mean the same, and 2 if not.
@@ -37,9 +37,7 @@ def command(
     if force and not write:
         raise click.UsageError("--force goes with --write.")
     with progress_display() as progress:
-        report = migrate(
-            write=write, force=force, app=app, old_app=old_app, context=context, progress=progress
-        )
+        report = migrate(write=write, force=force, progress=progress, **programs)
     if as_json:
         content = {"format": 1, "same": report.same, "written": report.written, **attrs.asdict(report)}
         click.echo(json.dumps(content, indent=2, default=str))

@@ -333,3 +333,13 @@ def test_a_bare_name_is_refused_where_the_prebuilt_package_has_another_namespace
 
     assert "such as integrations/github@5.45.0" in result.stderr
     assert "terraformProviders" not in old.settings
+
+
+def test_both_programs_run_in_the_chosen_environment_and_its_settings_stay_its_own(old):
+    main = SMALL.replace("app.synth()", "assert app.node.try_get_context('stage') == 'prod'\napp.synth()")
+    old.write({"main.py": main}, environments={"prod": {"context": {"stage": "prod"}}})
+
+    old.cli("migrate", "--write", "--env", "prod")
+
+    assert "cloudres_cdktf" in (old.path / "main.py").read_text()
+    assert not {"context", "output"} & old.settings.keys()

@@ -50,8 +50,8 @@ def test_verbose_logs_each_command_with_its_time_and_no_value(project):
     log = project.run(
         "deploy", "--auto-approve", "--verbose", "--var", "pin=4711x", "--", "-var", "pin=4711y"
     )
-    commands = re.findall(r"\[a\] terraform (\w+) .*\(\d+\.\d\d s, status 0\)", log.stderr)
-    assert {"init", "plan", "show", "apply"} <= set(commands) and "4711" not in log.stderr
+    commands = re.findall(r"\[a\] terraform (\w+) .*\(\d+\.\d\d s, status [02]\)", log.stderr)
+    assert commands[:4] == ["init", "plan", "show", "apply"] and "4711" not in log.stderr
     importing = ("terraform", "-v", "--var", "pin=1", "--", "import", "terraform_data.y", "4711z")
     assert "terraform import -var=... ... ... (" in project.fail(*importing)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
@@ -23,7 +24,7 @@ from cloudres_cdktf.adopt.migrating.writing import write_all
 from cloudres_cdktf.common.extras import require_extra
 from cloudres_cdktf.common.process import process_variables
 from cloudres_cdktf.config.core_choice import JSII_CORES
-from cloudres_cdktf.config.project import Project
+from cloudres_cdktf.config.project import ENVIRONMENT, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.app.locks import OutputLock, has_been_locked
 
@@ -42,26 +43,33 @@ def migrate(
     force: bool = False,
     app: str | None = None,
     old_app: str | None = None,
+    environment: str | None = None,
     context: Mapping[str, object] | None = None,
     progress: Callable[[str], object] = lambda _: None,
 ) -> MigrationReport:
     """Compares the project at or above `folder` with what it would be after the migration.
 
     `write` makes the changes if both mean the same, and with `force` even if not. `app` takes the place of
-    the command in cdktf.json, and `old_app` does so for the old program alone.
+    the command in cdktf.json, and `old_app` does so for the old program alone. Both run in one `environment`.
     """
     require_extra("migrate", "libcst", "cloudres migrate")
-    project = Project.find(folder).with_context(context or {}).overridden({"app": app} if app else {})
+    environment = os.environ.get(ENVIRONMENT) if environment is None else environment
+    project = (
+        Project.find(folder)
+        .in_environment(environment)
+        .with_context(context or {})
+        .overridden({"app": app} if app else {})
+    )
     if (language := project.settings.get("language") or "python") != "python":
         raise CloudresError(f'Only Python can be migrated, and {project.file} has "language": "{language}".')
     with ExitStack() as held:
         scratch = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="cloudres-"))).resolve()
-        env = {}
+        env = {ENVIRONMENT: environment or ""}
         # Locking leaves files behind, and where no command of ours has run, none is running.
         if has_been_locked(project.output):
             lock = held.enter_context(OutputLock(project.output, process_variables(), progress))
             lock.wait_until_unused()
-            env = lock.env
+            env |= lock.env
         current = Program(project, scratch, env)
         old = attrs.evolve(current, project=project.overridden({"app": old_app} if old_app else {}))
         progress("Synthesizing the old program")
