@@ -215,11 +215,15 @@ from cloudres_cdktf.tree.synth.app import App as App
 
 # These are made from a table, so their types are the core's, with what we add.
 class S3Backend(cdktf.S3Backend):
+    """Keeps the stack's state in Terraform's `s3` backend, with its settings as keywords."""
+
     def __init__(
         self, scope: Construct, *, bucket: str, key: str, use_lockfile: bool | None = None, **options: Any
     ) -> None: ...
 
 class GcsBackend(cdktf.GcsBackend):
+    """Keeps the stack's state in Terraform's `gcs` backend, with its settings as keywords."""
+
     def __init__(
         self,
         scope: Construct,
@@ -239,12 +243,21 @@ class _StateOutputs:
     def get(self, output: str) -> Ref: ...
     def get_boolean(self, output: str) -> Ref: ...
 
-class DataTerraformRemoteState(_StateOutputs, cdktf.DataTerraformRemoteState): ...
-class DataTerraformRemoteStateAzurerm(_StateOutputs, cdktf.DataTerraformRemoteStateAzurerm): ...
-class DataTerraformRemoteStateConsul(_StateOutputs, cdktf.DataTerraformRemoteStateConsul): ...
-class DataTerraformRemoteStateCos(_StateOutputs, cdktf.DataTerraformRemoteStateCos): ...
+class DataTerraformRemoteState(_StateOutputs, cdktf.DataTerraformRemoteState):
+    """Reads the outputs of a state in Terraform's `remote` backend."""
+
+class DataTerraformRemoteStateAzurerm(_StateOutputs, cdktf.DataTerraformRemoteStateAzurerm):
+    """Reads the outputs of a state in Terraform's `azurerm` backend."""
+
+class DataTerraformRemoteStateConsul(_StateOutputs, cdktf.DataTerraformRemoteStateConsul):
+    """Reads the outputs of a state in Terraform's `consul` backend."""
+
+class DataTerraformRemoteStateCos(_StateOutputs, cdktf.DataTerraformRemoteStateCos):
+    """Reads the outputs of a state in Terraform's `cos` backend."""
 
 class DataTerraformRemoteStateGcs(_StateOutputs, cdktf.DataTerraformRemoteStateGcs):
+    """Reads the outputs of a state in Terraform's `gcs` backend."""
+
     def __init__(
         self,
         scope: Construct,
@@ -255,8 +268,17 @@ class DataTerraformRemoteStateGcs(_StateOutputs, cdktf.DataTerraformRemoteStateG
         **options: Any,
     ) -> None: ...
 
-class DataTerraformRemoteStateHttp(_StateOutputs, cdktf.DataTerraformRemoteStateHttp): ...
-class DataTerraformRemoteStateLocal(_StateOutputs, cdktf.DataTerraformRemoteStateLocal): ...
-class DataTerraformRemoteStateOss(_StateOutputs, cdktf.DataTerraformRemoteStateOss): ...
-class DataTerraformRemoteStatePg(_StateOutputs, cdktf.DataTerraformRemoteStatePg): ...
-class DataTerraformRemoteStateS3(_StateOutputs, cdktf.DataTerraformRemoteStateS3): ...
+class DataTerraformRemoteStateHttp(_StateOutputs, cdktf.DataTerraformRemoteStateHttp):
+    """Reads the outputs of a state in Terraform's `http` backend."""
+
+class DataTerraformRemoteStateLocal(_StateOutputs, cdktf.DataTerraformRemoteStateLocal):
+    """Reads the outputs of a state in Terraform's `local` backend."""
+
+class DataTerraformRemoteStateOss(_StateOutputs, cdktf.DataTerraformRemoteStateOss):
+    """Reads the outputs of a state in Terraform's `oss` backend."""
+
+class DataTerraformRemoteStatePg(_StateOutputs, cdktf.DataTerraformRemoteStatePg):
+    """Reads the outputs of a state in Terraform's `pg` backend."""
+
+class DataTerraformRemoteStateS3(_StateOutputs, cdktf.DataTerraformRemoteStateS3):
+    """Reads the outputs of a state in Terraform's `s3` backend."""

@@ -48,6 +48,18 @@ def test_a_description_shows_on_the_keyword_and_the_property():
     assert "The name.\n        Short.\n        " in texts
 
 
+def test_a_block_has_the_same_descriptions_and_link_as_a_struct_and_as_a_dict():
+    disk = {"nesting_mode": "list", **entry({"size": attribute("number", description="In GB.")})}
+    resource = entry({})
+    resource["block"]["block_types"] = {"disk": disk}
+    schema = {"resource_schemas": {"acme_vm": resource}}
+    provider = read_provider(schema, name="acme", source="example/acme", version="1.2.3")
+    stub = ast.parse(dict(generate_provider(provider, constraint=""))["vm.pyi"])
+    classes = {node.name: ast.unparse(node) for node in stub.body if isinstance(node, ast.ClassDef)}
+    for name in ("VmDisk", "VmDiskDict"):
+        assert "'In GB.'" in classes[name] and "example/acme/1.2.3/docs/resources/vm" in classes[name]
+
+
 def test_flags_and_limits_are_described():
     texts, _ = docstrings(dict(generate_provider(shapes.provider(), constraint="1"))["blocks.pyi"])
     assert {"Deprecated.", "At most 3.", "Write-only: kept in neither plan nor state."} <= set(texts)

@@ -19,6 +19,11 @@ def test_a_checker_refuses_each_mistake_and_nothing_else(check, made_up, tmp_pat
     expected = checkers.marked_lines((SAMPLES / "refused.py").read_text())
     assert [each for each in problems if Path(each[0]).name != "refused.py" or each[1] not in expected] == []
     assert {line for _, line, _ in problems} == expected
+    left_out = (
+        (SAMPLES / "refused.py").read_text().splitlines().index('Target(stack, "t", name="n")  # error')
+    )
+    (message,) = (message for _, line, message in problems if line == left_out + 1)
+    assert '"location"' in message and len(message) < 100
 
 
 def test_what_the_checkers_accept_synthesizes(made_up, tmp_path):

@@ -136,7 +136,16 @@ class DataCloudHsmCluster(_Members, _az.ArmLookup):
         retry: _az.Retry | None = None,
         timeouts: _az.ReadTimeouts | None = None,
     ) -> None:
-        """:param parent: The scope that it is in: a construct or a resource ID."""
+        """`Microsoft.HardwareSecurityModules/cloudHsmClusters` at API version 2025-03-31.
+
+        A Cloud HSM cluster. Changing its name, group or location replaces it, which destroys its keys.
+
+        https://learn.microsoft.com/azure/templates/microsoft.hardwaresecuritymodules/2025-03-31/cloudhsmclusters
+
+        Read but not managed. Give its `resource_id`, or its `name` and where it is.
+
+        :param parent: The scope that it is in: a construct or a resource ID.
+        """
 
 class CloudHsmCluster(_Members, _az.ArmResource):
     """`Microsoft.HardwareSecurityModules/cloudHsmClusters` at API version 2025-03-31.
@@ -170,7 +179,13 @@ class CloudHsmCluster(_Members, _az.ArmResource):
         timeouts: _az.ResourceTimeouts | None = None,
         properties: _b.dict[_b.str, _typing.NoReturn] | None = None,
     ) -> None:
-        """:param cloud_hsm_cluster_name: The name: 3 to 23 characters that match ^[a-zA-Z0-9-]{3,23}$. By default, made from the construct path.
+        """`Microsoft.HardwareSecurityModules/cloudHsmClusters` at API version 2025-03-31.
+
+        A Cloud HSM cluster. Changing its name, group or location replaces it, which destroys its keys.
+
+        https://learn.microsoft.com/azure/templates/microsoft.hardwaresecuritymodules/2025-03-31/cloudhsmclusters
+
+        :param cloud_hsm_cluster_name: The name: 3 to 23 characters that match ^[a-zA-Z0-9-]{3,23}$. By default, made from the construct path.
         :param parent: The scope that it is in: a construct or a resource ID.
         """
 
@@ -240,6 +255,10 @@ class CloudHsmClusterValidateRestorePropertiesAction(_az.ArmRun):
 
 @_attrs.frozen(init=False)
 class CloudHsmClusterSku(_t.Struct):
+    """Values of `Microsoft.HardwareSecurityModules/cloudHsmClusters`.
+
+    https://learn.microsoft.com/azure/templates/microsoft.hardwaresecuritymodules/2025-03-31/cloudhsmclusters
+    """
     family: _b.str
     name: _b.str
     capacity: _b.float | None
@@ -251,6 +270,10 @@ class CloudHsmClusterSku(_t.Struct):
     ) -> None: ...
 
 class CloudHsmClusterSkuDict(_typing.TypedDict, total=False):
+    """Values of `Microsoft.HardwareSecurityModules/cloudHsmClusters`.
+
+    https://learn.microsoft.com/azure/templates/microsoft.hardwaresecuritymodules/2025-03-31/cloudhsmclusters
+    """
     family: _typing.Required[CloudHsmClusterSkuFamily | _t.Str]
     name: _typing.Required[CloudHsmClusterSkuName | _t.Str]
     capacity: _t.Num | None

@@ -88,33 +88,43 @@ class UntypedAttributes:
         return step(self._expression, f".{path}")
 
     def interpolation_for_attribute(self, terraform_attribute: str) -> Ref:
+        """A reference of any type to an attribute, by its Terraform name."""
         return Ref(DYNAMIC, self._untyped(terraform_attribute))
 
     def get_string_attribute(self, terraform_attribute: str) -> StringRef:
+        """A reference to an attribute by its Terraform name, as a string."""
         return TextRef(DYNAMIC, self._untyped(terraform_attribute))
 
     def get_number_attribute(self, terraform_attribute: str) -> NumberRef:
+        """A reference to an attribute by its Terraform name, as a number."""
         return NumberRef(self._untyped(terraform_attribute))
 
     def get_boolean_attribute(self, terraform_attribute: str) -> Ref:
+        """A reference to an attribute by its Terraform name, as a boolean."""
         return Ref(BOOL, self._untyped(terraform_attribute))
 
     def get_list_attribute(self, terraform_attribute: str) -> ListRef[str, Any]:
+        """A reference to an attribute by its Terraform name, as a list."""
         return ListRef(Type("list", DYNAMIC), self._untyped(terraform_attribute))
 
     def get_number_list_attribute(self, terraform_attribute: str) -> ListRef[float, NumberRef]:
+        """A reference to an attribute by its Terraform name, as a list of numbers."""
         return ListRef(Type("list", NUMBER), self._untyped(terraform_attribute))
 
     def get_string_map_attribute(self, terraform_attribute: str) -> MapRef[str, StringRef]:
+        """A reference to an attribute by its Terraform name, as a map of strings."""
         return MapRef(Type("map", STRING), self._untyped(terraform_attribute))
 
     def get_number_map_attribute(self, terraform_attribute: str) -> MapRef[float, NumberRef]:
+        """A reference to an attribute by its Terraform name, as a map of numbers."""
         return MapRef(Type("map", NUMBER), self._untyped(terraform_attribute))
 
     def get_boolean_map_attribute(self, terraform_attribute: str) -> MapRef[bool, Ref]:
+        """A reference to an attribute by its Terraform name, as a map of booleans."""
         return MapRef(Type("map", BOOL), self._untyped(terraform_attribute))
 
     def get_any_map_attribute(self, terraform_attribute: str) -> MapRef[Any, Any]:
+        """A reference to an attribute by its Terraform name, as a map of any values."""
         return MapRef(Type("map", DYNAMIC), self._untyped(terraform_attribute))
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from cloudres_cdktf.schema.arm_declaration import ArmDeclaration
 from cloudres_cdktf.schema.declaration import Declaration
 from cloudres_cdktf.schema.model import Field
 
@@ -19,6 +20,7 @@ _SECTIONS = {
     "action": "actions",
 }
 _REGISTRY = "https://registry.terraform.io"
+_AZURE_DOCS = "https://learn.microsoft.com/azure/templates"
 
 
 def docstring(paragraphs: Iterable[str], indent: str) -> list[str]:
@@ -63,6 +65,9 @@ def parameters(described: Iterable[tuple[str, str]]) -> str:
 
 def docs_link(declaration: Declaration) -> str:
     """Empty for what the public registry does not hold."""
+    if isinstance(declaration, ArmDeclaration):
+        namespace, _, path = declaration.type.lower().partition("/")
+        return plain(f"{_AZURE_DOCS}/{namespace}/{declaration.api.version}/{path}")
     origin = declaration.module or declaration.provider
     version = origin.get("version", "")
     version = version if _EXACT_VERSION.fullmatch(version) else "latest"

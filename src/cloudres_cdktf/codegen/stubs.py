@@ -67,6 +67,7 @@ class StubWriter:
         self._declaration = declaration
         self._hints = Hints(declaration)
         self._schema = schema
+        self._link = docs_link(declaration)
         self._keywords: dict[Body, list[Keyword]] = {}
         self._schemas = {declaration.body: schema} | {
             declaration.struct_body(name): body for name, body in structs.items()
@@ -91,13 +92,15 @@ class StubWriter:
             if helper.struct not in declaration.aliases:
                 lines += self._helper(name, helper)
         lines += self._aliases()
+        if not any("_typing." in line for line in lines):
+            lines[0] = lines[0].replace("import typing_extensions as _typing\n", "")
         return "\n".join(lines).rstrip("\n") + "\n"
 
     def _element(self, outputs: Mapping[str, str]) -> Lines:
         declaration, body = self._declaration, self._declaration.body
         base, noun, meta = KINDS[declaration.kind]
         summary = f"The `{plain(declaration.type)}` {noun}." + " Deprecated." * body.deprecated
-        paragraphs = [summary, plain(self._schema.description), docs_link(declaration)]
+        paragraphs = [summary, plain(self._schema.description), self._link]
         yield f"class {declaration.class_name}(_t.{base}):"
         yield from docstring(paragraphs, IN_CLASS)
         keywords = self._keywords_of(body)
@@ -109,13 +112,8 @@ class StubWriter:
             positional = "_scope: _t.Construct, _id: _b.str, /"
         if declaration.kind != "provider" and "logical_id" not in body.fields:
             meta = [*meta, Keyword("logical_id", "_b.str | None")]
-        yield OVERLOAD
+        # With an overload for the config struct, type checkers would not name a missing keyword.
         yield from method_lines("__init__", f"self, {positional}", keywords + meta, paragraphs)
-        yield OVERLOAD
-        yield (
-            f"    def __init__(self, scope: _t.Construct, id: _b.str, config: {declaration.config_name}, /) "
-            "-> None: ..."
-        )
         if declaration.lookup:
             yield "    @_b.classmethod"
             yield (
@@ -171,8 +169,7 @@ class StubWriter:
 
     def _struct(self, name: str, body: Body, meta: Sequence[Keyword] = ()) -> Lines:
         yield f"@_attrs.frozen(init=False)\nclass {name}(_t.Struct):"
-        if not meta:
-            yield from docstring([plain(self._schemas[body].description)], IN_CLASS)
+        yield from self._summary(body)
         for member in self._settable(body):
             yield f"    {member.name}: {self._hints.stored(member.field, optional=not member.field.required)}"
             yield from docstring([self._describe(body, member)], IN_CLASS)
@@ -181,17 +178,27 @@ class StubWriter:
         yield from method_lines("__init__", "self", [*self._keywords_of(body), *meta])
         yield ""
 
+    def _summary(self, body: Body) -> list[str]:
+        description = "" if body is self._declaration.body else plain(self._schemas[body].description)
+        summary = description or f"Values of `{plain(self._declaration.type)}`."
+        return docstring([summary, self._link], IN_CLASS)
+
     def _typed_dict(self, name: str, body: Body) -> Lines:
-        keys = {}
+        keys, descriptions = {}, {}
+        is_described = body in self._schemas
         for member in self._settable(body):
             hint = self._hints.accepted(member.field)
             # With two spellings, neither one is required.
             if member.field.required and member.name == member.field.name:
                 hint = f"_typing.Required[{hint}]"
             keys[member.field.name or member.name] = keys[member.name] = hint
+            descriptions[member.name] = self._describe(body, member) if is_described else ""
         if all(map(_is_attribute_name, keys)):
-            yield f"class {name}(_typing.TypedDict, total=False):" + " ..." * (not keys)
-            yield from (f"    {key}: {hint}" for key, hint in keys.items())
+            yield f"class {name}(_typing.TypedDict, total=False):"
+            yield from self._summary(body) if is_described else ["    ..."] * (not keys)
+            for key, hint in keys.items():
+                yield f"    {key}: {hint}"
+                yield from docstring([descriptions.get(key, "")], IN_CLASS)
         else:
             yield f'{name} = _typing.TypedDict("{name}", {{'
             yield from (f"    {quote(key)}: {hint}," for key, hint in keys.items())

@@ -76,11 +76,13 @@ class Token(core.Token):
 
     @classmethod
     def as_map(cls, value: Any, map_value: Any, *, display_hint: str | None = None) -> MapRef[Any, Any]:
+        """The value, in a form that passes as a dict. `map_value` is the marker of its values' type."""
         elements = {tokens.STRING_MAP_VALUE: STRING, tokens.NUMBER_MAP_VALUE: NUMBER, True: BOOL}
         return _map(value, next((found for key, found in elements.items() if key == map_value), DYNAMIC))
 
     @classmethod
     def as_string(cls, value: Any, *, display_hint: str | None = None) -> str:
+        """The value, in a form that passes as a string."""
         if type(value) is str and "TfToken" not in value:
             return value
         value = lift(value)
@@ -92,10 +94,12 @@ class Token(core.Token):
 
     @classmethod
     def as_number(cls, value: Any) -> float:
+        """The value, in a form that passes as a number."""
         return value if type(value) in (int, float) and is_known(value) else NumberRef(_expression_of(value))
 
     @classmethod
     def as_list(cls, value: Any, *, display_hint: str | None = None) -> list[str]:
+        """The value, in a form that passes as a list of strings."""
         value = lift(value)
         if type(value) is list and all(isinstance(item, str) for item in value):
             return value
@@ -104,6 +108,7 @@ class Token(core.Token):
 
     @classmethod
     def as_number_list(cls, value: Any) -> list[float]:
+        """The value, in a form that passes as a list of numbers."""
         value = lift(value)
         if type(value) is list and all(isinstance(item, int | float) for item in value):
             return value
@@ -111,22 +116,27 @@ class Token(core.Token):
 
     @classmethod
     def as_string_map(cls, value: Any, *, display_hint: str | None = None) -> MapRef[str, StringRef]:
+        """The value, in a form that passes as a dict of strings."""
         return _map(value, STRING)
 
     @classmethod
     def as_number_map(cls, value: Any, *, display_hint: str | None = None) -> MapRef[float, NumberRef]:
+        """The value, in a form that passes as a dict of numbers."""
         return _map(value, NUMBER)
 
     @classmethod
     def as_boolean_map(cls, value: Any, *, display_hint: str | None = None) -> MapRef[bool, Ref]:
+        """The value, in a form that passes as a dict of booleans."""
         return _map(value, BOOL)
 
     @classmethod
     def as_any_map(cls, value: Any, *, display_hint: str | None = None) -> MapRef[Any, Any]:
+        """The value, in a form that passes as a dict of any values."""
         return _map(value, DYNAMIC)
 
     @classmethod
     def as_any(cls, value: Any) -> Ref:
+        """The value as a reference, which passes for any type."""
         return Ref(DYNAMIC, NULL if value is None else _expression_of(value))
 
     @classmethod
@@ -143,14 +153,17 @@ class TerraformSelf(core.TerraformSelf):
 
     @classmethod
     def get_any(cls, key: str) -> Any:
+        """An attribute of the resource itself, of any type."""
         return Ref(DYNAMIC, _own_attribute(key))
 
     @classmethod
     def get_string(cls, key: str) -> str:
+        """An attribute of the resource itself, as a string."""
         return StringRef(_own_attribute(key))
 
     @classmethod
     def get_number(cls, key: str) -> float:
+        """An attribute of the resource itself, as a number."""
         return NumberRef(_own_attribute(key))
 
 
@@ -168,60 +181,75 @@ class Op(core.Op):
 
     @classmethod
     def add(cls, left: Any, right: Any) -> NumberRef:
+        """Terraform's `left + right`, for numbers."""
         return NumberRef(_apply("+", left, right))
 
     @classmethod
     def sub(cls, left: Any, right: Any) -> NumberRef:
+        """Terraform's `left - right`."""
         return NumberRef(_apply("-", left, right))
 
     @classmethod
     def mul(cls, left: Any, right: Any) -> NumberRef:
+        """Terraform's `left * right`."""
         return NumberRef(_apply("*", left, right))
 
     @classmethod
     def div(cls, left: Any, right: Any) -> NumberRef:
+        """Terraform's `left / right`, which keeps the fraction."""
         return NumberRef(_apply("/", left, right))
 
     @classmethod
     def mod(cls, left: Any, right: Any) -> NumberRef:
+        """Terraform's `left % right`. Unlike Python's, the result has the sign of `left`."""
         return NumberRef(_apply("%", left, right))
 
     @classmethod
     def negate(cls, expression: Any) -> NumberRef:
+        """The number with its sign reversed."""
         return NumberRef(_apply("-", expression))
 
     @classmethod
     def eq(cls, left: Any, right: Any) -> Ref:
+        """Whether both have the same type and value, so `1` does not equal `"1"`."""
         return Ref(BOOL, _apply("==", left, right))
 
     @classmethod
     def neq(cls, left: Any, right: Any) -> Ref:
+        """Whether the two differ in type or in value."""
         return Ref(BOOL, _apply("!=", left, right))
 
     @classmethod
     def lt(cls, left: Any, right: Any) -> Ref:
+        """Whether the number `left` is less than `right`."""
         return Ref(BOOL, _apply("<", left, right))
 
     @classmethod
     def lte(cls, left: Any, right: Any) -> Ref:
+        """Whether the number `left` is at most `right`."""
         return Ref(BOOL, _apply("<=", left, right))
 
     @classmethod
     def gt(cls, left: Any, right: Any) -> Ref:
+        """Whether the number `left` is greater than `right`."""
         return Ref(BOOL, _apply(">", left, right))
 
     @classmethod
     def gte(cls, left: Any, right: Any) -> Ref:
+        """Whether the number `left` is at least `right`."""
         return Ref(BOOL, _apply(">=", left, right))
 
     @classmethod
     def and_(cls, left: Any, right: Any) -> Ref:
+        """Whether both conditions hold."""
         return Ref(BOOL, _apply("&&", left, right))
 
     @classmethod
     def or_(cls, left: Any, right: Any) -> Ref:
+        """Whether at least one of the conditions holds."""
         return Ref(BOOL, _apply("||", left, right))
 
     @classmethod
     def not_(cls, expression: Any) -> Ref:
+        """Whether the condition does not hold."""
         return Ref(BOOL, _apply("!", expression))

@@ -107,6 +107,7 @@ class ListRef(Uncountable, list[Plain], Generic[Plain, Item]):  # type: ignore[m
         return result
 
     def copy(self) -> ListRef[Plain, Item]:
+        """The same reference, since nothing can change it."""
         return self
 
 
@@ -129,16 +130,20 @@ class MapRef(Uncountable, dict[str, Plain], Generic[Plain, Item]):  # type: igno
         return item
 
     def get(self, key: str, default: Any = None) -> Item:  # type: ignore[override]
+        """A reference to the value under a key, or to the default if the map lacks the key."""
         item: Item = lookup(self, key, default)
         return item
 
     def keys(self) -> ListRef[str, StringRef]:  # type: ignore[override]
+        """A reference to the list of its keys, in sorted order."""
         return ListRef(Type("list", STRING), Formula("keys({0})", self))
 
     def values(self) -> ListRef[Plain, Item]:  # type: ignore[override]
+        """A reference to the list of its values, in the sorted order of their keys."""
         return ListRef(Type("list", self._type.element or DYNAMIC), Formula("values({0})", self))
 
     def items(self) -> Any:
+        """Refused, since only Terraform knows the entries. Use `dynamic_items` or `for_map`."""
         if called_by_carrier():
             return dict.items(self)
         refuse("loop over a map reference", "Use dynamic_items(reference, lambda key, value: ...).")
@@ -154,6 +159,7 @@ class MapRef(Uncountable, dict[str, Plain], Generic[Plain, Item]):  # type: igno
         return result
 
     def copy(self) -> MapRef[Plain, Item]:
+        """The same reference, since nothing can change it."""
         return self
 
 

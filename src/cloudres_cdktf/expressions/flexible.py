@@ -46,6 +46,7 @@ class Flexible(Arithmetic, Uncountable):
         return self[key] if by_position else collections.lookup(self, key, default)
 
     def lookup(self, key: str) -> Any:
+        """A reference to the value under a key, as `reference[key]` gives."""
         return self[key]
 
     def __add__(self, other: Any) -> Any:

@@ -58,6 +58,7 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
 
     @classmethod
     def from_list(cls, list: Sequence[Any] | core.IResolvable | str) -> TerraformIterator:  # type: ignore[override]
+        """Loops over the items of a list or a set. As `for_each`, it takes them as a set."""
         items = _collection(capture_argument(list, "from_list"), "from_list", ("list", "set", "tuple"))
         element = _element_type(items)
         iterator = cls(Formula("toset({0})", items), None, element, element)
@@ -66,12 +67,14 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
 
     @classmethod
     def from_map(cls, map: Mapping[str, Any] | core.IResolvable | str) -> TerraformIterator:  # type: ignore[override]
+        """Loops over the keys and values of a map."""
         with blaming("from_map"):
             entries = _collection(capture(map), "from_map", ("map", "object", "set"))
         return cls(entries, None, None, _element_type(entries))
 
     @classmethod
     def from_complex_list(cls, list: Any, map_key_attribute_name: str) -> TerraformIterator:  # type: ignore[override]
+        """Loops over a list of objects, with one of their attributes as the key."""
         items = _collection(
             capture_argument(list, "from_complex_list"), "from_complex_list", ("list", "set", "tuple")
         )
@@ -81,12 +84,14 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
 
     @classmethod
     def from_resources(cls, resource: core.ITerraformResource) -> TerraformIterator:  # type: ignore[override]
+        """Loops over the instances of a resource that has `for_each`."""
         if resource.for_each is None:
             raise InputError("from_resources and from_data_sources need a construct that has for_each.")
         return cls(capture(resource), None, STRING, DYNAMIC)
 
     @classmethod
     def from_data_sources(cls, resource: core.ITerraformResource) -> TerraformIterator:  # type: ignore[override]
+        """Loops over the instances of a data source that has `for_each`."""
         return cls.from_resources(resource)
 
     @property
@@ -99,36 +104,47 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
         return Ref(self._value_type, self._loop.value)
 
     def get_string(self, attribute: str) -> StringRef:
+        """An attribute of the current item, as a string."""
         return StringRef(self._member(attribute))
 
     def get_number(self, attribute: str) -> NumberRef:
+        """An attribute of the current item, as a number."""
         return NumberRef(self._member(attribute))
 
     def get_boolean(self, attribute: str) -> Ref:
+        """An attribute of the current item, as a boolean."""
         return Ref(BOOL, self._member(attribute))
 
     def get_any(self, attribute: str) -> Ref:
+        """An attribute of the current item, of any type."""
         return Ref(DYNAMIC, self._member(attribute))
 
     def get_list(self, attribute: str) -> ListRef[str, Any]:
+        """An attribute of the current item, as a list."""
         return ListRef(_ANY_LIST, self._member(attribute))
 
     def get_number_list(self, attribute: str) -> ListRef[float, NumberRef]:
+        """An attribute of the current item, as a list of numbers."""
         return ListRef(Type("list", NUMBER), self._member(attribute))
 
     def get_map(self, attribute: str) -> MapRef[Any, Any]:
+        """An attribute of the current item, as a map."""
         return MapRef(Type("map", DYNAMIC), self._member(attribute))
 
     def get_any_map(self, attribute: str) -> MapRef[Any, Any]:
+        """The same as `get_map`."""
         return self.get_map(attribute)
 
     def get_string_map(self, attribute: str) -> MapRef[str, StringRef]:
+        """An attribute of the current item, as a map of strings."""
         return MapRef(Type("map", STRING), self._member(attribute))
 
     def get_number_map(self, attribute: str) -> MapRef[float, NumberRef]:
+        """An attribute of the current item, as a map of numbers."""
         return MapRef(Type("map", NUMBER), self._member(attribute))
 
     def get_boolean_map(self, attribute: str) -> MapRef[bool, Ref]:
+        """An attribute of the current item, as a map of booleans."""
         return MapRef(Type("map", BOOL), self._member(attribute))
 
     def dynamic(self, attributes: Any) -> IteratorDynamic:
@@ -136,12 +152,15 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
         return IteratorDynamic(self._loop, attributes)
 
     def keys(self) -> Ref:
+        """A reference to the list of every item's key."""
         return Ref(_ANY_LIST, Comprehension(self._loop, self._loop.key))
 
     def values(self) -> Ref:
+        """A reference to the list of every item's value."""
         return Ref(_ANY_LIST, Comprehension(self._loop, self._loop.value))
 
     def pluck_property(self, property: str) -> Ref:
+        """A reference to the list of one attribute of every item."""
         return Ref(_ANY_LIST, Comprehension(self._loop, self._member(property)))
 
     def for_expression_for_list(self, expression: Any) -> Ref:
@@ -149,6 +168,7 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
         return Ref(_ANY_LIST, Comprehension(self._loop, _code(expression), core_names=_is_code(expression)))
 
     def for_expression_for_map(self, key_expression: Any, value_expression: Any) -> Ref:
+        """A reference to a map that has this key and this value for each item."""
         core_names = _is_code(key_expression) or _is_code(value_expression)
         entries = Comprehension(
             self._loop, _code(value_expression), _code(key_expression), core_names=core_names
@@ -162,6 +182,8 @@ class TerraformIterator(core.TerraformIterator, metaclass=StandInType, stands_fo
 
 
 class TerraformCount(core.TerraformCount, metaclass=StandInType, stands_for="TerraformCount"):
+    """A resource's `count`, whose `index` refers to the position of each instance."""
+
     def __init__(self, count: Any) -> None:
         with blaming("TerraformCount.of"):
             self._count = check_count(count)
@@ -170,16 +192,20 @@ class TerraformCount(core.TerraformCount, metaclass=StandInType, stands_for="Ter
 
     @classmethod
     def of(cls, count: Any) -> TerraformCount:
+        """A count from a number, or from a reference to one."""
         return cls(count)
 
     @classmethod
     def is_terraform_count(cls, x: Any) -> bool:
+        """Whether `x` is a count, ours or the core's."""
         return isinstance(x, core.TerraformCount)
 
     def to_terraform(self) -> float:
+        """The number of instances, which may be a reference."""
         return self._count if type(self._count) in (int, float) else Token.as_number(self._count)
 
     def to_string(self) -> str:
+        """The number of instances, as text."""
         return str(self._count)
 
     @property

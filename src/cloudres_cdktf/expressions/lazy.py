@@ -107,18 +107,22 @@ class Lazy(core.Lazy):
         display_hint: str | None = None,
         omit_empty_array: bool | None = None,
     ) -> Ref:
+        """A value of any type that the producer gives at synthesis."""
         return Ref(DYNAMIC, _produced(producer, omit_empty_array))
 
     @classmethod
     def string_value(cls, producer: core.IStringProducer, *, display_hint: str | None = None) -> str:
+        """A string that the producer gives at synthesis."""
         return StringRef(_produced(producer))
 
     @classmethod
     def number_value(cls, producer: core.INumberProducer) -> float:
+        """A number that the producer gives at synthesis."""
         return NumberRef(_produced(producer))
 
     @classmethod
     def list_value(
         cls, producer: core.IListProducer, *, display_hint: str | None = None, omit_empty: bool | None = None
     ) -> list[str]:
+        """A list that the producer gives at synthesis. `omit_empty` leaves an empty one out."""
         return ListRef(Type("list", DYNAMIC), _produced(producer, omit_empty))

@@ -135,9 +135,11 @@ class NumberRef(Arithmetic, float):
         return self
 
     def conjugate(self) -> NumberRef:
+        """The same reference, as for any real number."""
         return self
 
     def is_integer(self) -> NoReturn:
+        """Refused, since only Terraform knows the number."""
         refuse("inspect a number reference", "Build the test with Op, such as Op.eq(reference % 1, 0).")
 
     as_integer_ratio = hex = is_integer

@@ -228,9 +228,11 @@ class Resolvable(Uncountable, Sendable):
         return []
 
     def resolve(self, context: core.IResolveContext) -> Any:
+        """Gives the core the placeholder that stands for this reference."""
         return self._expression.token
 
     def to_string(self) -> str:
+        """The same reference, in a form that passes as a string."""
         text: str = typed.classes["AnyRef"](self._type, self._expression)
         return text
 

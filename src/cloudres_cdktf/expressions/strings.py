@@ -85,18 +85,23 @@ class StringRef(Uncountable, str):
         return StringRef(index_into(_STRINGS, Formula('split("", {0})', self), index))
 
     def upper(self) -> StringRef:
+        """A reference to the text in upper case."""
         return self._call("upper({0})")
 
     def lower(self) -> StringRef:
+        """A reference to the text in lower case."""
         return self._call("lower({0})")
 
     def strip(self, chars: str | None = None, /) -> StringRef:
+        """A reference to the text without white space, or these characters, at either end."""
         return self._call("trimspace({0})") if chars is None else self._call("trim({0}, {1})", chars)
 
     def lstrip(self, chars: str | None = None, /) -> StringRef:
+        """As `strip`, at the start only."""
         return self._without("/^[{}]+/", chars)
 
     def rstrip(self, chars: str | None = None, /) -> StringRef:
+        """As `strip`, at the end only."""
         return self._without("/[{}]+$/", chars)
 
     def _without(self, pattern: str, chars: str | None) -> StringRef:
@@ -106,12 +111,15 @@ class StringRef(Uncountable, str):
         return self._call('replace({0}, {1}, "")', pattern.format(members)) if members else self
 
     def removeprefix(self, prefix: str, /) -> StringRef:
+        """A reference to the text without this prefix, if it starts with it."""
         return self._call("trimprefix({0}, {1})", prefix)
 
     def removesuffix(self, suffix: str, /) -> StringRef:
+        """A reference to the text without this suffix, if it ends with it."""
         return self._call("trimsuffix({0}, {1})", suffix)
 
     def replace(self, old: str, new: str, /, count: Any = -1) -> StringRef:
+        """A reference to the text with every `old` replaced. A count is refused."""
         if count != -1:
             refuse(
                 "replace a limited number of times in a reference",
@@ -127,6 +135,7 @@ class StringRef(Uncountable, str):
         return StringRef(used_once(self._expression, lambda whole: Formula(template, whole, *texts)))
 
     def split(self, sep: str | None = None, maxsplit: Any = -1) -> ListRef[str, StringRef]:
+        """A reference to the list of the text's pieces. `maxsplit` is refused."""
         if maxsplit != -1:
             refuse("split a reference a limited number of times", "Split it whole and slice the result.")
         if type(sep) is str and not sep:
@@ -136,12 +145,15 @@ class StringRef(Uncountable, str):
         return parts
 
     def join(self, items: Iterable[str], /) -> StringRef:
+        """A reference to the items as one text, with this between them."""
         return self._call("join({0}, {1})", items if isinstance(items, Symbolic) else list(items))
 
     def startswith(self, prefix: str | tuple[str, ...], /) -> Any:  # type: ignore[override]
+        """A condition for Terraform: whether the text starts with the prefix, or with one of several."""
         return self._any_of("startswith", prefix)
 
     def endswith(self, suffix: str | tuple[str, ...], /) -> Any:  # type: ignore[override]
+        """A condition for Terraform: whether the text ends with the suffix, or with one of several."""
         return self._any_of("endswith", suffix)
 
     def _any_of(self, function: str, options: str | tuple[str, ...]) -> Any:

@@ -20,6 +20,8 @@ from cloudres_cdktf.terraform.schemas import load_schema
 
 @attrs.frozen
 class ProviderStatus:
+    """A provider of cdktf.json, with the version of its bindings and whether they are out of date."""
+
     name: str
     source: str
     constraint: str
@@ -75,6 +77,7 @@ def with_constraint(entry: str | Mapping[str, Any], constraint: str) -> str | Ma
 
 
 def list_providers(project: Project) -> list[ProviderStatus]:
+    """The providers in cdktf.json, each with the state of its bindings."""
     records = read_records(project.bindings)
     # A module that cannot be read is no reason not to list the providers.
     reasons = stale_reasons(project.overridden({"terraformModules": []}))

@@ -38,6 +38,8 @@ _CHANGES = {
 
 @attrs.frozen
 class FetchOptions:
+    """What the flags of `cloudres get` ask for."""
+
     force: bool = False
     only: Sequence[str] = ()
     schema: Path | None = None
@@ -49,6 +51,8 @@ class FetchOptions:
 
 @attrs.frozen
 class Outcome:
+    """The packages of bindings that a run generated or removed, and its warnings."""
+
     generated: list[tuple[str, Record]] = attrs.Factory(list)
     """Each provider's or module's source, with what was written for it."""
     removed: list[str] = attrs.Factory(list)

@@ -35,6 +35,8 @@ class DataResource(_t.Resource):
     def reset_triggers_replace(self) -> None: ...
 
 class DataConfig(_t.Struct):
+    """The arguments of a `DataResource`."""
+
     def __init__(self, *, input: Any = None, triggers_replace: Any = None, **meta_arguments: Any) -> None: ...
     input: Any
     triggers_replace: Any

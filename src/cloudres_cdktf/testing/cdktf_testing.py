@@ -63,6 +63,7 @@ class Testing(core.Testing):
         stack_traces: bool | None = None,
         stub_version: bool | None = None,
     ) -> core.App:
+        """An app for a test. By default it writes to a temporary folder and has a fixed version."""
         app = _TestApp(context=context, outdir=outdir or _new_folder(), stack_traces=bool(stack_traces))
         if stub_version is not False:
             cls.stub_version(app)
@@ -72,6 +73,7 @@ class Testing(core.Testing):
 
     @classmethod
     def stub_version(cls, app: core.App) -> core.App:
+        """Makes the app write a fixed version, so that snapshots outlive an upgrade."""
         app.node.set_context("cdktfVersion", _STUBBED)
         vars(app)["_manifest_version"] = _STUBBED
         host.record_stacks(app, {}, _STUBBED)
@@ -79,23 +81,27 @@ class Testing(core.Testing):
 
     @classmethod
     def enable_future_flags(cls, app: core.App) -> core.App:
+        """Turns on the core's feature flags, which only cdktn has."""
         # Of the cores, only cdktn has any.
         return super().enable_future_flags(app) if CORE_NAME == "cdktn" else app
 
     @classmethod
     def fake_cdktf_json_path(cls, app: core.App) -> core.App:
+        """Makes the app act as if its cdktf.json were in the working folder."""
         app.node.set_context("cdktfJsonPath", os.path.abspath("cdktf.json"))
         app.node.set_context("cdktfRelativeModules", ["./"])
         return app
 
     @classmethod
     def synth(cls, stack: core.TerraformStack, run_validations: bool | None = None) -> str:
+        """The stack's Terraform JSON as text, without comments."""
         text = as_json(_without_comments(_alone(stack, run_validations).configuration))
         # Snapshots of this text have the core's layout. In CDKTF's, an empty object or list takes two lines.
         return text if CORE_NAME == "cdktn" else _EMPTY.sub(r"\1\2\n\1\3", text)
 
     @classmethod
     def synth_scope(cls, fn: Any) -> str:
+        """As `synth`, for a new stack that `fn` is given to fill."""
         stack = TerraformStack(cls.app(), "stack")
         fn(stack)
         return cls.synth(stack)
@@ -107,6 +113,7 @@ class Testing(core.Testing):
         run_validations: bool | None = None,
         return_metadata: bool | None = None,
     ) -> Any:
+        """The stack as HCL text."""
         alone = _alone(stack, run_validations)
         if CORE_NAME != "python" and not alone.place.keeper.tags:
             # The core's writer knows the prebuilt providers' blocks without asking Terraform, but no tags.
@@ -118,16 +125,19 @@ class Testing(core.Testing):
 
     @classmethod
     def full_synth(cls, stack: core.TerraformStack) -> str:
+        """Writes the stack and its files to a temporary folder, and gives that folder."""
         alone, folder = _alone(stack, True), _new_folder()
         write_stacks([alone], Path(folder), CDKTF_FILE, _STUBBED)
         return folder
 
     @classmethod
     def render_construct_tree(cls, construct: Any) -> str:
+        """The construct and all below it, as an indented text."""
         return "".join(_tree_lines(construct, "", 0))
 
     @classmethod
     def to_be_valid_terraform(cls, received: str) -> bool:
+        """Whether Terraform validates the stacks in a folder that `full_synth` gave."""
         try:
             stacks = json.loads(Path(received, "manifest.json").read_bytes())["stacks"].values()
             for stack in stacks:
@@ -139,32 +149,38 @@ class Testing(core.Testing):
 
     @classmethod
     def to_have_resource(cls, received: str, resource_type: str) -> bool:
+        """Whether the JSON from `synth` has a resource of this type."""
         return _has(received, "resource", resource_type, None)
 
     @classmethod
     def to_have_data_source(cls, received: str, resource_type: str) -> bool:
+        """Whether the JSON from `synth` has a data source of this type."""
         return _has(received, "data", resource_type, None)
 
     @classmethod
     def to_have_provider(cls, received: str, resource_type: str) -> bool:
+        """Whether the JSON from `synth` configures this provider."""
         return _has(received, "provider", resource_type, None)
 
     @classmethod
     def to_have_resource_with_properties(
         cls, received: str, resource_type: str, properties: Mapping[str, Any] | None = None
     ) -> bool:
+        """As `to_have_resource`, for one that has these values among its own."""
         return _has(received, "resource", resource_type, properties)
 
     @classmethod
     def to_have_data_source_with_properties(
         cls, received: str, resource_type: str, properties: Mapping[str, Any] | None = None
     ) -> bool:
+        """As `to_have_data_source`, for one that has these values among its own."""
         return _has(received, "data", resource_type, properties)
 
     @classmethod
     def to_have_provider_with_properties(
         cls, received: str, resource_type: str, properties: Mapping[str, Any] | None = None
     ) -> bool:
+        """As `to_have_provider`, for one that has these values among its own."""
         return _has(received, "provider", resource_type, properties)
 
 

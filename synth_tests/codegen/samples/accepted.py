@@ -59,7 +59,7 @@ prod = ClouddeployTarget(
     depends_on=[dev],
     count=TerraformCount.of(2),
 )
-ClouddeployTarget(stack, "config", ClouddeployTargetConfig(name="c", location="l", count=1))
+ClouddeployTargetConfig(name="c", location="l", count=1)
 dev.put_gke(cluster="d")
 dev.put_gke(attrs.evolve(ClouddeployTargetGke(cluster="d"), proxy_url="p"))
 dev.put_execution_configs(value=[{"usages": ["RENDER"]}])

@@ -46,6 +46,8 @@ class FailedObject:
 
 @attrs.frozen
 class DiscoveredObject:
+    """An existing object that discovery found, and where it is already managed, if anywhere."""
+
     address: str
     """The one that it gets if it is imported."""
     label: str
@@ -56,6 +58,8 @@ class DiscoveredObject:
 
 @attrs.frozen(kw_only=True)
 class ImportReport:
+    """The file that an import wrote, with the objects that it adopts and those that failed."""
+
     file: Path | None
     """None when nothing was written: in a dry run, or when there was no object or none could be read."""
     call: str = ""

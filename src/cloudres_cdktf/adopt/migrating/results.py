@@ -11,6 +11,8 @@ import attrs
 
 @attrs.frozen(order=True)
 class SourceLine:
+    """A line in one of the project's files."""
+
     file: str
     line: int
 
@@ -20,6 +22,8 @@ class SourceLine:
 
 @attrs.frozen
 class ValueDifference:
+    """An attribute that differs between the old and the new output, with the cause if it is known."""
+
     path: str
     """The construct's, or the stack's for a setting."""
     address: str
@@ -36,6 +40,8 @@ class ValueDifference:
 
 @attrs.frozen
 class RefusedInput:
+    """A value that CDKTF let through and that is refused here, with its line and the remedy."""
+
     source: SourceLine
     message: str
     remedy: str = ""
@@ -44,6 +50,8 @@ class RefusedInput:
 
 @attrs.frozen
 class MigrationReport:
+    """What a migration changes in a project, and how the old and the new output compare."""
+
     core: str
     rewritten: list[str]
     """The Python files whose imports change."""

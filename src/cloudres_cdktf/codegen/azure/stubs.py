@@ -32,7 +32,6 @@ _PREAMBLE = f"""\
 from cloudres_cdktf.azure import annotations as _az
 {_OURS}"""
 _POSITION = "scope: _t.Construct, id: _b.str"
-_DOCS = "https://learn.microsoft.com/azure/templates"
 
 
 def _optional(**hints: str) -> list[Keyword]:
@@ -92,11 +91,10 @@ class ArmStubWriter(StubWriter):
 
     def _constructs(self, description: str) -> Lines:
         declaration, api = self._declaration, self._declaration.api
-        namespace, _, path = api.type.lower().partition("/")
         paragraphs = [
             f"`{plain(api.type)}` at API version {plain(api.version)}.",
             plain(description),
-            plain(f"{_DOCS}/{namespace}/{api.version}/{path}"),
+            self._link,
         ]
         versions = _optional(api_version="_b.str")
         methods = [
@@ -113,8 +111,9 @@ class ArmStubWriter(StubWriter):
         yield from self._class("_Members", "", shared)
 
         named = [*_optional(name="_t.Str"), *self._where(is_required=False), *versions, *_OF_A_READ]
-        reading = method_lines("__init__", f"self, {_POSITION}, resource_id: _t.Str | None = None", named)
         notes = [*paragraphs, "Read but not managed. Give its `resource_id`, or its `name` and where it is."]
+        position = f"self, {_POSITION}, resource_id: _t.Str | None = None"
+        reading = method_lines("__init__", position, named, notes)
         bases = "_Members, _az.ArmLookup"
         yield from self._class(declaration.lookup_name, bases, [*docstring(notes, IN_CLASS), *reading])
         if declaration.kind == "resource":
@@ -125,7 +124,8 @@ class ArmStubWriter(StubWriter):
             bodies = list((declaration.body.variants or {"": declaration.body}).values())
             for body in bodies:
                 lines += [OVERLOAD] * (len(bodies) > 1)
-                lines += method_lines("__init__", f"self, {_POSITION}", self._keywords_of(body) + others)
+                keywords = self._keywords_of(body) + others
+                lines += method_lines("__init__", f"self, {_POSITION}", keywords, paragraphs)
             yield from self._class(declaration.class_name, "_Members, _az.ArmResource", lines)
 
     def _where(self, *, is_required: bool) -> list[Keyword]:

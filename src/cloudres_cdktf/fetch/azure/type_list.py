@@ -21,6 +21,8 @@ Progress = Callable[[str], object]
 
 @attrs.frozen
 class AzureTypeStatus:
+    """An Azure resource type, with its API versions and the one that the project has added."""
+
     type: str
     module: str
     """Below the bindings folder."""

@@ -11,7 +11,6 @@ class DataAzapiClientConfig(_t.DataSource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/client_config
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         timeouts: _t.Object[DataAzapiClientConfigTimeouts | DataAzapiClientConfigTimeoutsDict] | None = None,
@@ -28,8 +27,6 @@ class DataAzapiClientConfig(_t.DataSource):
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/client_config
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataAzapiClientConfigConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @_b.property
@@ -57,6 +54,10 @@ class DataAzapiClientConfig(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataAzapiClientConfigConfig(_t.Struct):
+    """Values of `azapi_client_config`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/client_config
+    """
     timeouts: DataAzapiClientConfigTimeouts | None
     count: _t.Count | None
     depends_on: _t.DependsOn | None
@@ -79,6 +80,10 @@ class DataAzapiClientConfigConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataAzapiClientConfigTimeouts(_t.Struct):
+    """Values of `azapi_client_config`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/client_config
+    """
     read: _b.str | None
     def __init__(
         self, *,
@@ -86,6 +91,10 @@ class DataAzapiClientConfigTimeouts(_t.Struct):
     ) -> None: ...
 
 class DataAzapiClientConfigTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_client_config`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/client_config
+    """
     read: _t.Str | None
 
 class DataAzapiClientConfigTimeoutsOutputReference(_t.ReferenceTo[DataAzapiClientConfigTimeouts, _t.Object[DataAzapiClientConfigTimeouts | DataAzapiClientConfigTimeoutsDict]]):

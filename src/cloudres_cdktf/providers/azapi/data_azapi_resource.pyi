@@ -11,7 +11,6 @@ class DataAzapiResource(_t.DataSource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         type: _t.Str,
@@ -37,8 +36,6 @@ class DataAzapiResource(_t.DataSource):
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataAzapiResourceConfig, /) -> None: ...
     @_b.property
     def exists(self) -> _t.Ref: ...
     @_b.property
@@ -144,6 +141,10 @@ class DataAzapiResource(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceConfig(_t.Struct):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
+    """
     headers: _b.dict[_b.str, _b.str] | None
     ignore_not_found: _t.Bool | None
     name: _b.str | None
@@ -184,12 +185,24 @@ class DataAzapiResourceConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceIdentity(_t.Struct):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
+    """
     def __init__(self) -> None: ...
 
-class DataAzapiResourceIdentityDict(_typing.TypedDict, total=False): ...
+class DataAzapiResourceIdentityDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
+    """
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceRetry(_t.Struct):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
+    """
     error_message_regex: _b.list[_b.str]
     interval_seconds: _b.float | None
     max_interval_seconds: _b.float | None
@@ -210,14 +223,24 @@ class DataAzapiResourceRetry(_t.Struct):
         """
 
 class DataAzapiResourceRetryDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
+    """
     error_message_regex: _typing.Required[_t.StrListInput]
     interval_seconds: _t.Num | None
     max_interval_seconds: _t.Num | None
     multiplier: _t.Num | None
+    """Deprecated."""
     randomization_factor: _t.Num | None
+    """Deprecated."""
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceTimeouts(_t.Struct):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
+    """
     read: _b.str | None
     def __init__(
         self, *,
@@ -225,6 +248,10 @@ class DataAzapiResourceTimeouts(_t.Struct):
     ) -> None: ...
 
 class DataAzapiResourceTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource
+    """
     read: _t.Str | None
 
 class DataAzapiResourceIdentityOutputReference(_t.ReferenceTo[DataAzapiResourceIdentity, _t.Object[DataAzapiResourceIdentity | DataAzapiResourceIdentityDict]]):

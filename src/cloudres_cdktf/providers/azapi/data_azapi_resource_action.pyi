@@ -11,7 +11,6 @@ class DataAzapiResourceAction(_t.DataSource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_action
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         type: _t.Str,
@@ -38,8 +37,6 @@ class DataAzapiResourceAction(_t.DataSource):
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_action
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataAzapiResourceActionConfig, /) -> None: ...
     @_b.property
     def action(self) -> _t.StringRef: ...
     @action.setter
@@ -147,6 +144,10 @@ class DataAzapiResourceAction(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceActionConfig(_t.Struct):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_action
+    """
     action: _b.str | None
     body: _typing.Any
     headers: _b.dict[_b.str, _b.str] | None
@@ -189,6 +190,10 @@ class DataAzapiResourceActionConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceActionRetry(_t.Struct):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_action
+    """
     error_message_regex: _b.list[_b.str]
     interval_seconds: _b.float | None
     max_interval_seconds: _b.float | None
@@ -209,14 +214,24 @@ class DataAzapiResourceActionRetry(_t.Struct):
         """
 
 class DataAzapiResourceActionRetryDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_action
+    """
     error_message_regex: _typing.Required[_t.StrListInput]
     interval_seconds: _t.Num | None
     max_interval_seconds: _t.Num | None
     multiplier: _t.Num | None
+    """Deprecated."""
     randomization_factor: _t.Num | None
+    """Deprecated."""
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceActionTimeouts(_t.Struct):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_action
+    """
     read: _b.str | None
     def __init__(
         self, *,
@@ -224,6 +239,10 @@ class DataAzapiResourceActionTimeouts(_t.Struct):
     ) -> None: ...
 
 class DataAzapiResourceActionTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_action
+    """
     read: _t.Str | None
 
 class DataAzapiResourceActionRetryOutputReference(_t.ReferenceTo[DataAzapiResourceActionRetry, _t.Object[DataAzapiResourceActionRetry | DataAzapiResourceActionRetryDict]]):

@@ -11,7 +11,6 @@ class DataAzapiResourceId(_t.DataSource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_id
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         type: _t.Str,
@@ -32,8 +31,6 @@ class DataAzapiResourceId(_t.DataSource):
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_id
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataAzapiResourceIdConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @_b.property
@@ -88,6 +85,10 @@ class DataAzapiResourceId(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceIdConfig(_t.Struct):
+    """Values of `azapi_resource_id`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_id
+    """
     name: _b.str | None
     parent_id: _b.str | None
     resource_id: _b.str | None
@@ -118,6 +119,10 @@ class DataAzapiResourceIdConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceIdTimeouts(_t.Struct):
+    """Values of `azapi_resource_id`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_id
+    """
     read: _b.str | None
     def __init__(
         self, *,
@@ -125,6 +130,10 @@ class DataAzapiResourceIdTimeouts(_t.Struct):
     ) -> None: ...
 
 class DataAzapiResourceIdTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource_id`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_id
+    """
     read: _t.Str | None
 
 class DataAzapiResourceIdTimeoutsOutputReference(_t.ReferenceTo[DataAzapiResourceIdTimeouts, _t.Object[DataAzapiResourceIdTimeouts | DataAzapiResourceIdTimeoutsDict]]):

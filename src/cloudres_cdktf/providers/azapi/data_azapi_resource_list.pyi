@@ -11,7 +11,6 @@ class DataAzapiResourceList(_t.DataSource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_list
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         parent_id: _t.Str,
@@ -34,8 +33,6 @@ class DataAzapiResourceList(_t.DataSource):
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_list
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataAzapiResourceListConfig, /) -> None: ...
     @_b.property
     def headers(self) -> _t.MapRef[_b.str, _t.StringRef]: ...
     @headers.setter
@@ -111,6 +108,10 @@ class DataAzapiResourceList(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceListConfig(_t.Struct):
+    """Values of `azapi_resource_list`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_list
+    """
     headers: _b.dict[_b.str, _b.str] | None
     parent_id: _b.str
     query_parameters: _b.dict[_b.str, _b.list[_b.str]] | None
@@ -145,6 +146,10 @@ class DataAzapiResourceListConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceListRetry(_t.Struct):
+    """Values of `azapi_resource_list`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_list
+    """
     error_message_regex: _b.list[_b.str]
     interval_seconds: _b.float | None
     max_interval_seconds: _b.float | None
@@ -165,14 +170,24 @@ class DataAzapiResourceListRetry(_t.Struct):
         """
 
 class DataAzapiResourceListRetryDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource_list`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_list
+    """
     error_message_regex: _typing.Required[_t.StrListInput]
     interval_seconds: _t.Num | None
     max_interval_seconds: _t.Num | None
     multiplier: _t.Num | None
+    """Deprecated."""
     randomization_factor: _t.Num | None
+    """Deprecated."""
 
 @_attrs.frozen(init=False)
 class DataAzapiResourceListTimeouts(_t.Struct):
+    """Values of `azapi_resource_list`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_list
+    """
     read: _b.str | None
     def __init__(
         self, *,
@@ -180,6 +195,10 @@ class DataAzapiResourceListTimeouts(_t.Struct):
     ) -> None: ...
 
 class DataAzapiResourceListTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource_list`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/data-sources/resource_list
+    """
     read: _t.Str | None
 
 class DataAzapiResourceListRetryOutputReference(_t.ReferenceTo[DataAzapiResourceListRetry, _t.Object[DataAzapiResourceListRetry | DataAzapiResourceListRetryDict]]):

@@ -11,7 +11,6 @@ class DataPlaneResource(_t.Resource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/data_plane_resource
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         parent_id: _t.Str,
@@ -49,8 +48,6 @@ class DataPlaneResource(_t.Resource):
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/data_plane_resource
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataPlaneResourceConfig, /) -> None: ...
     @_b.property
     def body(self) -> _t.MapRef[_typing.Any, _typing.Any]: ...
     @body.setter
@@ -234,6 +231,10 @@ class DataPlaneResource(_t.Resource):
 
 @_attrs.frozen(init=False)
 class DataPlaneResourceConfig(_t.Struct):
+    """Values of `azapi_data_plane_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/data_plane_resource
+    """
     body: _typing.Any
     create_headers: _b.dict[_b.str, _b.str] | None
     create_query_parameters: _b.dict[_b.str, _b.list[_b.str]] | None
@@ -298,6 +299,10 @@ class DataPlaneResourceConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataPlaneResourceRetry(_t.Struct):
+    """Values of `azapi_data_plane_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/data_plane_resource
+    """
     error_message_regex: _b.list[_b.str]
     interval_seconds: _b.float | None
     max_interval_seconds: _b.float | None
@@ -318,14 +323,24 @@ class DataPlaneResourceRetry(_t.Struct):
         """
 
 class DataPlaneResourceRetryDict(_typing.TypedDict, total=False):
+    """Values of `azapi_data_plane_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/data_plane_resource
+    """
     error_message_regex: _typing.Required[_t.StrListInput]
     interval_seconds: _t.Num | None
     max_interval_seconds: _t.Num | None
     multiplier: _t.Num | None
+    """Deprecated."""
     randomization_factor: _t.Num | None
+    """Deprecated."""
 
 @_attrs.frozen(init=False)
 class DataPlaneResourceTimeouts(_t.Struct):
+    """Values of `azapi_data_plane_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/data_plane_resource
+    """
     create: _b.str | None
     delete: _b.str | None
     read: _b.str | None
@@ -339,6 +354,10 @@ class DataPlaneResourceTimeouts(_t.Struct):
     ) -> None: ...
 
 class DataPlaneResourceTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_data_plane_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/data_plane_resource
+    """
     create: _t.Str | None
     delete: _t.Str | None
     read: _t.Str | None

@@ -11,7 +11,6 @@ class AzapiProvider(_t.Provider):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         auxiliary_tenant_ids: _t.StrListInput | None = None,
@@ -55,8 +54,6 @@ class AzapiProvider(_t.Provider):
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: AzapiProviderConfig, /) -> None: ...
     @_b.property
     def auxiliary_tenant_ids(self) -> _b.list[_b.str] | None: ...
     @auxiliary_tenant_ids.setter
@@ -298,6 +295,10 @@ class AzapiProvider(_t.Provider):
 
 @_attrs.frozen(init=False)
 class AzapiProviderConfig(_t.Struct):
+    """Values of `azapi`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs
+    """
     auxiliary_tenant_ids: _b.list[_b.str] | None
     client_certificate: _b.str | None
     client_certificate_password: _b.str | None
@@ -376,6 +377,10 @@ class AzapiProviderConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class AzapiProviderEndpoint(_t.Struct):
+    """Values of `azapi`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs
+    """
     active_directory_authority_host: _b.str | None
     resource_manager_audience: _b.str | None
     resource_manager_endpoint: _b.str | None
@@ -387,6 +392,10 @@ class AzapiProviderEndpoint(_t.Struct):
     ) -> None: ...
 
 class AzapiProviderEndpointDict(_typing.TypedDict, total=False):
+    """Values of `azapi`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs
+    """
     active_directory_authority_host: _t.Str | None
     resource_manager_audience: _t.Str | None
     resource_manager_endpoint: _t.Str | None

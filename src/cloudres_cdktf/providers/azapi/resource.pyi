@@ -11,7 +11,6 @@ class Resource(_t.Resource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         type: _t.Str,
@@ -58,8 +57,6 @@ class Resource(_t.Resource):
 
         :param sensitive_body: Write-only: kept in neither plan nor state.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ResourceConfig, /) -> None: ...
     @_b.property
     def body(self) -> _t.MapRef[_typing.Any, _typing.Any]: ...
     @body.setter
@@ -295,6 +292,10 @@ class Resource(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ResourceConfig(_t.Struct):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
+    """
     body: _typing.Any
     create_headers: _b.dict[_b.str, _b.str] | None
     create_query_parameters: _b.dict[_b.str, _b.list[_b.str]] | None
@@ -375,6 +376,10 @@ class ResourceConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ResourceRetry(_t.Struct):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
+    """
     error_message_regex: _b.list[_b.str]
     interval_seconds: _b.float | None
     max_interval_seconds: _b.float | None
@@ -395,14 +400,24 @@ class ResourceRetry(_t.Struct):
         """
 
 class ResourceRetryDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
+    """
     error_message_regex: _typing.Required[_t.StrListInput]
     interval_seconds: _t.Num | None
     max_interval_seconds: _t.Num | None
     multiplier: _t.Num | None
+    """Deprecated."""
     randomization_factor: _t.Num | None
+    """Deprecated."""
 
 @_attrs.frozen(init=False)
 class ResourceIdentity(_t.Struct):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
+    """
     identity_ids: _b.list[_b.str] | None
     type: _b.str
     def __init__(
@@ -412,11 +427,19 @@ class ResourceIdentity(_t.Struct):
     ) -> None: ...
 
 class ResourceIdentityDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
+    """
     identity_ids: _t.StrListInput | None
     type: _typing.Required[_t.Str]
 
 @_attrs.frozen(init=False)
 class ResourceTimeouts(_t.Struct):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
+    """
     create: _b.str | None
     delete: _b.str | None
     read: _b.str | None
@@ -430,6 +453,10 @@ class ResourceTimeouts(_t.Struct):
     ) -> None: ...
 
 class ResourceTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource
+    """
     create: _t.Str | None
     delete: _t.Str | None
     read: _t.Str | None

@@ -11,7 +11,6 @@ class ResourceAction(_t.Resource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource_action
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         resource_id: _t.Str,
@@ -41,8 +40,6 @@ class ResourceAction(_t.Resource):
 
         https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource_action
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ResourceActionConfig, /) -> None: ...
     @_b.property
     def action(self) -> _t.StringRef: ...
     @action.setter
@@ -175,6 +172,10 @@ class ResourceAction(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ResourceActionConfig(_t.Struct):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource_action
+    """
     action: _b.str | None
     body: _typing.Any
     headers: _b.dict[_b.str, _b.str] | None
@@ -223,6 +224,10 @@ class ResourceActionConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ResourceActionRetry(_t.Struct):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource_action
+    """
     error_message_regex: _b.list[_b.str]
     interval_seconds: _b.float | None
     max_interval_seconds: _b.float | None
@@ -243,14 +248,24 @@ class ResourceActionRetry(_t.Struct):
         """
 
 class ResourceActionRetryDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource_action
+    """
     error_message_regex: _typing.Required[_t.StrListInput]
     interval_seconds: _t.Num | None
     max_interval_seconds: _t.Num | None
     multiplier: _t.Num | None
+    """Deprecated."""
     randomization_factor: _t.Num | None
+    """Deprecated."""
 
 @_attrs.frozen(init=False)
 class ResourceActionTimeouts(_t.Struct):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource_action
+    """
     create: _b.str | None
     delete: _b.str | None
     read: _b.str | None
@@ -264,6 +279,10 @@ class ResourceActionTimeouts(_t.Struct):
     ) -> None: ...
 
 class ResourceActionTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_resource_action`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/resource_action
+    """
     create: _t.Str | None
     delete: _t.Str | None
     read: _t.Str | None

@@ -11,7 +11,6 @@ class UpdateResource(_t.Resource):
 
     https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/update_resource
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         type: _t.Str,
@@ -49,8 +48,6 @@ class UpdateResource(_t.Resource):
 
         :param sensitive_body: Write-only: kept in neither plan nor state.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: UpdateResourceConfig, /) -> None: ...
     @_b.property
     def body(self) -> _t.MapRef[_typing.Any, _typing.Any]: ...
     @body.setter
@@ -222,6 +219,10 @@ class UpdateResource(_t.Resource):
 
 @_attrs.frozen(init=False)
 class UpdateResourceConfig(_t.Struct):
+    """Values of `azapi_update_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/update_resource
+    """
     body: _typing.Any
     ignore_casing: _t.Bool | None
     ignore_missing_property: _t.Bool | None
@@ -284,6 +285,10 @@ class UpdateResourceConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class UpdateResourceRetry(_t.Struct):
+    """Values of `azapi_update_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/update_resource
+    """
     error_message_regex: _b.list[_b.str]
     interval_seconds: _b.float | None
     max_interval_seconds: _b.float | None
@@ -304,14 +309,24 @@ class UpdateResourceRetry(_t.Struct):
         """
 
 class UpdateResourceRetryDict(_typing.TypedDict, total=False):
+    """Values of `azapi_update_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/update_resource
+    """
     error_message_regex: _typing.Required[_t.StrListInput]
     interval_seconds: _t.Num | None
     max_interval_seconds: _t.Num | None
     multiplier: _t.Num | None
+    """Deprecated."""
     randomization_factor: _t.Num | None
+    """Deprecated."""
 
 @_attrs.frozen(init=False)
 class UpdateResourceTimeouts(_t.Struct):
+    """Values of `azapi_update_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/update_resource
+    """
     create: _b.str | None
     delete: _b.str | None
     read: _b.str | None
@@ -325,6 +340,10 @@ class UpdateResourceTimeouts(_t.Struct):
     ) -> None: ...
 
 class UpdateResourceTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `azapi_update_resource`.
+
+    https://registry.terraform.io/providers/Azure/azapi/2.9.0/docs/resources/update_resource
+    """
     create: _t.Str | None
     delete: _t.Str | None
     read: _t.Str | None

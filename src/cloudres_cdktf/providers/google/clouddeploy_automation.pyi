@@ -11,7 +11,6 @@ class ClouddeployAutomation(_t.Resource):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         delivery_pipeline: _t.Str,
@@ -40,8 +39,6 @@ class ClouddeployAutomation(_t.Resource):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ClouddeployAutomationConfig, /) -> None: ...
     @_b.property
     def annotations(self) -> _t.MapRef[_b.str, _t.StringRef]: ...
     @annotations.setter
@@ -161,6 +158,10 @@ class ClouddeployAutomation(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ClouddeployAutomationConfig(_t.Struct):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     annotations: _b.dict[_b.str, _b.str] | None
     delivery_pipeline: _b.str
     description: _b.str | None
@@ -207,6 +208,10 @@ class ClouddeployAutomationConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ClouddeployAutomationRules(_t.Struct):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     advance_rollout_rule: ClouddeployAutomationRulesAdvanceRolloutRule | None
     promote_release_rule: ClouddeployAutomationRulesPromoteReleaseRule | None
     def __init__(
@@ -216,11 +221,19 @@ class ClouddeployAutomationRules(_t.Struct):
     ) -> None: ...
 
 class ClouddeployAutomationRulesDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     advance_rollout_rule: _t.Object[ClouddeployAutomationRulesAdvanceRolloutRule | ClouddeployAutomationRulesAdvanceRolloutRuleDict] | None
     promote_release_rule: _t.Object[ClouddeployAutomationRulesPromoteReleaseRule | ClouddeployAutomationRulesPromoteReleaseRuleDict] | None
 
 @_attrs.frozen(init=False)
 class ClouddeployAutomationSelector(_t.Struct):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     targets: _b.list[ClouddeployAutomationSelectorTargets] | _t.IResolvable
     def __init__(
         self, *,
@@ -228,10 +241,18 @@ class ClouddeployAutomationSelector(_t.Struct):
     ) -> None: ...
 
 class ClouddeployAutomationSelectorDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     targets: _typing.Required[_t.Objects[ClouddeployAutomationSelectorTargets | ClouddeployAutomationSelectorTargetsDict]]
 
 @_attrs.frozen(init=False)
 class ClouddeployAutomationTimeouts(_t.Struct):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     create: _b.str | None
     delete: _b.str | None
     update: _b.str | None
@@ -243,12 +264,20 @@ class ClouddeployAutomationTimeouts(_t.Struct):
     ) -> None: ...
 
 class ClouddeployAutomationTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     create: _t.Str | None
     delete: _t.Str | None
     update: _t.Str | None
 
 @_attrs.frozen(init=False)
 class ClouddeployAutomationRulesAdvanceRolloutRule(_t.Struct):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     id: _b.str
     source_phases: _b.list[_b.str] | None
     wait: _b.str | None
@@ -260,12 +289,20 @@ class ClouddeployAutomationRulesAdvanceRolloutRule(_t.Struct):
     ) -> None: ...
 
 class ClouddeployAutomationRulesAdvanceRolloutRuleDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     id: _typing.Required[_t.Str]
     source_phases: _t.StrListInput | None
     wait: _t.Str | None
 
 @_attrs.frozen(init=False)
 class ClouddeployAutomationRulesPromoteReleaseRule(_t.Struct):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     destination_phase: _b.str | None
     destination_target_id: _b.str | None
     id: _b.str
@@ -279,6 +316,10 @@ class ClouddeployAutomationRulesPromoteReleaseRule(_t.Struct):
     ) -> None: ...
 
 class ClouddeployAutomationRulesPromoteReleaseRuleDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     destination_phase: _t.Str | None
     destination_target_id: _t.Str | None
     id: _typing.Required[_t.Str]
@@ -286,6 +327,10 @@ class ClouddeployAutomationRulesPromoteReleaseRuleDict(_typing.TypedDict, total=
 
 @_attrs.frozen(init=False)
 class ClouddeployAutomationSelectorTargets(_t.Struct):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     id: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None
     def __init__(
@@ -295,6 +340,10 @@ class ClouddeployAutomationSelectorTargets(_t.Struct):
     ) -> None: ...
 
 class ClouddeployAutomationSelectorTargetsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_automation`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_automation
+    """
     id: _t.Str | None
     labels: _t.StrMapInput | None
 

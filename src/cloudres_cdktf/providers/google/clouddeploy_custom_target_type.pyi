@@ -11,7 +11,6 @@ class ClouddeployCustomTargetType(_t.Resource):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         location: _t.Str,
@@ -36,8 +35,6 @@ class ClouddeployCustomTargetType(_t.Resource):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ClouddeployCustomTargetTypeConfig, /) -> None: ...
     @_b.property
     def annotations(self) -> _t.MapRef[_b.str, _t.StringRef]: ...
     @annotations.setter
@@ -136,6 +133,10 @@ class ClouddeployCustomTargetType(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeConfig(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     annotations: _b.dict[_b.str, _b.str] | None
     description: _b.str | None
     id: _b.str | None
@@ -174,6 +175,10 @@ class ClouddeployCustomTargetTypeConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeCustomActions(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     deploy_action: _b.str
     render_action: _b.str | None
     include_skaffold_modules: _b.list[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules] | _t.IResolvable | None
@@ -185,12 +190,20 @@ class ClouddeployCustomTargetTypeCustomActions(_t.Struct):
     ) -> None: ...
 
 class ClouddeployCustomTargetTypeCustomActionsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     deploy_action: _typing.Required[_t.Str]
     render_action: _t.Str | None
     include_skaffold_modules: _t.OptionalObjects[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict]
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeTimeouts(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     create: _b.str | None
     delete: _b.str | None
     update: _b.str | None
@@ -202,12 +215,20 @@ class ClouddeployCustomTargetTypeTimeouts(_t.Struct):
     ) -> None: ...
 
 class ClouddeployCustomTargetTypeTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     create: _t.Str | None
     delete: _t.Str | None
     update: _t.Str | None
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     configs: _b.list[_b.str] | None
     git: ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGit | None
     google_cloud_build_repo: ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudBuildRepo | None
@@ -221,6 +242,10 @@ class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModules(_t.Struct):
     ) -> None: ...
 
 class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     configs: _t.StrListInput | None
     git: _t.Object[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGit | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGitDict] | None
     google_cloud_build_repo: _t.Object[ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudBuildRepo | ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudBuildRepoDict] | None
@@ -228,6 +253,10 @@ class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesDict(_typing
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGit(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     path: _b.str | None
     ref: _b.str | None
     repo: _b.str
@@ -239,12 +268,20 @@ class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGit(_t.Struc
     ) -> None: ...
 
 class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGitDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     path: _t.Str | None
     ref: _t.Str | None
     repo: _typing.Required[_t.Str]
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudBuildRepo(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     path: _b.str | None
     ref: _b.str | None
     repository: _b.str
@@ -256,12 +293,20 @@ class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudB
     ) -> None: ...
 
 class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudBuildRepoDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     path: _t.Str | None
     ref: _t.Str | None
     repository: _typing.Required[_t.Str]
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudStorage(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     path: _b.str | None
     source: _b.str
     def __init__(
@@ -271,6 +316,10 @@ class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudS
     ) -> None: ...
 
 class ClouddeployCustomTargetTypeCustomActionsIncludeSkaffoldModulesGoogleCloudStorageDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_custom_target_type`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type
+    """
     path: _t.Str | None
     source: _typing.Required[_t.Str]
 

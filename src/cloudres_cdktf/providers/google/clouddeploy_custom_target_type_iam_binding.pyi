@@ -11,7 +11,6 @@ class ClouddeployCustomTargetTypeIamBinding(_t.Resource):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type_iam_binding
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         members: _t.StrListInput,
@@ -34,8 +33,6 @@ class ClouddeployCustomTargetTypeIamBinding(_t.Resource):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type_iam_binding
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ClouddeployCustomTargetTypeIamBindingConfig, /) -> None: ...
     @_b.property
     def etag(self) -> _t.StringRef: ...
     @_b.property
@@ -96,6 +93,10 @@ class ClouddeployCustomTargetTypeIamBinding(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeIamBindingConfig(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type_iam_binding`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type_iam_binding
+    """
     id: _b.str | None
     location: _b.str | None
     members: _b.list[_b.str]
@@ -130,6 +131,10 @@ class ClouddeployCustomTargetTypeIamBindingConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ClouddeployCustomTargetTypeIamBindingCondition(_t.Struct):
+    """Values of `google_clouddeploy_custom_target_type_iam_binding`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type_iam_binding
+    """
     description: _b.str | None
     expression: _b.str
     title: _b.str
@@ -141,6 +146,10 @@ class ClouddeployCustomTargetTypeIamBindingCondition(_t.Struct):
     ) -> None: ...
 
 class ClouddeployCustomTargetTypeIamBindingConditionDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_custom_target_type_iam_binding`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_custom_target_type_iam_binding
+    """
     description: _t.Str | None
     expression: _typing.Required[_t.Str]
     title: _typing.Required[_t.Str]

@@ -11,7 +11,6 @@ class ClouddeployDeliveryPipeline(_t.Resource):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         location: _t.Str,
@@ -37,8 +36,6 @@ class ClouddeployDeliveryPipeline(_t.Resource):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ClouddeployDeliveryPipelineConfig, /) -> None: ...
     @_b.property
     def annotations(self) -> _t.MapRef[_b.str, _t.StringRef]: ...
     @annotations.setter
@@ -142,6 +139,10 @@ class ClouddeployDeliveryPipeline(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineConfig(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     annotations: _b.dict[_b.str, _b.str] | None
     description: _b.str | None
     id: _b.str | None
@@ -182,12 +183,24 @@ class ClouddeployDeliveryPipelineConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineCondition(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     def __init__(self) -> None: ...
 
-class ClouddeployDeliveryPipelineConditionDict(_typing.TypedDict, total=False): ...
+class ClouddeployDeliveryPipelineConditionDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipeline(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     stages: _b.list[ClouddeployDeliveryPipelineSerialPipelineStages] | _t.IResolvable | None
     def __init__(
         self, *,
@@ -195,10 +208,18 @@ class ClouddeployDeliveryPipelineSerialPipeline(_t.Struct):
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     stages: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStages | ClouddeployDeliveryPipelineSerialPipelineStagesDict]
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineTimeouts(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     create: _b.str | None
     delete: _b.str | None
     update: _b.str | None
@@ -210,30 +231,62 @@ class ClouddeployDeliveryPipelineTimeouts(_t.Struct):
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     create: _t.Str | None
     delete: _t.Str | None
     update: _t.Str | None
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineConditionPipelineReadyCondition(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     def __init__(self) -> None: ...
 
-class ClouddeployDeliveryPipelineConditionPipelineReadyConditionDict(_typing.TypedDict, total=False): ...
+class ClouddeployDeliveryPipelineConditionPipelineReadyConditionDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineConditionTargetsPresentCondition(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     def __init__(self) -> None: ...
 
-class ClouddeployDeliveryPipelineConditionTargetsPresentConditionDict(_typing.TypedDict, total=False): ...
+class ClouddeployDeliveryPipelineConditionTargetsPresentConditionDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineConditionTargetsTypeCondition(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     def __init__(self) -> None: ...
 
-class ClouddeployDeliveryPipelineConditionTargetsTypeConditionDict(_typing.TypedDict, total=False): ...
+class ClouddeployDeliveryPipelineConditionTargetsTypeConditionDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStages(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     profiles: _b.list[_b.str] | None
     target_id: _b.str | None
     deploy_parameters: _b.list[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters] | _t.IResolvable | None
@@ -247,6 +300,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStages(_t.Struct):
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     profiles: _t.StrListInput | None
     target_id: _t.Str | None
     deploy_parameters: _t.OptionalObjects[ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters | ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict]
@@ -254,6 +311,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesDict(_typing.TypedDict, tot
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     match_target_labels: _b.dict[_b.str, _b.str] | None
     values: _b.dict[_b.str, _b.str]
     def __init__(
@@ -263,11 +324,19 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesDeployParameters(_t.Struct)
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesDeployParametersDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     match_target_labels: _t.StrMapInput | None
     values: _typing.Required[_t.StrMapInput]
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategy(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     canary: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanary | None
     standard: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandard | None
     def __init__(
@@ -277,11 +346,19 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategy(_t.Struct):
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     canary: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanary | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryDict] | None
     standard: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandard | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardDict] | None
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanary(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     canary_deployment: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeployment | None
     custom_canary_deployment: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeployment | None
     runtime_config: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig | None
@@ -293,12 +370,20 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanary(_t.Struct):
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     canary_deployment: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeployment | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploymentDict] | None
     custom_canary_deployment: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeployment | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentDict] | None
     runtime_config: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigDict] | None
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandard(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     verify: _t.Bool | None
     postdeploy: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeploy | None
     predeploy: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeploy | None
@@ -310,12 +395,20 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandard(_t.Struct)
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     verify: _t.Bool | None
     postdeploy: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeploy | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeployDict] | None
     predeploy: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeploy | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeployDict] | None
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeployment(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     percentages: _b.list[_b.float]
     verify: _t.Bool | None
     postdeploy: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeploy | None
@@ -329,6 +422,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploym
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploymentDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     percentages: _typing.Required[_t.NumListInput]
     verify: _t.Bool | None
     postdeploy: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeploy | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeployDict] | None
@@ -336,6 +433,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCanaryDeploym
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeployment(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     phase_configs: _b.list[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigs] | _t.IResolvable
     def __init__(
         self, *,
@@ -343,10 +444,18 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryD
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     phase_configs: _typing.Required[_t.Objects[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigs | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigsDict]]
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     cloud_run: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigCloudRun | None
     kubernetes: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetes | None
     def __init__(
@@ -356,11 +465,19 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     cloud_run: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigCloudRun | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigCloudRunDict] | None
     kubernetes: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetes | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesDict] | None
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeploy(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     actions: _b.list[_b.str] | None
     def __init__(
         self, *,
@@ -368,10 +485,18 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeploy(
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPostdeployDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     actions: _t.StrListInput | None
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeploy(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     actions: _b.list[_b.str] | None
     def __init__(
         self, *,
@@ -379,10 +504,18 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeploy(_
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyStandardPredeployDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     actions: _t.StrListInput | None
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigs(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     percentage: _b.float
     phase_id: _b.str
     profiles: _b.list[_b.str] | None
@@ -400,6 +533,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryD
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryDeploymentPhaseConfigsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     percentage: _typing.Required[_t.Num]
     phase_id: _typing.Required[_t.Str]
     profiles: _t.StrListInput | None
@@ -409,6 +546,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryCustomCanaryD
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigCloudRun(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     automatic_traffic_control: _t.Bool | None
     canary_revision_tags: _b.list[_b.str] | None
     prior_revision_tags: _b.list[_b.str] | None
@@ -422,6 +563,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigCloudRunDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     automatic_traffic_control: _t.Bool | None
     canary_revision_tags: _t.StrListInput | None
     prior_revision_tags: _t.StrListInput | None
@@ -429,6 +574,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetes(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     gateway_service_mesh: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesGatewayServiceMesh | None
     service_networking: ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesServiceNetworking | None
     def __init__(
@@ -438,11 +587,19 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     gateway_service_mesh: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesGatewayServiceMesh | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesGatewayServiceMeshDict] | None
     service_networking: _t.Object[ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesServiceNetworking | ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesServiceNetworkingDict] | None
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesGatewayServiceMesh(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     deployment: _b.str
     http_route: _b.str
     pod_selector_label: _b.str | None
@@ -462,6 +619,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesGatewayServiceMeshDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     deployment: _typing.Required[_t.Str]
     http_route: _typing.Required[_t.Str]
     pod_selector_label: _t.Str | None
@@ -472,6 +633,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesServiceNetworking(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     deployment: _b.str
     disable_pod_overprovisioning: _t.Bool | None
     pod_selector_label: _b.str | None
@@ -485,6 +650,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesServiceNetworkingDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     deployment: _typing.Required[_t.Str]
     disable_pod_overprovisioning: _t.Bool | None
     pod_selector_label: _t.Str | None
@@ -492,6 +661,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
 
 @_attrs.frozen(init=False)
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesGatewayServiceMeshRouteDestinations(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     destination_ids: _b.list[_b.str]
     propagate_service: _t.Bool | None
     def __init__(
@@ -501,6 +674,10 @@ class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfig
     ) -> None: ...
 
 class ClouddeployDeliveryPipelineSerialPipelineStagesStrategyCanaryRuntimeConfigKubernetesGatewayServiceMeshRouteDestinationsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_delivery_pipeline`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_delivery_pipeline
+    """
     destination_ids: _typing.Required[_t.StrListInput]
     propagate_service: _t.Bool | None
 

@@ -11,7 +11,6 @@ class ClouddeployTarget(_t.Resource):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         location: _t.Str,
@@ -44,8 +43,6 @@ class ClouddeployTarget(_t.Resource):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ClouddeployTargetConfig, /) -> None: ...
     @_b.property
     def annotations(self) -> _t.MapRef[_b.str, _t.StringRef]: ...
     @annotations.setter
@@ -230,6 +227,10 @@ class ClouddeployTarget(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetConfig(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     annotations: _b.dict[_b.str, _b.str] | None
     deploy_parameters: _b.dict[_b.str, _b.str] | None
     description: _b.str | None
@@ -284,6 +285,10 @@ class ClouddeployTargetConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetAnthosCluster(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     membership: _b.str | None
     def __init__(
         self, *,
@@ -291,10 +296,18 @@ class ClouddeployTargetAnthosCluster(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetAnthosClusterDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     membership: _t.Str | None
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetAssociatedEntities(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     entity_id: _b.str
     anthos_clusters: _b.list[ClouddeployTargetAssociatedEntitiesAnthosClusters] | _t.IResolvable | None
     gke_clusters: _b.list[ClouddeployTargetAssociatedEntitiesGkeClusters] | _t.IResolvable | None
@@ -306,12 +319,20 @@ class ClouddeployTargetAssociatedEntities(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetAssociatedEntitiesDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     entity_id: _typing.Required[_t.Str]
     anthos_clusters: _t.OptionalObjects[ClouddeployTargetAssociatedEntitiesAnthosClusters | ClouddeployTargetAssociatedEntitiesAnthosClustersDict]
     gke_clusters: _t.OptionalObjects[ClouddeployTargetAssociatedEntitiesGkeClusters | ClouddeployTargetAssociatedEntitiesGkeClustersDict]
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetCustomTarget(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     custom_target_type: _b.str
     def __init__(
         self, *,
@@ -319,10 +340,18 @@ class ClouddeployTargetCustomTarget(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetCustomTargetDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     custom_target_type: _typing.Required[_t.Str]
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetExecutionConfigs(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     artifact_storage: _b.str | None
     execution_timeout: _b.str | None
     service_account: _b.str | None
@@ -340,6 +369,10 @@ class ClouddeployTargetExecutionConfigs(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetExecutionConfigsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     artifact_storage: _t.Str | None
     execution_timeout: _t.Str | None
     service_account: _t.Str | None
@@ -349,6 +382,10 @@ class ClouddeployTargetExecutionConfigsDict(_typing.TypedDict, total=False):
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetGke(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     cluster: _b.str | None
     internal_ip: _t.Bool | None
     proxy_url: _b.str | None
@@ -360,12 +397,20 @@ class ClouddeployTargetGke(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetGkeDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     cluster: _t.Str | None
     internal_ip: _t.Bool | None
     proxy_url: _t.Str | None
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetMultiTarget(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     target_ids: _b.list[_b.str]
     def __init__(
         self, *,
@@ -373,10 +418,18 @@ class ClouddeployTargetMultiTarget(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetMultiTargetDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     target_ids: _typing.Required[_t.StrListInput]
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetRun(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     location: _b.str
     def __init__(
         self, *,
@@ -384,10 +437,18 @@ class ClouddeployTargetRun(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetRunDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     location: _typing.Required[_t.Str]
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetTimeouts(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     create: _b.str | None
     delete: _b.str | None
     update: _b.str | None
@@ -399,12 +460,20 @@ class ClouddeployTargetTimeouts(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     create: _t.Str | None
     delete: _t.Str | None
     update: _t.Str | None
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetAssociatedEntitiesAnthosClusters(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     membership: _b.str | None
     def __init__(
         self, *,
@@ -412,10 +481,18 @@ class ClouddeployTargetAssociatedEntitiesAnthosClusters(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetAssociatedEntitiesAnthosClustersDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     membership: _t.Str | None
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetAssociatedEntitiesGkeClusters(_t.Struct):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     cluster: _b.str | None
     internal_ip: _t.Bool | None
     proxy_url: _b.str | None
@@ -427,6 +504,10 @@ class ClouddeployTargetAssociatedEntitiesGkeClusters(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetAssociatedEntitiesGkeClustersDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target
+    """
     cluster: _t.Str | None
     internal_ip: _t.Bool | None
     proxy_url: _t.Str | None

@@ -11,7 +11,6 @@ class ClouddeployTargetIamMember(_t.Resource):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target_iam_member
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         member: _t.Str,
@@ -34,8 +33,6 @@ class ClouddeployTargetIamMember(_t.Resource):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target_iam_member
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ClouddeployTargetIamMemberConfig, /) -> None: ...
     @_b.property
     def etag(self) -> _t.StringRef: ...
     @_b.property
@@ -96,6 +93,10 @@ class ClouddeployTargetIamMember(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetIamMemberConfig(_t.Struct):
+    """Values of `google_clouddeploy_target_iam_member`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target_iam_member
+    """
     id: _b.str | None
     location: _b.str | None
     member: _b.str
@@ -130,6 +131,10 @@ class ClouddeployTargetIamMemberConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetIamMemberCondition(_t.Struct):
+    """Values of `google_clouddeploy_target_iam_member`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target_iam_member
+    """
     description: _b.str | None
     expression: _b.str
     title: _b.str
@@ -141,6 +146,10 @@ class ClouddeployTargetIamMemberCondition(_t.Struct):
     ) -> None: ...
 
 class ClouddeployTargetIamMemberConditionDict(_typing.TypedDict, total=False):
+    """Values of `google_clouddeploy_target_iam_member`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target_iam_member
+    """
     description: _t.Str | None
     expression: _typing.Required[_t.Str]
     title: _typing.Required[_t.Str]

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class ClouddeployTargetIamPolicy(_t.Resource):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target_iam_policy
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         name: _t.Str,
@@ -32,8 +30,6 @@ class ClouddeployTargetIamPolicy(_t.Resource):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target_iam_policy
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ClouddeployTargetIamPolicyConfig, /) -> None: ...
     @_b.property
     def etag(self) -> _t.StringRef: ...
     @_b.property
@@ -72,6 +68,10 @@ class ClouddeployTargetIamPolicy(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ClouddeployTargetIamPolicyConfig(_t.Struct):
+    """Values of `google_clouddeploy_target_iam_policy`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/resources/clouddeploy_target_iam_policy
+    """
     id: _b.str | None
     location: _b.str | None
     name: _b.str

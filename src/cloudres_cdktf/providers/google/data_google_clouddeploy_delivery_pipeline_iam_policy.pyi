@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataGoogleClouddeployDeliveryPipelineIamPolicy(_t.DataSource):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/clouddeploy_delivery_pipeline_iam_policy
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         name: _t.Str,
@@ -31,8 +29,6 @@ class DataGoogleClouddeployDeliveryPipelineIamPolicy(_t.DataSource):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/clouddeploy_delivery_pipeline_iam_policy
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataGoogleClouddeployDeliveryPipelineIamPolicyConfig, /) -> None: ...
     @_b.property
     def etag(self) -> _t.StringRef: ...
     @_b.property
@@ -67,6 +63,10 @@ class DataGoogleClouddeployDeliveryPipelineIamPolicy(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataGoogleClouddeployDeliveryPipelineIamPolicyConfig(_t.Struct):
+    """Values of `google_clouddeploy_delivery_pipeline_iam_policy`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs/data-sources/clouddeploy_delivery_pipeline_iam_policy
+    """
     id: _b.str | None
     location: _b.str | None
     name: _b.str

@@ -11,7 +11,6 @@ class GoogleProvider(_t.Provider):
 
     https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         access_approval_custom_endpoint: _t.Str | None = None,
@@ -184,8 +183,6 @@ class GoogleProvider(_t.Provider):
 
         https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: GoogleProviderConfig, /) -> None: ...
     @_b.property
     def functions(self) -> _Functions:
         """The functions that the provider defines."""
@@ -1333,6 +1330,10 @@ class GoogleProvider(_t.Provider):
 
 @_attrs.frozen(init=False)
 class GoogleProviderConfig(_t.Struct):
+    """Values of `google`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs
+    """
     access_approval_custom_endpoint: _b.str | None
     access_context_manager_custom_endpoint: _b.str | None
     access_token: _b.str | None
@@ -1677,6 +1678,10 @@ class _Functions:
 
 @_attrs.frozen(init=False)
 class GoogleProviderBatching(_t.Struct):
+    """Values of `google`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs
+    """
     enable_batching: _t.Bool | None
     send_after: _b.str | None
     def __init__(
@@ -1686,6 +1691,10 @@ class GoogleProviderBatching(_t.Struct):
     ) -> None: ...
 
 class GoogleProviderBatchingDict(_typing.TypedDict, total=False):
+    """Values of `google`.
+
+    https://registry.terraform.io/providers/hashicorp/google/6.13.0/docs
+    """
     enable_batching: _t.Bool | None
     send_after: _t.Str | None
 

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -13,7 +12,6 @@ class Certificate(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/certificate
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         certificate: _t.Str,
@@ -36,8 +34,6 @@ class Certificate(_t.Resource):
 
         :param private_key: Sensitive.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: CertificateConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -89,6 +85,10 @@ class Certificate(_t.Resource):
 
 @_attrs.frozen(init=False)
 class CertificateConfig(_t.Struct):
+    """Values of `hcloud_certificate`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/certificate
+    """
     certificate: _b.str
     id: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None

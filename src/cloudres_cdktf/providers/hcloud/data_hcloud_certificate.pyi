@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudCertificate(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/certificate
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -30,8 +28,6 @@ class DataHcloudCertificate(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/certificate
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudCertificateConfig, /) -> None: ...
     @_b.property
     def certificate(self) -> _t.StringRef: ...
     @_b.property
@@ -72,6 +68,10 @@ class DataHcloudCertificate(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudCertificateConfig(_t.Struct):
+    """Values of `hcloud_certificate`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/certificate
+    """
     id: _b.float | None
     name: _b.str | None
     with_selector: _b.str | None

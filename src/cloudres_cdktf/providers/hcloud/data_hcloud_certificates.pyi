@@ -11,7 +11,6 @@ class DataHcloudCertificates(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/certificates
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -29,8 +28,6 @@ class DataHcloudCertificates(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/certificates
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudCertificatesConfig, /) -> None: ...
     @_b.property
     def certificates(self) -> DataHcloudCertificatesCertificatesList: ...
     @_b.property
@@ -50,6 +47,10 @@ class DataHcloudCertificates(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudCertificatesConfig(_t.Struct):
+    """Values of `hcloud_certificates`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/certificates
+    """
     id: _b.str | None
     with_selector: _b.str | None
     count: _t.Count | None
@@ -74,9 +75,17 @@ class DataHcloudCertificatesConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudCertificatesCertificates(_t.Struct):
+    """Values of `hcloud_certificates`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/certificates
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudCertificatesCertificatesDict(_typing.TypedDict, total=False): ...
+class DataHcloudCertificatesCertificatesDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_certificates`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/certificates
+    """
 
 class DataHcloudCertificatesCertificatesOutputReference(_t.ReferenceTo[DataHcloudCertificatesCertificates, _t.Object[DataHcloudCertificatesCertificates | DataHcloudCertificatesCertificatesDict]]):
     @_b.property

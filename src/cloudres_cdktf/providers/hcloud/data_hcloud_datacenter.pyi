@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudDatacenter(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/datacenter
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -29,8 +27,6 @@ class DataHcloudDatacenter(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/datacenter
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudDatacenterConfig, /) -> None: ...
     @_b.property
     def available_server_type_ids(self) -> _t.ListRef[_b.float, _t.NumberRef]:
         """Deprecated."""
@@ -58,6 +54,10 @@ class DataHcloudDatacenter(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudDatacenterConfig(_t.Struct):
+    """Values of `hcloud_datacenter`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/datacenter
+    """
     id: _b.float | None
     name: _b.str | None
     count: _t.Count | None

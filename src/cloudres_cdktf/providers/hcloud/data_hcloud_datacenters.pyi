@@ -11,7 +11,6 @@ class DataHcloudDatacenters(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/datacenters
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         count: _t.Count | None = None,
@@ -27,8 +26,6 @@ class DataHcloudDatacenters(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/datacenters
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudDatacentersConfig, /) -> None: ...
     @_b.property
     def datacenter_ids(self) -> _t.ListRef[_b.str, _t.StringRef]:
         """Deprecated."""
@@ -45,6 +42,10 @@ class DataHcloudDatacenters(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudDatacentersConfig(_t.Struct):
+    """Values of `hcloud_datacenters`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/datacenters
+    """
     count: _t.Count | None
     depends_on: _t.DependsOn | None
     for_each: _t.ForEach | None
@@ -65,9 +66,17 @@ class DataHcloudDatacentersConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudDatacentersDatacenters(_t.Struct):
+    """Values of `hcloud_datacenters`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/datacenters
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudDatacentersDatacentersDict(_typing.TypedDict, total=False): ...
+class DataHcloudDatacentersDatacentersDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_datacenters`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/datacenters
+    """
 
 class DataHcloudDatacentersDatacentersOutputReference(_t.ReferenceTo[DataHcloudDatacentersDatacenters, _t.Object[DataHcloudDatacentersDatacenters | DataHcloudDatacentersDatacentersDict]]):
     @_b.property

@@ -11,7 +11,6 @@ class DataHcloudFirewall(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewall
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -34,8 +33,6 @@ class DataHcloudFirewall(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewall
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudFirewallConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.NumberRef: ...
     @id.setter
@@ -90,6 +87,10 @@ class DataHcloudFirewall(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudFirewallConfig(_t.Struct):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewall
+    """
     id: _b.float | None
     labels: _b.dict[_b.str, _b.str] | None
     most_recent: _t.Bool | None
@@ -124,6 +125,10 @@ class DataHcloudFirewallConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudFirewallApplyTo(_t.Struct):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewall
+    """
     label_selector: _b.str | None
     server: _b.float | None
     def __init__(
@@ -133,11 +138,19 @@ class DataHcloudFirewallApplyTo(_t.Struct):
     ) -> None: ...
 
 class DataHcloudFirewallApplyToDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewall
+    """
     label_selector: _t.Str | None
     server: _t.Num | None
 
 @_attrs.frozen(init=False)
 class DataHcloudFirewallRule(_t.Struct):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewall
+    """
     description: _b.str | None
     destination_ips: _b.list[_b.str] | None
     direction: _b.str
@@ -155,6 +168,10 @@ class DataHcloudFirewallRule(_t.Struct):
     ) -> None: ...
 
 class DataHcloudFirewallRuleDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewall
+    """
     description: _t.Str | None
     destination_ips: _t.StrListInput | None
     direction: _typing.Required[_t.Str]

@@ -11,7 +11,6 @@ class DataHcloudFirewalls(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -30,8 +29,6 @@ class DataHcloudFirewalls(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudFirewallsConfig, /) -> None: ...
     @_b.property
     def firewalls(self) -> DataHcloudFirewallsFirewallsList: ...
     @_b.property
@@ -58,6 +55,10 @@ class DataHcloudFirewalls(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudFirewallsConfig(_t.Struct):
+    """Values of `hcloud_firewalls`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
+    """
     id: _b.str | None
     most_recent: _t.Bool | None
     with_selector: _b.str | None
@@ -84,21 +85,45 @@ class DataHcloudFirewallsConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudFirewallsFirewalls(_t.Struct):
+    """Values of `hcloud_firewalls`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudFirewallsFirewallsDict(_typing.TypedDict, total=False): ...
+class DataHcloudFirewallsFirewallsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_firewalls`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudFirewallsFirewallsApplyTo(_t.Struct):
+    """Values of `hcloud_firewalls`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudFirewallsFirewallsApplyToDict(_typing.TypedDict, total=False): ...
+class DataHcloudFirewallsFirewallsApplyToDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_firewalls`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudFirewallsFirewallsRule(_t.Struct):
+    """Values of `hcloud_firewalls`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudFirewallsFirewallsRuleDict(_typing.TypedDict, total=False): ...
+class DataHcloudFirewallsFirewallsRuleDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_firewalls`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/firewalls
+    """
 
 class DataHcloudFirewallsFirewallsOutputReference(_t.ReferenceTo[DataHcloudFirewallsFirewalls, _t.Object[DataHcloudFirewallsFirewalls | DataHcloudFirewallsFirewallsDict]]):
     @_b.property

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudFloatingIp(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/floating_ip
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -34,8 +32,6 @@ class DataHcloudFloatingIp(_t.DataSource):
 
         :param selector: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudFloatingIpConfig, /) -> None: ...
     @_b.property
     def delete_protection(self) -> _t.Ref: ...
     @_b.property
@@ -89,6 +85,10 @@ class DataHcloudFloatingIp(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudFloatingIpConfig(_t.Struct):
+    """Values of `hcloud_floating_ip`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/floating_ip
+    """
     id: _b.float | None
     ip_address: _b.str | None
     name: _b.str | None

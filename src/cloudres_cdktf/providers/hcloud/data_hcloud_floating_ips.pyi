@@ -11,7 +11,6 @@ class DataHcloudFloatingIps(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/floating_ips
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -29,8 +28,6 @@ class DataHcloudFloatingIps(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/floating_ips
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudFloatingIpsConfig, /) -> None: ...
     @_b.property
     def floating_ips(self) -> DataHcloudFloatingIpsFloatingIpsList: ...
     @_b.property
@@ -50,6 +47,10 @@ class DataHcloudFloatingIps(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudFloatingIpsConfig(_t.Struct):
+    """Values of `hcloud_floating_ips`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/floating_ips
+    """
     id: _b.str | None
     with_selector: _b.str | None
     count: _t.Count | None
@@ -74,9 +75,17 @@ class DataHcloudFloatingIpsConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudFloatingIpsFloatingIps(_t.Struct):
+    """Values of `hcloud_floating_ips`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/floating_ips
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudFloatingIpsFloatingIpsDict(_typing.TypedDict, total=False): ...
+class DataHcloudFloatingIpsFloatingIpsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_floating_ips`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/floating_ips
+    """
 
 class DataHcloudFloatingIpsFloatingIpsOutputReference(_t.ReferenceTo[DataHcloudFloatingIpsFloatingIps, _t.Object[DataHcloudFloatingIpsFloatingIps | DataHcloudFloatingIpsFloatingIpsDict]]):
     @_b.property

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudImage(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/image
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -37,8 +35,6 @@ class DataHcloudImage(_t.DataSource):
 
         :param selector: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudImageConfig, /) -> None: ...
     @_b.property
     def architecture(self) -> _t.StringRef: ...
     @_b.property
@@ -117,6 +113,10 @@ class DataHcloudImage(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudImageConfig(_t.Struct):
+    """Values of `hcloud_image`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/image
+    """
     id: _b.float | None
     include_deprecated: _t.Bool | None
     most_recent: _t.Bool | None

@@ -11,7 +11,6 @@ class DataHcloudImages(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/images
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         include_deprecated: _t.Bool | None = None,
@@ -32,8 +31,6 @@ class DataHcloudImages(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/images
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudImagesConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @_b.property
@@ -76,6 +73,10 @@ class DataHcloudImages(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudImagesConfig(_t.Struct):
+    """Values of `hcloud_images`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/images
+    """
     include_deprecated: _t.Bool | None
     most_recent: _t.Bool | None
     with_architecture: _b.list[_b.str] | None
@@ -106,9 +107,17 @@ class DataHcloudImagesConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudImagesImages(_t.Struct):
+    """Values of `hcloud_images`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/images
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudImagesImagesDict(_typing.TypedDict, total=False): ...
+class DataHcloudImagesImagesDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_images`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/images
+    """
 
 class DataHcloudImagesImagesOutputReference(_t.ReferenceTo[DataHcloudImagesImages, _t.Object[DataHcloudImagesImages | DataHcloudImagesImagesDict]]):
     @_b.property

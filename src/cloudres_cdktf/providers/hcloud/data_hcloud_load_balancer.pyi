@@ -11,7 +11,6 @@ class DataHcloudLoadBalancer(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -30,8 +29,6 @@ class DataHcloudLoadBalancer(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudLoadBalancerConfig, /) -> None: ...
     @_b.property
     def algorithm(self) -> DataHcloudLoadBalancerAlgorithmList: ...
     @_b.property
@@ -80,6 +77,10 @@ class DataHcloudLoadBalancer(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerConfig(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
     id: _b.float | None
     name: _b.str | None
     with_selector: _b.str | None
@@ -106,39 +107,87 @@ class DataHcloudLoadBalancerConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerAlgorithm(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancerAlgorithmDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancerAlgorithmDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerService(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancerServiceDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancerServiceDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerTarget(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancerTargetDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancerTargetDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerServiceHealthCheck(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancerServiceHealthCheckDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancerServiceHealthCheckDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerServiceHttp(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancerServiceHttpDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancerServiceHttpDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerServiceHealthCheckHttp(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancerServiceHealthCheckHttpDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancerServiceHealthCheckHttpDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer
+    """
 
 class DataHcloudLoadBalancerAlgorithmOutputReference(_t.ReferenceTo[DataHcloudLoadBalancerAlgorithm, _t.Object[DataHcloudLoadBalancerAlgorithm | DataHcloudLoadBalancerAlgorithmDict]]):
     @_b.property

@@ -11,7 +11,6 @@ class DataHcloudLoadBalancerTypes(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer_types
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         count: _t.Count | None = None,
@@ -27,8 +26,6 @@ class DataHcloudLoadBalancerTypes(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer_types
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudLoadBalancerTypesConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @_b.property
@@ -36,6 +33,10 @@ class DataHcloudLoadBalancerTypes(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerTypesConfig(_t.Struct):
+    """Values of `hcloud_load_balancer_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer_types
+    """
     count: _t.Count | None
     depends_on: _t.DependsOn | None
     for_each: _t.ForEach | None
@@ -56,9 +57,17 @@ class DataHcloudLoadBalancerTypesConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancerTypesLoadBalancerTypes(_t.Struct):
+    """Values of `hcloud_load_balancer_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer_types
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancerTypesLoadBalancerTypesDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancerTypesLoadBalancerTypesDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancer_types
+    """
 
 class DataHcloudLoadBalancerTypesLoadBalancerTypesOutputReference(_t.ReferenceTo[DataHcloudLoadBalancerTypesLoadBalancerTypes, _t.Object[DataHcloudLoadBalancerTypesLoadBalancerTypes | DataHcloudLoadBalancerTypesLoadBalancerTypesDict]]):
     @_b.property

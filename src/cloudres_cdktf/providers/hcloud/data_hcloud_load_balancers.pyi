@@ -11,7 +11,6 @@ class DataHcloudLoadBalancers(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -29,8 +28,6 @@ class DataHcloudLoadBalancers(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudLoadBalancersConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @id.setter
@@ -50,6 +47,10 @@ class DataHcloudLoadBalancers(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancersConfig(_t.Struct):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
     id: _b.str | None
     with_selector: _b.str | None
     count: _t.Count | None
@@ -74,45 +75,101 @@ class DataHcloudLoadBalancersConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancersLoadBalancers(_t.Struct):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancersLoadBalancersDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancersLoadBalancersDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancersLoadBalancersAlgorithm(_t.Struct):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancersLoadBalancersAlgorithmDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancersLoadBalancersAlgorithmDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancersLoadBalancersService(_t.Struct):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancersLoadBalancersServiceDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancersLoadBalancersServiceDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancersLoadBalancersTarget(_t.Struct):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancersLoadBalancersTargetDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancersLoadBalancersTargetDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancersLoadBalancersServiceHealthCheck(_t.Struct):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancersLoadBalancersServiceHealthCheckDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancersLoadBalancersServiceHealthCheckDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancersLoadBalancersServiceHttp(_t.Struct):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancersLoadBalancersServiceHttpDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancersLoadBalancersServiceHttpDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudLoadBalancersLoadBalancersServiceHealthCheckHttp(_t.Struct):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLoadBalancersLoadBalancersServiceHealthCheckHttpDict(_typing.TypedDict, total=False): ...
+class DataHcloudLoadBalancersLoadBalancersServiceHealthCheckHttpDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/load_balancers
+    """
 
 class DataHcloudLoadBalancersLoadBalancersOutputReference(_t.ReferenceTo[DataHcloudLoadBalancersLoadBalancers, _t.Object[DataHcloudLoadBalancersLoadBalancers | DataHcloudLoadBalancersLoadBalancersDict]]):
     @_b.property

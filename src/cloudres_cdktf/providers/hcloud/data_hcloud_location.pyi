@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudLocation(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/location
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -29,8 +27,6 @@ class DataHcloudLocation(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/location
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudLocationConfig, /) -> None: ...
     @_b.property
     def city(self) -> _t.StringRef: ...
     @_b.property
@@ -60,6 +56,10 @@ class DataHcloudLocation(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudLocationConfig(_t.Struct):
+    """Values of `hcloud_location`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/location
+    """
     id: _b.float | None
     name: _b.str | None
     count: _t.Count | None

@@ -11,7 +11,6 @@ class DataHcloudLocations(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/locations
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         count: _t.Count | None = None,
@@ -27,8 +26,6 @@ class DataHcloudLocations(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/locations
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudLocationsConfig, /) -> None: ...
     @_b.property
     def descriptions(self) -> _t.ListRef[_b.str, _t.StringRef]:
         """Deprecated."""
@@ -45,6 +42,10 @@ class DataHcloudLocations(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudLocationsConfig(_t.Struct):
+    """Values of `hcloud_locations`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/locations
+    """
     count: _t.Count | None
     depends_on: _t.DependsOn | None
     for_each: _t.ForEach | None
@@ -65,9 +66,17 @@ class DataHcloudLocationsConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudLocationsLocations(_t.Struct):
+    """Values of `hcloud_locations`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/locations
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudLocationsLocationsDict(_typing.TypedDict, total=False): ...
+class DataHcloudLocationsLocationsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_locations`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/locations
+    """
 
 class DataHcloudLocationsLocationsOutputReference(_t.ReferenceTo[DataHcloudLocationsLocations, _t.Object[DataHcloudLocationsLocations | DataHcloudLocationsLocationsDict]]):
     @_b.property

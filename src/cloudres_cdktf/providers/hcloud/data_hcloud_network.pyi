@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudNetwork(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/network
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -35,8 +33,6 @@ class DataHcloudNetwork(_t.DataSource):
 
         :param most_recent: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudNetworkConfig, /) -> None: ...
     @_b.property
     def delete_protection(self) -> _t.Ref: ...
     @_b.property
@@ -87,6 +83,10 @@ class DataHcloudNetwork(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudNetworkConfig(_t.Struct):
+    """Values of `hcloud_network`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/network
+    """
     id: _b.float | None
     ip_range: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None

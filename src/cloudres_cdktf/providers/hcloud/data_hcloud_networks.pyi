@@ -11,7 +11,6 @@ class DataHcloudNetworks(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/networks
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -29,8 +28,6 @@ class DataHcloudNetworks(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/networks
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudNetworksConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @id.setter
@@ -50,6 +47,10 @@ class DataHcloudNetworks(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudNetworksConfig(_t.Struct):
+    """Values of `hcloud_networks`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/networks
+    """
     id: _b.str | None
     with_selector: _b.str | None
     count: _t.Count | None
@@ -74,9 +75,17 @@ class DataHcloudNetworksConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudNetworksNetworks(_t.Struct):
+    """Values of `hcloud_networks`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/networks
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudNetworksNetworksDict(_typing.TypedDict, total=False): ...
+class DataHcloudNetworksNetworksDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_networks`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/networks
+    """
 
 class DataHcloudNetworksNetworksOutputReference(_t.ReferenceTo[DataHcloudNetworksNetworks, _t.Object[DataHcloudNetworksNetworks | DataHcloudNetworksNetworksDict]]):
     @_b.property

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudPlacementGroup(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/placement_group
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -33,8 +31,6 @@ class DataHcloudPlacementGroup(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/placement_group
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudPlacementGroupConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.NumberRef: ...
     @id.setter
@@ -82,6 +78,10 @@ class DataHcloudPlacementGroup(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudPlacementGroupConfig(_t.Struct):
+    """Values of `hcloud_placement_group`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/placement_group
+    """
     id: _b.float | None
     labels: _b.dict[_b.str, _b.str] | None
     most_recent: _t.Bool | None

@@ -11,7 +11,6 @@ class DataHcloudPlacementGroups(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/placement_groups
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -30,8 +29,6 @@ class DataHcloudPlacementGroups(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/placement_groups
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudPlacementGroupsConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @id.setter
@@ -58,6 +55,10 @@ class DataHcloudPlacementGroups(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudPlacementGroupsConfig(_t.Struct):
+    """Values of `hcloud_placement_groups`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/placement_groups
+    """
     id: _b.str | None
     most_recent: _t.Bool | None
     with_selector: _b.str | None
@@ -84,9 +85,17 @@ class DataHcloudPlacementGroupsConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudPlacementGroupsPlacementGroups(_t.Struct):
+    """Values of `hcloud_placement_groups`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/placement_groups
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudPlacementGroupsPlacementGroupsDict(_typing.TypedDict, total=False): ...
+class DataHcloudPlacementGroupsPlacementGroupsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_placement_groups`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/placement_groups
+    """
 
 class DataHcloudPlacementGroupsPlacementGroupsOutputReference(_t.ReferenceTo[DataHcloudPlacementGroupsPlacementGroups, _t.Object[DataHcloudPlacementGroupsPlacementGroups | DataHcloudPlacementGroupsPlacementGroupsDict]]):
     @_b.property

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudPrimaryIp(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/primary_ip
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -31,8 +29,6 @@ class DataHcloudPrimaryIp(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/primary_ip
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudPrimaryIpConfig, /) -> None: ...
     @_b.property
     def assignee_id(self) -> _t.NumberRef: ...
     @_b.property
@@ -83,6 +79,10 @@ class DataHcloudPrimaryIp(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudPrimaryIpConfig(_t.Struct):
+    """Values of `hcloud_primary_ip`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/primary_ip
+    """
     id: _b.float | None
     ip_address: _b.str | None
     name: _b.str | None

@@ -11,7 +11,6 @@ class DataHcloudPrimaryIps(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/primary_ips
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -29,8 +28,6 @@ class DataHcloudPrimaryIps(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/primary_ips
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudPrimaryIpsConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @id.setter
@@ -50,6 +47,10 @@ class DataHcloudPrimaryIps(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudPrimaryIpsConfig(_t.Struct):
+    """Values of `hcloud_primary_ips`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/primary_ips
+    """
     id: _b.str | None
     with_selector: _b.str | None
     count: _t.Count | None
@@ -74,9 +75,17 @@ class DataHcloudPrimaryIpsConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudPrimaryIpsPrimaryIps(_t.Struct):
+    """Values of `hcloud_primary_ips`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/primary_ips
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudPrimaryIpsPrimaryIpsDict(_typing.TypedDict, total=False): ...
+class DataHcloudPrimaryIpsPrimaryIpsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_primary_ips`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/primary_ips
+    """
 
 class DataHcloudPrimaryIpsPrimaryIpsOutputReference(_t.ReferenceTo[DataHcloudPrimaryIpsPrimaryIps, _t.Object[DataHcloudPrimaryIpsPrimaryIps | DataHcloudPrimaryIpsPrimaryIpsDict]]):
     @_b.property

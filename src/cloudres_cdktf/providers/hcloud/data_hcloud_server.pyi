@@ -11,7 +11,6 @@ class DataHcloudServer(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -36,8 +35,6 @@ class DataHcloudServer(_t.DataSource):
 
         :param selector: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudServerConfig, /) -> None: ...
     @_b.property
     def backup_window(self) -> _t.StringRef: ...
     @_b.property
@@ -127,6 +124,10 @@ class DataHcloudServer(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudServerConfig(_t.Struct):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server
+    """
     id: _b.float | None
     name: _b.str | None
     placement_group_id: _b.float | None
@@ -163,9 +164,17 @@ class DataHcloudServerConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudServerNetwork(_t.Struct):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudServerNetworkDict(_typing.TypedDict, total=False): ...
+class DataHcloudServerNetworkDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server
+    """
 
 class DataHcloudServerNetworkOutputReference(_t.ReferenceTo[DataHcloudServerNetwork, _t.Object[DataHcloudServerNetwork | DataHcloudServerNetworkDict]]):
     @_b.property

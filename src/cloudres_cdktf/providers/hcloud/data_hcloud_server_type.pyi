@@ -11,7 +11,6 @@ class DataHcloudServerType(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_type
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -29,8 +28,6 @@ class DataHcloudServerType(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_type
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudServerTypeConfig, /) -> None: ...
     @_b.property
     def architecture(self) -> _t.StringRef: ...
     @_b.property
@@ -78,6 +75,10 @@ class DataHcloudServerType(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudServerTypeConfig(_t.Struct):
+    """Values of `hcloud_server_type`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_type
+    """
     id: _b.float | None
     name: _b.str | None
     count: _t.Count | None
@@ -102,9 +103,17 @@ class DataHcloudServerTypeConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudServerTypeLocations(_t.Struct):
+    """Values of `hcloud_server_type`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_type
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudServerTypeLocationsDict(_typing.TypedDict, total=False): ...
+class DataHcloudServerTypeLocationsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_server_type`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_type
+    """
 
 class DataHcloudServerTypeLocationsOutputReference(_t.ReferenceTo[DataHcloudServerTypeLocations, _t.Object[DataHcloudServerTypeLocations | DataHcloudServerTypeLocationsDict]]):
     @_b.property

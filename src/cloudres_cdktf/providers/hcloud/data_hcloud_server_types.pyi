@@ -11,7 +11,6 @@ class DataHcloudServerTypes(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_types
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         count: _t.Count | None = None,
@@ -27,8 +26,6 @@ class DataHcloudServerTypes(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_types
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudServerTypesConfig, /) -> None: ...
     @_b.property
     def descriptions(self) -> _t.ListRef[_b.str, _t.StringRef]:
         """Deprecated."""
@@ -45,6 +42,10 @@ class DataHcloudServerTypes(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudServerTypesConfig(_t.Struct):
+    """Values of `hcloud_server_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_types
+    """
     count: _t.Count | None
     depends_on: _t.DependsOn | None
     for_each: _t.ForEach | None
@@ -65,15 +66,31 @@ class DataHcloudServerTypesConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudServerTypesServerTypes(_t.Struct):
+    """Values of `hcloud_server_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_types
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudServerTypesServerTypesDict(_typing.TypedDict, total=False): ...
+class DataHcloudServerTypesServerTypesDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_server_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_types
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudServerTypesServerTypesLocations(_t.Struct):
+    """Values of `hcloud_server_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_types
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudServerTypesServerTypesLocationsDict(_typing.TypedDict, total=False): ...
+class DataHcloudServerTypesServerTypesLocationsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_server_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/server_types
+    """
 
 class DataHcloudServerTypesServerTypesOutputReference(_t.ReferenceTo[DataHcloudServerTypesServerTypes, _t.Object[DataHcloudServerTypesServerTypes | DataHcloudServerTypesServerTypesDict]]):
     @_b.property

@@ -11,7 +11,6 @@ class DataHcloudServers(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/servers
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -30,8 +29,6 @@ class DataHcloudServers(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/servers
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudServersConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @id.setter
@@ -58,6 +55,10 @@ class DataHcloudServers(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudServersConfig(_t.Struct):
+    """Values of `hcloud_servers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/servers
+    """
     id: _b.str | None
     with_selector: _b.str | None
     with_status: _b.list[_b.str] | None
@@ -84,15 +85,31 @@ class DataHcloudServersConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudServersServers(_t.Struct):
+    """Values of `hcloud_servers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/servers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudServersServersDict(_typing.TypedDict, total=False): ...
+class DataHcloudServersServersDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_servers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/servers
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudServersServersNetwork(_t.Struct):
+    """Values of `hcloud_servers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/servers
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudServersServersNetworkDict(_typing.TypedDict, total=False): ...
+class DataHcloudServersServersNetworkDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_servers`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/servers
+    """
 
 class DataHcloudServersServersOutputReference(_t.ReferenceTo[DataHcloudServersServers, _t.Object[DataHcloudServersServers | DataHcloudServersServersDict]]):
     @_b.property

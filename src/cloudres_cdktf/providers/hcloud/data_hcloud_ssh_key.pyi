@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudSshKey(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/ssh_key
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         fingerprint: _t.Str | None = None,
@@ -34,8 +32,6 @@ class DataHcloudSshKey(_t.DataSource):
 
         :param selector: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudSshKeyConfig, /) -> None: ...
     @_b.property
     def fingerprint(self) -> _t.StringRef: ...
     @fingerprint.setter
@@ -79,6 +75,10 @@ class DataHcloudSshKey(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudSshKeyConfig(_t.Struct):
+    """Values of `hcloud_ssh_key`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/ssh_key
+    """
     fingerprint: _b.str | None
     id: _b.float | None
     name: _b.str | None

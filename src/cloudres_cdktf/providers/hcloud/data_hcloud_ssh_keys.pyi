@@ -11,7 +11,6 @@ class DataHcloudSshKeys(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/ssh_keys
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -29,8 +28,6 @@ class DataHcloudSshKeys(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/ssh_keys
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudSshKeysConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @id.setter
@@ -50,6 +47,10 @@ class DataHcloudSshKeys(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudSshKeysConfig(_t.Struct):
+    """Values of `hcloud_ssh_keys`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/ssh_keys
+    """
     id: _b.str | None
     with_selector: _b.str | None
     count: _t.Count | None
@@ -74,9 +75,17 @@ class DataHcloudSshKeysConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudSshKeysSshKeys(_t.Struct):
+    """Values of `hcloud_ssh_keys`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/ssh_keys
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudSshKeysSshKeysDict(_typing.TypedDict, total=False): ...
+class DataHcloudSshKeysSshKeysDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_ssh_keys`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/ssh_keys
+    """
 
 class DataHcloudSshKeysSshKeysOutputReference(_t.ReferenceTo[DataHcloudSshKeysSshKeys, _t.Object[DataHcloudSshKeysSshKeys | DataHcloudSshKeysSshKeysDict]]):
     @_b.property

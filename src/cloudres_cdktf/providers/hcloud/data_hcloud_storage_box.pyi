@@ -11,7 +11,6 @@ class DataHcloudStorageBox(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -30,8 +29,6 @@ class DataHcloudStorageBox(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudStorageBoxConfig, /) -> None: ...
     @_b.property
     def access_settings(self) -> DataHcloudStorageBoxAccessSettingsOutputReference: ...
     @_b.property
@@ -74,6 +71,10 @@ class DataHcloudStorageBox(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxConfig(_t.Struct):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box
+    """
     id: _b.float | None
     name: _b.str | None
     with_selector: _b.str | None
@@ -100,15 +101,31 @@ class DataHcloudStorageBoxConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxAccessSettings(_t.Struct):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxAccessSettingsDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxAccessSettingsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSnapshotPlan(_t.Struct):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxSnapshotPlanDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxSnapshotPlanDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box
+    """
 
 class DataHcloudStorageBoxAccessSettingsOutputReference(_t.ReferenceTo[DataHcloudStorageBoxAccessSettings, _t.Object[DataHcloudStorageBoxAccessSettings | DataHcloudStorageBoxAccessSettingsDict]]):
     @_b.property

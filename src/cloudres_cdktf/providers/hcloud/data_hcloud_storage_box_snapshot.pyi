@@ -11,7 +11,6 @@ class DataHcloudStorageBoxSnapshot(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshot
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         storage_box_id: _t.Num,
@@ -31,8 +30,6 @@ class DataHcloudStorageBoxSnapshot(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshot
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudStorageBoxSnapshotConfig, /) -> None: ...
     @_b.property
     def description(self) -> _t.StringRef: ...
     @_b.property
@@ -71,6 +68,10 @@ class DataHcloudStorageBoxSnapshot(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSnapshotConfig(_t.Struct):
+    """Values of `hcloud_storage_box_snapshot`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshot
+    """
     id: _b.float | None
     name: _b.str | None
     storage_box_id: _b.float
@@ -99,9 +100,17 @@ class DataHcloudStorageBoxSnapshotConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSnapshotStats(_t.Struct):
+    """Values of `hcloud_storage_box_snapshot`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshot
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxSnapshotStatsDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxSnapshotStatsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box_snapshot`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshot
+    """
 
 class DataHcloudStorageBoxSnapshotStatsOutputReference(_t.ReferenceTo[DataHcloudStorageBoxSnapshotStats, _t.Object[DataHcloudStorageBoxSnapshotStats | DataHcloudStorageBoxSnapshotStatsDict]]):
     @_b.property

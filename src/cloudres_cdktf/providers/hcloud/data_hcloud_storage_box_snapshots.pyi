@@ -11,7 +11,6 @@ class DataHcloudStorageBoxSnapshots(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshots
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         storage_box_id: _t.Num,
@@ -29,8 +28,6 @@ class DataHcloudStorageBoxSnapshots(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshots
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudStorageBoxSnapshotsConfig, /) -> None: ...
     @_b.property
     def snapshots(self) -> DataHcloudStorageBoxSnapshotsSnapshotsList: ...
     @_b.property
@@ -49,6 +46,10 @@ class DataHcloudStorageBoxSnapshots(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSnapshotsConfig(_t.Struct):
+    """Values of `hcloud_storage_box_snapshots`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshots
+    """
     storage_box_id: _b.float
     with_selector: _b.str | None
     count: _t.Count | None
@@ -73,15 +74,31 @@ class DataHcloudStorageBoxSnapshotsConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSnapshotsSnapshots(_t.Struct):
+    """Values of `hcloud_storage_box_snapshots`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshots
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxSnapshotsSnapshotsDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxSnapshotsSnapshotsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box_snapshots`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshots
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSnapshotsSnapshotsStats(_t.Struct):
+    """Values of `hcloud_storage_box_snapshots`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshots
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxSnapshotsSnapshotsStatsDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxSnapshotsSnapshotsStatsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box_snapshots`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_snapshots
+    """
 
 class DataHcloudStorageBoxSnapshotsSnapshotsOutputReference(_t.ReferenceTo[DataHcloudStorageBoxSnapshotsSnapshots, _t.Object[DataHcloudStorageBoxSnapshotsSnapshots | DataHcloudStorageBoxSnapshotsSnapshotsDict]]):
     @_b.property

@@ -11,7 +11,6 @@ class DataHcloudStorageBoxSubaccount(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccount
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         storage_box_id: _t.Num,
@@ -32,8 +31,6 @@ class DataHcloudStorageBoxSubaccount(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccount
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudStorageBoxSubaccountConfig, /) -> None: ...
     @_b.property
     def access_settings(self) -> DataHcloudStorageBoxSubaccountAccessSettingsOutputReference: ...
     @_b.property
@@ -81,6 +78,10 @@ class DataHcloudStorageBoxSubaccount(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSubaccountConfig(_t.Struct):
+    """Values of `hcloud_storage_box_subaccount`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccount
+    """
     id: _b.float | None
     name: _b.str | None
     storage_box_id: _b.float
@@ -111,9 +112,17 @@ class DataHcloudStorageBoxSubaccountConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSubaccountAccessSettings(_t.Struct):
+    """Values of `hcloud_storage_box_subaccount`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccount
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxSubaccountAccessSettingsDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxSubaccountAccessSettingsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box_subaccount`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccount
+    """
 
 class DataHcloudStorageBoxSubaccountAccessSettingsOutputReference(_t.ReferenceTo[DataHcloudStorageBoxSubaccountAccessSettings, _t.Object[DataHcloudStorageBoxSubaccountAccessSettings | DataHcloudStorageBoxSubaccountAccessSettingsDict]]):
     @_b.property

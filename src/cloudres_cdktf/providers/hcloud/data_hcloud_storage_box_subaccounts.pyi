@@ -11,7 +11,6 @@ class DataHcloudStorageBoxSubaccounts(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccounts
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         storage_box_id: _t.Num,
@@ -29,8 +28,6 @@ class DataHcloudStorageBoxSubaccounts(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccounts
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudStorageBoxSubaccountsConfig, /) -> None: ...
     @_b.property
     def storage_box_id(self) -> _t.NumberRef: ...
     @storage_box_id.setter
@@ -49,6 +46,10 @@ class DataHcloudStorageBoxSubaccounts(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSubaccountsConfig(_t.Struct):
+    """Values of `hcloud_storage_box_subaccounts`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccounts
+    """
     storage_box_id: _b.float
     with_selector: _b.str | None
     count: _t.Count | None
@@ -73,15 +74,31 @@ class DataHcloudStorageBoxSubaccountsConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSubaccountsSubaccounts(_t.Struct):
+    """Values of `hcloud_storage_box_subaccounts`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccounts
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxSubaccountsSubaccountsDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxSubaccountsSubaccountsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box_subaccounts`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccounts
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxSubaccountsSubaccountsAccessSettings(_t.Struct):
+    """Values of `hcloud_storage_box_subaccounts`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccounts
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxSubaccountsSubaccountsAccessSettingsDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxSubaccountsSubaccountsAccessSettingsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box_subaccounts`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_subaccounts
+    """
 
 class DataHcloudStorageBoxSubaccountsSubaccountsOutputReference(_t.ReferenceTo[DataHcloudStorageBoxSubaccountsSubaccounts, _t.Object[DataHcloudStorageBoxSubaccountsSubaccounts | DataHcloudStorageBoxSubaccountsSubaccountsDict]]):
     @_b.property

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudStorageBoxType(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_type
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -29,8 +27,6 @@ class DataHcloudStorageBoxType(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_type
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudStorageBoxTypeConfig, /) -> None: ...
     @_b.property
     def automatic_snapshot_limit(self) -> _t.NumberRef: ...
     @_b.property
@@ -64,6 +60,10 @@ class DataHcloudStorageBoxType(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxTypeConfig(_t.Struct):
+    """Values of `hcloud_storage_box_type`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_type
+    """
     id: _b.float | None
     name: _b.str | None
     count: _t.Count | None

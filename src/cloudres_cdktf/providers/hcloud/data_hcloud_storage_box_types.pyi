@@ -11,7 +11,6 @@ class DataHcloudStorageBoxTypes(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_types
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         count: _t.Count | None = None,
@@ -27,13 +26,15 @@ class DataHcloudStorageBoxTypes(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_types
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudStorageBoxTypesConfig, /) -> None: ...
     @_b.property
     def storage_box_types(self) -> DataHcloudStorageBoxTypesStorageBoxTypesList: ...
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxTypesConfig(_t.Struct):
+    """Values of `hcloud_storage_box_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_types
+    """
     count: _t.Count | None
     depends_on: _t.DependsOn | None
     for_each: _t.ForEach | None
@@ -54,9 +55,17 @@ class DataHcloudStorageBoxTypesConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxTypesStorageBoxTypes(_t.Struct):
+    """Values of `hcloud_storage_box_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_types
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxTypesStorageBoxTypesDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxTypesStorageBoxTypesDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box_types`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_box_types
+    """
 
 class DataHcloudStorageBoxTypesStorageBoxTypesOutputReference(_t.ReferenceTo[DataHcloudStorageBoxTypesStorageBoxTypes, _t.Object[DataHcloudStorageBoxTypesStorageBoxTypes | DataHcloudStorageBoxTypesStorageBoxTypesDict]]):
     @_b.property

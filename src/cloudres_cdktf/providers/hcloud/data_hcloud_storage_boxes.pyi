@@ -11,7 +11,6 @@ class DataHcloudStorageBoxes(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         with_selector: _t.Str | None = None,
@@ -28,8 +27,6 @@ class DataHcloudStorageBoxes(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudStorageBoxesConfig, /) -> None: ...
     @_b.property
     def storage_boxes(self) -> DataHcloudStorageBoxesStorageBoxesList: ...
     @_b.property
@@ -42,6 +39,10 @@ class DataHcloudStorageBoxes(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxesConfig(_t.Struct):
+    """Values of `hcloud_storage_boxes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
+    """
     with_selector: _b.str | None
     count: _t.Count | None
     depends_on: _t.DependsOn | None
@@ -64,21 +65,45 @@ class DataHcloudStorageBoxesConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxesStorageBoxes(_t.Struct):
+    """Values of `hcloud_storage_boxes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxesStorageBoxesDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxesStorageBoxesDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_boxes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxesStorageBoxesAccessSettings(_t.Struct):
+    """Values of `hcloud_storage_boxes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxesStorageBoxesAccessSettingsDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxesStorageBoxesAccessSettingsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_boxes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudStorageBoxesStorageBoxesSnapshotPlan(_t.Struct):
+    """Values of `hcloud_storage_boxes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudStorageBoxesStorageBoxesSnapshotPlanDict(_typing.TypedDict, total=False): ...
+class DataHcloudStorageBoxesStorageBoxesSnapshotPlanDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_boxes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/storage_boxes
+    """
 
 class DataHcloudStorageBoxesStorageBoxesOutputReference(_t.ReferenceTo[DataHcloudStorageBoxesStorageBoxes, _t.Object[DataHcloudStorageBoxesStorageBoxes | DataHcloudStorageBoxesStorageBoxesDict]]):
     @_b.property

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class DataHcloudVolume(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/volume
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -36,8 +34,6 @@ class DataHcloudVolume(_t.DataSource):
 
         :param selector: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudVolumeConfig, /) -> None: ...
     @_b.property
     def delete_protection(self) -> _t.Ref: ...
     @_b.property
@@ -99,6 +95,10 @@ class DataHcloudVolume(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudVolumeConfig(_t.Struct):
+    """Values of `hcloud_volume`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/volume
+    """
     id: _b.float | None
     location: _b.str | None
     name: _b.str | None

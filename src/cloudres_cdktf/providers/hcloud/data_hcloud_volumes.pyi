@@ -11,7 +11,6 @@ class DataHcloudVolumes(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/volumes
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Str | None = None,
@@ -30,8 +29,6 @@ class DataHcloudVolumes(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/volumes
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudVolumesConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @id.setter
@@ -58,6 +55,10 @@ class DataHcloudVolumes(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudVolumesConfig(_t.Struct):
+    """Values of `hcloud_volumes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/volumes
+    """
     id: _b.str | None
     with_selector: _b.str | None
     with_status: _b.list[_b.str] | None
@@ -84,9 +85,17 @@ class DataHcloudVolumesConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudVolumesVolumes(_t.Struct):
+    """Values of `hcloud_volumes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/volumes
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudVolumesVolumesDict(_typing.TypedDict, total=False): ...
+class DataHcloudVolumesVolumesDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_volumes`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/volumes
+    """
 
 class DataHcloudVolumesVolumesOutputReference(_t.ReferenceTo[DataHcloudVolumesVolumes, _t.Object[DataHcloudVolumesVolumes | DataHcloudVolumesVolumesDict]]):
     @_b.property

@@ -11,7 +11,6 @@ class DataHcloudZone(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         id: _t.Num | None = None,
@@ -30,8 +29,6 @@ class DataHcloudZone(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudZoneConfig, /) -> None: ...
     @_b.property
     def authoritative_nameservers(self) -> DataHcloudZoneAuthoritativeNameserversOutputReference: ...
     @_b.property
@@ -70,6 +67,10 @@ class DataHcloudZone(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudZoneConfig(_t.Struct):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone
+    """
     id: _b.float | None
     name: _b.str | None
     with_selector: _b.str | None
@@ -96,15 +97,31 @@ class DataHcloudZoneConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudZoneAuthoritativeNameservers(_t.Struct):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudZoneAuthoritativeNameserversDict(_typing.TypedDict, total=False): ...
+class DataHcloudZoneAuthoritativeNameserversDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudZonePrimaryNameservers(_t.Struct):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudZonePrimaryNameserversDict(_typing.TypedDict, total=False): ...
+class DataHcloudZonePrimaryNameserversDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone
+    """
 
 class DataHcloudZoneAuthoritativeNameserversOutputReference(_t.ReferenceTo[DataHcloudZoneAuthoritativeNameservers, _t.Object[DataHcloudZoneAuthoritativeNameservers | DataHcloudZoneAuthoritativeNameserversDict]]):
     @_b.property

@@ -11,7 +11,6 @@ class DataHcloudZoneRrset(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrset
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         zone: _t.Str,
@@ -32,8 +31,6 @@ class DataHcloudZoneRrset(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrset
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudZoneRrsetConfig, /) -> None: ...
     @_b.property
     def change_protection(self) -> _t.Ref: ...
     @_b.property
@@ -79,6 +76,10 @@ class DataHcloudZoneRrset(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudZoneRrsetConfig(_t.Struct):
+    """Values of `hcloud_zone_rrset`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrset
+    """
     id: _b.str | None
     name: _b.str | None
     type: _b.str | None
@@ -109,9 +110,17 @@ class DataHcloudZoneRrsetConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudZoneRrsetRecords(_t.Struct):
+    """Values of `hcloud_zone_rrset`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrset
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudZoneRrsetRecordsDict(_typing.TypedDict, total=False): ...
+class DataHcloudZoneRrsetRecordsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zone_rrset`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrset
+    """
 
 class DataHcloudZoneRrsetRecordsOutputReference(_t.ReferenceTo[DataHcloudZoneRrsetRecords, _t.Object[DataHcloudZoneRrsetRecords | DataHcloudZoneRrsetRecordsDict]]):
     @_b.property

@@ -11,7 +11,6 @@ class DataHcloudZoneRrsets(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrsets
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         zone: _t.Str,
@@ -29,8 +28,6 @@ class DataHcloudZoneRrsets(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrsets
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudZoneRrsetsConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @_b.property
@@ -51,6 +48,10 @@ class DataHcloudZoneRrsets(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudZoneRrsetsConfig(_t.Struct):
+    """Values of `hcloud_zone_rrsets`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrsets
+    """
     with_selector: _b.str | None
     zone: _b.str
     count: _t.Count | None
@@ -75,6 +76,10 @@ class DataHcloudZoneRrsetsConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudZoneRrsetsRrsets(_t.Struct):
+    """Values of `hcloud_zone_rrsets`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrsets
+    """
     zone: _b.str | None
     def __init__(
         self, *,
@@ -82,13 +87,25 @@ class DataHcloudZoneRrsetsRrsets(_t.Struct):
     ) -> None: ...
 
 class DataHcloudZoneRrsetsRrsetsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zone_rrsets`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrsets
+    """
     zone: _t.Str | None
 
 @_attrs.frozen(init=False)
 class DataHcloudZoneRrsetsRrsetsRecords(_t.Struct):
+    """Values of `hcloud_zone_rrsets`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrsets
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudZoneRrsetsRrsetsRecordsDict(_typing.TypedDict, total=False): ...
+class DataHcloudZoneRrsetsRrsetsRecordsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zone_rrsets`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zone_rrsets
+    """
 
 class DataHcloudZoneRrsetsRrsetsOutputReference(_t.ReferenceTo[DataHcloudZoneRrsetsRrsets, _t.Object[DataHcloudZoneRrsetsRrsets | DataHcloudZoneRrsetsRrsetsDict]]):
     @_b.property

@@ -11,7 +11,6 @@ class DataHcloudZones(_t.DataSource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         with_selector: _t.Str | None = None,
@@ -28,8 +27,6 @@ class DataHcloudZones(_t.DataSource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: DataHcloudZonesConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @_b.property
@@ -44,6 +41,10 @@ class DataHcloudZones(_t.DataSource):
 
 @_attrs.frozen(init=False)
 class DataHcloudZonesConfig(_t.Struct):
+    """Values of `hcloud_zones`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
+    """
     with_selector: _b.str | None
     count: _t.Count | None
     depends_on: _t.DependsOn | None
@@ -66,21 +67,45 @@ class DataHcloudZonesConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class DataHcloudZonesZones(_t.Struct):
+    """Values of `hcloud_zones`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudZonesZonesDict(_typing.TypedDict, total=False): ...
+class DataHcloudZonesZonesDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zones`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudZonesZonesAuthoritativeNameservers(_t.Struct):
+    """Values of `hcloud_zones`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudZonesZonesAuthoritativeNameserversDict(_typing.TypedDict, total=False): ...
+class DataHcloudZonesZonesAuthoritativeNameserversDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zones`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
+    """
 
 @_attrs.frozen(init=False)
 class DataHcloudZonesZonesPrimaryNameservers(_t.Struct):
+    """Values of `hcloud_zones`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
+    """
     def __init__(self) -> None: ...
 
-class DataHcloudZonesZonesPrimaryNameserversDict(_typing.TypedDict, total=False): ...
+class DataHcloudZonesZonesPrimaryNameserversDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zones`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/data-sources/zones
+    """
 
 class DataHcloudZonesZonesOutputReference(_t.ReferenceTo[DataHcloudZonesZones, _t.Object[DataHcloudZonesZones | DataHcloudZonesZonesDict]]):
     @_b.property

@@ -13,7 +13,6 @@ class Firewall(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         name: _t.Str,
@@ -34,8 +33,6 @@ class Firewall(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: FirewallConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -78,6 +75,10 @@ class Firewall(_t.Resource):
 
 @_attrs.frozen(init=False)
 class FirewallConfig(_t.Struct):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall
+    """
     id: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None
     name: _b.str
@@ -108,6 +109,10 @@ class FirewallConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class FirewallApplyTo(_t.Struct):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall
+    """
     label_selector: _b.str | None
     server: _b.float | None
     def __init__(
@@ -117,11 +122,19 @@ class FirewallApplyTo(_t.Struct):
     ) -> None: ...
 
 class FirewallApplyToDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall
+    """
     label_selector: _t.Str | None
     server: _t.Num | None
 
 @_attrs.frozen(init=False)
 class FirewallRule(_t.Struct):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall
+    """
     description: _b.str | None
     destination_ips: _b.list[_b.str] | None
     direction: _b.str
@@ -139,6 +152,10 @@ class FirewallRule(_t.Struct):
     ) -> None: ...
 
 class FirewallRuleDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_firewall`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall
+    """
     description: _t.Str | None
     destination_ips: _t.StrListInput | None
     direction: _typing.Required[_t.Str]

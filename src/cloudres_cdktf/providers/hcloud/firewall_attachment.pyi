@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class FirewallAttachment(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall_attachment
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         firewall_id: _t.Num,
@@ -31,8 +29,6 @@ class FirewallAttachment(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall_attachment
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: FirewallAttachmentConfig, /) -> None: ...
     @_b.property
     def firewall_id(self) -> _t.NumberRef: ...
     @firewall_id.setter
@@ -63,6 +59,10 @@ class FirewallAttachment(_t.Resource):
 
 @_attrs.frozen(init=False)
 class FirewallAttachmentConfig(_t.Struct):
+    """Values of `hcloud_firewall_attachment`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/firewall_attachment
+    """
     firewall_id: _b.float
     id: _b.str | None
     label_selectors: _b.list[_b.str] | None

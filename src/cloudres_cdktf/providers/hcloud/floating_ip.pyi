@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -13,7 +12,6 @@ class FloatingIp(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/floating_ip
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         type: _t.Str,
@@ -37,8 +35,6 @@ class FloatingIp(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/floating_ip
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: FloatingIpConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -104,6 +100,10 @@ class FloatingIp(_t.Resource):
 
 @_attrs.frozen(init=False)
 class FloatingIpConfig(_t.Struct):
+    """Values of `hcloud_floating_ip`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/floating_ip
+    """
     delete_protection: _t.Bool | None
     description: _b.str | None
     home_location: _b.str | None

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class FloatingIpAssignment(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/floating_ip_assignment
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         floating_ip_id: _t.Num,
@@ -30,8 +28,6 @@ class FloatingIpAssignment(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/floating_ip_assignment
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: FloatingIpAssignmentConfig, /) -> None: ...
     @_b.property
     def floating_ip_id(self) -> _t.NumberRef: ...
     @floating_ip_id.setter
@@ -54,6 +50,10 @@ class FloatingIpAssignment(_t.Resource):
 
 @_attrs.frozen(init=False)
 class FloatingIpAssignmentConfig(_t.Struct):
+    """Values of `hcloud_floating_ip_assignment`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/floating_ip_assignment
+    """
     floating_ip_id: _b.float
     id: _b.str | None
     server_id: _b.float

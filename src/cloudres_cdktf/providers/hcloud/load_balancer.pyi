@@ -13,7 +13,6 @@ class LoadBalancer(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         load_balancer_type: _t.Str,
@@ -40,8 +39,6 @@ class LoadBalancer(_t.Resource):
 
         :param target: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: LoadBalancerConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -126,6 +123,10 @@ class LoadBalancer(_t.Resource):
 
 @_attrs.frozen(init=False)
 class LoadBalancerConfig(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer
+    """
     delete_protection: _t.Bool | None
     id: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None
@@ -166,6 +167,10 @@ class LoadBalancerConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class LoadBalancerAlgorithm(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer
+    """
     type: _b.str | None
     def __init__(
         self, *,
@@ -173,10 +178,18 @@ class LoadBalancerAlgorithm(_t.Struct):
     ) -> None: ...
 
 class LoadBalancerAlgorithmDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer
+    """
     type: _t.Str | None
 
 @_attrs.frozen(init=False)
 class LoadBalancerTarget(_t.Struct):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer
+    """
     server_id: _b.float | None
     type: _b.str
     use_private_ip: _t.Bool | None
@@ -190,9 +203,14 @@ class LoadBalancerTarget(_t.Struct):
         """:param use_private_ip: Deprecated."""
 
 class LoadBalancerTargetDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer
+    """
     server_id: _t.Num | None
     type: _typing.Required[_t.Str]
     use_private_ip: _t.Bool | None
+    """Deprecated."""
 
 class LoadBalancerAlgorithmOutputReference(_t.ReferenceTo[LoadBalancerAlgorithm, _t.Object[LoadBalancerAlgorithm | LoadBalancerAlgorithmDict]]):
     @_b.property

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class LoadBalancerNetwork(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_network
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         load_balancer_id: _t.Num,
@@ -32,8 +30,6 @@ class LoadBalancerNetwork(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_network
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: LoadBalancerNetworkConfig, /) -> None: ...
     @_b.property
     def enable_public_interface(self) -> _t.Ref: ...
     @enable_public_interface.setter
@@ -73,6 +69,10 @@ class LoadBalancerNetwork(_t.Resource):
 
 @_attrs.frozen(init=False)
 class LoadBalancerNetworkConfig(_t.Struct):
+    """Values of `hcloud_load_balancer_network`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_network
+    """
     enable_public_interface: _t.Bool | None
     ip: _b.str | None
     load_balancer_id: _b.float

@@ -11,7 +11,6 @@ class LoadBalancerService(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         load_balancer_id: _t.Str,
@@ -35,8 +34,6 @@ class LoadBalancerService(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: LoadBalancerServiceConfig, /) -> None: ...
     @_b.property
     def destination_port(self) -> _t.NumberRef: ...
     @destination_port.setter
@@ -118,6 +115,10 @@ class LoadBalancerService(_t.Resource):
 
 @_attrs.frozen(init=False)
 class LoadBalancerServiceConfig(_t.Struct):
+    """Values of `hcloud_load_balancer_service`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
+    """
     destination_port: _b.float | None
     id: _b.str | None
     listen_port: _b.float | None
@@ -154,6 +155,10 @@ class LoadBalancerServiceConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class LoadBalancerServiceHealthCheck(_t.Struct):
+    """Values of `hcloud_load_balancer_service`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
+    """
     interval: _b.float
     port: _b.float
     protocol: _b.str
@@ -171,6 +176,10 @@ class LoadBalancerServiceHealthCheck(_t.Struct):
     ) -> None: ...
 
 class LoadBalancerServiceHealthCheckDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer_service`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
+    """
     interval: _typing.Required[_t.Num]
     port: _typing.Required[_t.Num]
     protocol: _typing.Required[_t.Str]
@@ -180,6 +189,10 @@ class LoadBalancerServiceHealthCheckDict(_typing.TypedDict, total=False):
 
 @_attrs.frozen(init=False)
 class LoadBalancerServiceHttp(_t.Struct):
+    """Values of `hcloud_load_balancer_service`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
+    """
     certificates: _b.list[_b.float] | None
     cookie_lifetime: _b.float | None
     cookie_name: _b.str | None
@@ -197,6 +210,10 @@ class LoadBalancerServiceHttp(_t.Struct):
     ) -> None: ...
 
 class LoadBalancerServiceHttpDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer_service`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
+    """
     certificates: _t.NumListInput | None
     cookie_lifetime: _t.Num | None
     cookie_name: _t.Str | None
@@ -206,6 +223,10 @@ class LoadBalancerServiceHttpDict(_typing.TypedDict, total=False):
 
 @_attrs.frozen(init=False)
 class LoadBalancerServiceHealthCheckHttp(_t.Struct):
+    """Values of `hcloud_load_balancer_service`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
+    """
     domain: _b.str | None
     path: _b.str | None
     response: _b.str | None
@@ -221,6 +242,10 @@ class LoadBalancerServiceHealthCheckHttp(_t.Struct):
     ) -> None: ...
 
 class LoadBalancerServiceHealthCheckHttpDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_load_balancer_service`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_service
+    """
     domain: _t.Str | None
     path: _t.Str | None
     response: _t.Str | None

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class LoadBalancerTargetA(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_target
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         load_balancer_id: _t.Num,
@@ -34,8 +32,6 @@ class LoadBalancerTargetA(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_target
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: LoadBalancerTargetAConfig, /) -> None: ...
     @_b.property
     def id(self) -> _t.StringRef: ...
     @id.setter
@@ -86,6 +82,10 @@ class LoadBalancerTargetA(_t.Resource):
 
 @_attrs.frozen(init=False)
 class LoadBalancerTargetAConfig(_t.Struct):
+    """Values of `hcloud_load_balancer_target`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/load_balancer_target
+    """
     id: _b.str | None
     ip: _b.str | None
     label_selector: _b.str | None

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class ManagedCertificate(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/managed_certificate
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         domain_names: _t.StrListInput,
@@ -31,8 +29,6 @@ class ManagedCertificate(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/managed_certificate
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ManagedCertificateConfig, /) -> None: ...
     @_b.property
     def certificate(self) -> _t.StringRef: ...
     @_b.property
@@ -74,6 +70,10 @@ class ManagedCertificate(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ManagedCertificateConfig(_t.Struct):
+    """Values of `hcloud_managed_certificate`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/managed_certificate
+    """
     domain_names: _b.list[_b.str]
     id: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -13,7 +12,6 @@ class Network(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         ip_range: _t.Str,
@@ -35,8 +33,6 @@ class Network(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: NetworkConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -83,6 +79,10 @@ class Network(_t.Resource):
 
 @_attrs.frozen(init=False)
 class NetworkConfig(_t.Struct):
+    """Values of `hcloud_network`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network
+    """
     delete_protection: _t.Bool | None
     expose_routes_to_vswitch: _t.Bool | None
     id: _b.str | None

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class NetworkRoute(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network_route
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         destination: _t.Str,
@@ -31,8 +29,6 @@ class NetworkRoute(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network_route
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: NetworkRouteConfig, /) -> None: ...
     @_b.property
     def destination(self) -> _t.StringRef: ...
     @destination.setter
@@ -61,6 +57,10 @@ class NetworkRoute(_t.Resource):
 
 @_attrs.frozen(init=False)
 class NetworkRouteConfig(_t.Struct):
+    """Values of `hcloud_network_route`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network_route
+    """
     destination: _b.str
     gateway: _b.str
     id: _b.str | None

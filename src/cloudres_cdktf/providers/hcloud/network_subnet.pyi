@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class NetworkSubnet(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network_subnet
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         ip_range: _t.Str,
@@ -33,8 +31,6 @@ class NetworkSubnet(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network_subnet
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: NetworkSubnetConfig, /) -> None: ...
     @_b.property
     def gateway(self) -> _t.StringRef: ...
     @_b.property
@@ -78,6 +74,10 @@ class NetworkSubnet(_t.Resource):
 
 @_attrs.frozen(init=False)
 class NetworkSubnetConfig(_t.Struct):
+    """Values of `hcloud_network_subnet`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/network_subnet
+    """
     id: _b.str | None
     ip_range: _b.str
     network_id: _b.float

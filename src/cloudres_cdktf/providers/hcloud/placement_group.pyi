@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -13,7 +12,6 @@ class PlacementGroup(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/placement_group
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         name: _t.Str,
@@ -33,8 +31,6 @@ class PlacementGroup(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/placement_group
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: PlacementGroupConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -69,6 +65,10 @@ class PlacementGroup(_t.Resource):
 
 @_attrs.frozen(init=False)
 class PlacementGroupConfig(_t.Struct):
+    """Values of `hcloud_placement_group`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/placement_group
+    """
     id: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None
     name: _b.str

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -13,7 +12,6 @@ class PrimaryIp(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/primary_ip
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         name: _t.Str,
@@ -40,8 +38,6 @@ class PrimaryIp(_t.Resource):
 
         :param datacenter: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: PrimaryIpConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -116,6 +112,10 @@ class PrimaryIp(_t.Resource):
 
 @_attrs.frozen(init=False)
 class PrimaryIpConfig(_t.Struct):
+    """Values of `hcloud_primary_ip`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/primary_ip
+    """
     assignee_id: _b.float | None
     assignee_type: _b.str | None
     auto_delete: _t.Bool | None

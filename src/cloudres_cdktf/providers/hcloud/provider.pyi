@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class HcloudProvider(_t.Provider):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         endpoint: _t.Str | None = None,
@@ -28,8 +26,6 @@ class HcloudProvider(_t.Provider):
 
         :param token: Sensitive.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: HcloudProviderConfig, /) -> None: ...
     @_b.property
     def functions(self) -> _Functions:
         """The functions that the provider defines."""
@@ -72,6 +68,10 @@ class HcloudProvider(_t.Provider):
 
 @_attrs.frozen(init=False)
 class HcloudProviderConfig(_t.Struct):
+    """Values of `hcloud`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs
+    """
     endpoint: _b.str | None
     endpoint_hetzner: _b.str | None
     poll_function: _b.str | None

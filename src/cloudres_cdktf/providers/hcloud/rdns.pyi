@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class Rdns(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/rdns
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         dns_ptr: _t.Str,
@@ -33,8 +31,6 @@ class Rdns(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/rdns
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: RdnsConfig, /) -> None: ...
     @_b.property
     def dns_ptr(self) -> _t.StringRef: ...
     @dns_ptr.setter
@@ -80,6 +76,10 @@ class Rdns(_t.Resource):
 
 @_attrs.frozen(init=False)
 class RdnsConfig(_t.Struct):
+    """Values of `hcloud_rdns`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/rdns
+    """
     dns_ptr: _b.str
     floating_ip_id: _b.float | None
     ip_address: _b.str

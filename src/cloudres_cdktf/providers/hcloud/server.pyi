@@ -13,7 +13,6 @@ class Server(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         name: _t.Str,
@@ -55,8 +54,6 @@ class Server(_t.Resource):
         :param allow_deprecated_images: Deprecated.
         :param datacenter: Deprecated.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ServerConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -246,6 +243,10 @@ class Server(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ServerConfig(_t.Struct):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server
+    """
     allow_deprecated_images: _t.Bool | None
     """Deprecated."""
     backups: _t.Bool | None
@@ -317,6 +318,10 @@ class ServerConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ServerNetwork(_t.Struct):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server
+    """
     alias_ips: _b.list[_b.str] | None
     ip: _b.str | None
     network_id: _b.float | None
@@ -330,6 +335,10 @@ class ServerNetwork(_t.Struct):
     ) -> None: ...
 
 class ServerNetworkDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server
+    """
     alias_ips: _t.StrListInput | None
     ip: _t.Str | None
     network_id: _t.Num | None
@@ -337,6 +346,10 @@ class ServerNetworkDict(_typing.TypedDict, total=False):
 
 @_attrs.frozen(init=False)
 class ServerPublicNet(_t.Struct):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server
+    """
     ipv4: _b.float | None
     ipv4_enabled: _t.Bool | None
     ipv6: _b.float | None
@@ -350,6 +363,10 @@ class ServerPublicNet(_t.Struct):
     ) -> None: ...
 
 class ServerPublicNetDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server
+    """
     ipv4: _t.Num | None
     ipv4_enabled: _t.Bool | None
     ipv6: _t.Num | None
@@ -357,6 +374,10 @@ class ServerPublicNetDict(_typing.TypedDict, total=False):
 
 @_attrs.frozen(init=False)
 class ServerTimeouts(_t.Struct):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server
+    """
     create: _b.str | None
     def __init__(
         self, *,
@@ -364,6 +385,10 @@ class ServerTimeouts(_t.Struct):
     ) -> None: ...
 
 class ServerTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_server`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server
+    """
     create: _t.Str | None
 
 class ServerNetworkOutputReference(_t.ReferenceTo[ServerNetwork, _t.Object[ServerNetwork | ServerNetworkDict]]):

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class ServerNetworkA(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server_network
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         server_id: _t.Num,
@@ -32,8 +30,6 @@ class ServerNetworkA(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server_network
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ServerNetworkAConfig, /) -> None: ...
     @_b.property
     def alias_ips(self) -> _t.ListRef[_b.str, _t.StringRef]: ...
     @alias_ips.setter
@@ -75,6 +71,10 @@ class ServerNetworkA(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ServerNetworkAConfig(_t.Struct):
+    """Values of `hcloud_server_network`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/server_network
+    """
     alias_ips: _b.list[_b.str] | None
     ip: _b.str | None
     network_id: _b.float | None

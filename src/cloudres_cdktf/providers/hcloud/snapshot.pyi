@@ -11,7 +11,6 @@ class Snapshot(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/snapshot
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         server_id: _t.Num,
@@ -32,8 +31,6 @@ class Snapshot(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/snapshot
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: SnapshotConfig, /) -> None: ...
     @_b.property
     def description(self) -> _t.StringRef: ...
     @description.setter
@@ -78,6 +75,10 @@ class Snapshot(_t.Resource):
 
 @_attrs.frozen(init=False)
 class SnapshotConfig(_t.Struct):
+    """Values of `hcloud_snapshot`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/snapshot
+    """
     description: _b.str | None
     id: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None
@@ -108,6 +109,10 @@ class SnapshotConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class SnapshotTimeouts(_t.Struct):
+    """Values of `hcloud_snapshot`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/snapshot
+    """
     create: _b.str | None
     def __init__(
         self, *,
@@ -115,6 +120,10 @@ class SnapshotTimeouts(_t.Struct):
     ) -> None: ...
 
 class SnapshotTimeoutsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_snapshot`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/snapshot
+    """
     create: _t.Str | None
 
 class SnapshotTimeoutsOutputReference(_t.ReferenceTo[SnapshotTimeouts, _t.Object[SnapshotTimeouts | SnapshotTimeoutsDict]]):

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -13,7 +12,6 @@ class SshKey(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/ssh_key
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         name: _t.Str,
@@ -32,8 +30,6 @@ class SshKey(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/ssh_key
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: SshKeyConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -63,6 +59,10 @@ class SshKey(_t.Resource):
 
 @_attrs.frozen(init=False)
 class SshKeyConfig(_t.Struct):
+    """Values of `hcloud_ssh_key`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/ssh_key
+    """
     labels: _b.dict[_b.str, _b.str] | None
     name: _b.str
     public_key: _b.str

@@ -13,7 +13,6 @@ class StorageBox(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         location: _t.Str,
@@ -40,8 +39,6 @@ class StorageBox(_t.Resource):
 
         :param password: Sensitive.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: StorageBoxConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -138,6 +135,10 @@ class StorageBox(_t.Resource):
 
 @_attrs.frozen(init=False)
 class StorageBoxConfig(_t.Struct):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box
+    """
     access_settings: StorageBoxAccessSettings | None
     delete_protection: _t.Bool | None
     labels: _b.dict[_b.str, _b.str] | None
@@ -178,6 +179,10 @@ class StorageBoxConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class StorageBoxAccessSettings(_t.Struct):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box
+    """
     reachable_externally: _t.Bool | None
     samba_enabled: _t.Bool | None
     ssh_enabled: _t.Bool | None
@@ -193,6 +198,10 @@ class StorageBoxAccessSettings(_t.Struct):
     ) -> None: ...
 
 class StorageBoxAccessSettingsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box
+    """
     reachable_externally: _t.Bool | None
     samba_enabled: _t.Bool | None
     ssh_enabled: _t.Bool | None
@@ -201,6 +210,10 @@ class StorageBoxAccessSettingsDict(_typing.TypedDict, total=False):
 
 @_attrs.frozen(init=False)
 class StorageBoxSnapshotPlan(_t.Struct):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box
+    """
     day_of_month: _b.float | None
     day_of_week: _b.float | None
     hour: _b.float
@@ -216,6 +229,10 @@ class StorageBoxSnapshotPlan(_t.Struct):
     ) -> None: ...
 
 class StorageBoxSnapshotPlanDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box
+    """
     day_of_month: _t.Num | None
     day_of_week: _t.Num | None
     hour: _typing.Required[_t.Num]

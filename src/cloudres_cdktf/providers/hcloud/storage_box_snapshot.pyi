@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class StorageBoxSnapshot(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box_snapshot
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         storage_box_id: _t.Num,
@@ -30,8 +28,6 @@ class StorageBoxSnapshot(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box_snapshot
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: StorageBoxSnapshotConfig, /) -> None: ...
     @_b.property
     def description(self) -> _t.StringRef: ...
     @description.setter
@@ -61,6 +57,10 @@ class StorageBoxSnapshot(_t.Resource):
 
 @_attrs.frozen(init=False)
 class StorageBoxSnapshotConfig(_t.Struct):
+    """Values of `hcloud_storage_box_snapshot`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box_snapshot
+    """
     description: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None
     storage_box_id: _b.float

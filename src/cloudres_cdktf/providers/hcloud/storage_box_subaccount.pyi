@@ -11,7 +11,6 @@ class StorageBoxSubaccount(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box_subaccount
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         home_directory: _t.Str,
@@ -36,8 +35,6 @@ class StorageBoxSubaccount(_t.Resource):
 
         :param password: Sensitive.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: StorageBoxSubaccountConfig, /) -> None: ...
     @_b.property
     def access_settings(self) -> StorageBoxSubaccountAccessSettingsOutputReference: ...
     @access_settings.setter
@@ -105,6 +102,10 @@ class StorageBoxSubaccount(_t.Resource):
 
 @_attrs.frozen(init=False)
 class StorageBoxSubaccountConfig(_t.Struct):
+    """Values of `hcloud_storage_box_subaccount`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box_subaccount
+    """
     access_settings: StorageBoxSubaccountAccessSettings | None
     description: _b.str | None
     home_directory: _b.str
@@ -141,6 +142,10 @@ class StorageBoxSubaccountConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class StorageBoxSubaccountAccessSettings(_t.Struct):
+    """Values of `hcloud_storage_box_subaccount`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box_subaccount
+    """
     reachable_externally: _t.Bool | None
     readonly: _t.Bool | None
     samba_enabled: _t.Bool | None
@@ -156,6 +161,10 @@ class StorageBoxSubaccountAccessSettings(_t.Struct):
     ) -> None: ...
 
 class StorageBoxSubaccountAccessSettingsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_storage_box_subaccount`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/storage_box_subaccount
+    """
     reachable_externally: _t.Bool | None
     readonly: _t.Bool | None
     samba_enabled: _t.Bool | None

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class UploadedCertificate(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/uploaded_certificate
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         certificate: _t.Str,
@@ -34,8 +32,6 @@ class UploadedCertificate(_t.Resource):
 
         :param private_key: Sensitive.
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: UploadedCertificateConfig, /) -> None: ...
     @_b.property
     def certificate(self) -> _t.StringRef: ...
     @certificate.setter
@@ -84,6 +80,10 @@ class UploadedCertificate(_t.Resource):
 
 @_attrs.frozen(init=False)
 class UploadedCertificateConfig(_t.Struct):
+    """Values of `hcloud_uploaded_certificate`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/uploaded_certificate
+    """
     certificate: _b.str
     id: _b.str | None
     labels: _b.dict[_b.str, _b.str] | None

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -13,7 +12,6 @@ class Volume(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/volume
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         name: _t.Str,
@@ -38,8 +36,6 @@ class Volume(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/volume
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: VolumeConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -109,6 +105,10 @@ class Volume(_t.Resource):
 
 @_attrs.frozen(init=False)
 class VolumeConfig(_t.Struct):
+    """Values of `hcloud_volume`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/volume
+    """
     automount: _t.Bool | None
     delete_protection: _t.Bool | None
     format: _b.str | None

@@ -2,7 +2,6 @@
 import builtins as _b
 
 import attrs as _attrs
-import typing_extensions as _typing
 
 from cloudres_cdktf.runtime import annotations as _t
 
@@ -11,7 +10,6 @@ class VolumeAttachment(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/volume_attachment
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id_: _b.str, *,
         server_id: _t.Num,
@@ -31,8 +29,6 @@ class VolumeAttachment(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/volume_attachment
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: VolumeAttachmentConfig, /) -> None: ...
     @_b.property
     def automount(self) -> _t.Ref: ...
     @automount.setter
@@ -62,6 +58,10 @@ class VolumeAttachment(_t.Resource):
 
 @_attrs.frozen(init=False)
 class VolumeAttachmentConfig(_t.Struct):
+    """Values of `hcloud_volume_attachment`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/volume_attachment
+    """
     automount: _t.Bool | None
     id: _b.str | None
     server_id: _b.float

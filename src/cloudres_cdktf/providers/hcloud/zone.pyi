@@ -13,7 +13,6 @@ class Zone(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         mode: _t.Str,
@@ -35,8 +34,6 @@ class Zone(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ZoneConfig, /) -> None: ...
     @_b.classmethod
     def get(cls, scope: _t.Construct, id: _b.str, resource_id: _t.Str | _t.Num, *, provider: _t.TerraformProvider | None = None) -> _Lookup:
         """Reads an existing one through the data source, without managing it."""
@@ -90,6 +87,10 @@ class Zone(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ZoneConfig(_t.Struct):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone
+    """
     delete_protection: _t.Bool | None
     labels: _b.dict[_b.str, _b.str] | None
     mode: _b.str
@@ -122,12 +123,24 @@ class ZoneConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ZoneAuthoritativeNameservers(_t.Struct):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone
+    """
     def __init__(self) -> None: ...
 
-class ZoneAuthoritativeNameserversDict(_typing.TypedDict, total=False): ...
+class ZoneAuthoritativeNameserversDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone
+    """
 
 @_attrs.frozen(init=False)
 class ZonePrimaryNameservers(_t.Struct):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone
+    """
     address: _b.str
     port: _b.float | None
     tsig_algorithm: _b.str | None
@@ -141,6 +154,10 @@ class ZonePrimaryNameservers(_t.Struct):
     ) -> None: ...
 
 class ZonePrimaryNameserversDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zone`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone
+    """
     address: _typing.Required[_t.Str]
     port: _t.Num | None
     tsig_algorithm: _t.Str | None

@@ -11,7 +11,6 @@ class ZoneRecord(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone_record
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         name: _t.Str,
@@ -32,8 +31,6 @@ class ZoneRecord(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone_record
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ZoneRecordConfig, /) -> None: ...
     def import_from(self, id: _t.Str | None = None, provider: _t.TerraformProvider | None = None, *, key: _t.Key | None = None, for_each: _typing.Any = None, identity: _Identity | None = None) -> None: ...  # type: ignore[override, unused-ignore]
     @_b.property
     def comment(self) -> _t.StringRef: ...
@@ -69,6 +66,10 @@ class ZoneRecord(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ZoneRecordConfig(_t.Struct):
+    """Values of `hcloud_zone_record`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone_record
+    """
     comment: _b.str | None
     name: _b.str
     type: _b.str

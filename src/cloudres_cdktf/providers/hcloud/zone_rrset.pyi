@@ -11,7 +11,6 @@ class ZoneRrset(_t.Resource):
 
     https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone_rrset
     """
-    @_typing.overload
     def __init__(
         self, scope: _t.Construct, id: _b.str, *,
         name: _t.Str,
@@ -34,8 +33,6 @@ class ZoneRrset(_t.Resource):
 
         https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone_rrset
         """
-    @_typing.overload
-    def __init__(self, scope: _t.Construct, id: _b.str, config: ZoneRrsetConfig, /) -> None: ...
     @_b.property
     def change_protection(self) -> _t.Ref: ...
     @change_protection.setter
@@ -87,6 +84,10 @@ class ZoneRrset(_t.Resource):
 
 @_attrs.frozen(init=False)
 class ZoneRrsetConfig(_t.Struct):
+    """Values of `hcloud_zone_rrset`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone_rrset
+    """
     change_protection: _t.Bool | None
     labels: _b.dict[_b.str, _b.str] | None
     name: _b.str
@@ -121,6 +122,10 @@ class ZoneRrsetConfig(_t.Struct):
 
 @_attrs.frozen(init=False)
 class ZoneRrsetRecords(_t.Struct):
+    """Values of `hcloud_zone_rrset`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone_rrset
+    """
     comment: _b.str | None
     value: _b.str
     def __init__(
@@ -130,6 +135,10 @@ class ZoneRrsetRecords(_t.Struct):
     ) -> None: ...
 
 class ZoneRrsetRecordsDict(_typing.TypedDict, total=False):
+    """Values of `hcloud_zone_rrset`.
+
+    https://registry.terraform.io/providers/hetznercloud/hcloud/1.68.0/docs/resources/zone_rrset
+    """
     comment: _t.Str | None
     value: _typing.Required[_t.Str]
 

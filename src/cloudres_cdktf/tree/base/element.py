@@ -70,6 +70,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
 
     @classmethod
     def is_terraform_element(cls, x: Any) -> bool:
+        """Whether `x` is an element, ours or the core's."""
         return isinstance(x, core.TerraformElement)
 
     @property
@@ -89,6 +90,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
         return self._expression.token
 
     def override_logical_id(self, new_logical_id: str) -> None:
+        """Sets the name in its Terraform address. Call it before anything refers to the element."""
         if not isinstance(new_logical_id, str):
             raise InputError(
                 f"{self._place()}: a logical id is a string, got {type(new_logical_id).__name__}."
@@ -101,6 +103,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
             )
 
     def reset_override_logical_id(self) -> None:
+        """Goes back to the name that comes from its construct path."""
         self._choose_name(None)
 
     def add_override(self, path: str, value: Any) -> None:
@@ -114,9 +117,11 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
         self._override_tree = with_override(self._override_tree, self._place(), path, value)
 
     def to_terraform(self) -> Any:
+        """Its part of the stack's Terraform JSON, with references still as placeholders."""
         return encode(self._terraform_fragment())
 
     def to_metadata(self) -> Any:
+        """What it adds to the metadata in the stack's `//` comment."""
         return encode(self._terraform_metadata())
 
     def to_hcl_terraform(self) -> Any:

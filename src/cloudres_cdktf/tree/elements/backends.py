@@ -19,6 +19,8 @@ _LOCKFILE_SINCE = "1.10"
 
 
 class TerraformBackend(TerraformElement, core.TerraformBackend, stands_for="TerraformBackend"):
+    """The base of the backends, which say where a stack's state is kept."""
+
     _overrides_listed_as = "backend"
     _backend_settings: dict[str, Any] = {}  # noqa: RUF012
 
@@ -28,11 +30,13 @@ class TerraformBackend(TerraformElement, core.TerraformBackend, stands_for="Terr
 
     @classmethod
     def is_backend(cls, x: Any) -> bool:
+        """Whether `x` is a backend, ours or the core's."""
         return isinstance(x, core.TerraformBackend)
 
     def get_remote_state_data_source(
         self, scope: Construct, name: str, from_stack: str
     ) -> core.TerraformRemoteState:
+        """Makes a data source in `scope` that reads the state which this backend keeps."""
         return reader_of(self, scope, name)
 
     @property
@@ -67,7 +71,10 @@ def _declare(kind: str, name: str) -> Any:
             self._tree_place.record.require(_LOCKFILE_SINCE)
 
     init.__wrapped__ = settings.LateSignature(struct, "self", "scope")  # type: ignore[attr-defined]
-    namespace = {"__init__": init, "__module__": __name__}
+    summary = (
+        f"Keeps the stack's state in Terraform's `{kind.lower()}` backend, with its settings as keywords."
+    )
+    namespace = {"__init__": init, "__module__": __name__, "__doc__": summary}
     return ConstructType(name, (TerraformBackend, getattr(core, name)), namespace, stands_for=name)
 
 

@@ -96,6 +96,7 @@ class TerraformCheck(_TopLevelBlock):
         self._declare(scope, id, "check", body, "1.5")
 
     def add_assertion(self, *, condition: Any, error_message: str) -> None:
+        """Adds a condition. Terraform warns with the message when it does not hold."""
         with blaming(self._place, "assertion"):
             self._contents["assert"] += meta.check_conditions(
                 [{"condition": condition, "error_message": error_message}]

@@ -50,6 +50,8 @@ _CHECKS = {
 
 
 class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformModule"):
+    """The base of every call of a Terraform module."""
+
     _module_providers: Mapping[str, Any] = {}
 
     def __init__(
@@ -111,6 +113,7 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
         return list(self._module_providers.values()) or None
 
     def add_provider(self, provider: PassedProvider) -> None:
+        """Passes a provider on to the module."""
         with blaming(self._place, "providers"):
             entry = _check_provider_entry(provider)
         name = _provider_of(entry).terraform_resource_type
@@ -122,9 +125,11 @@ class TerraformModule(Repeatable, core.TerraformModule, stands_for="TerraformMod
         self._module_providers = {**self._module_providers, name: entry}
 
     def get_string(self, output: str) -> Any:
+        """A reference to one of the module's outputs, as a string."""
         return TextRef(DYNAMIC, self._untyped(output))
 
     def interpolation_for_output(self, module_output: str) -> Ref:
+        """A reference of any type to one of the module's outputs."""
         return Ref(DYNAMIC, self._untyped(module_output))
 
     def _output_expression(self, name: str) -> Expression:
@@ -213,19 +218,24 @@ class TerraformHclModule(TerraformModule, core.TerraformHclModule, stands_for="T
         return dict(self._module_inputs)
 
     def set(self, variable: str, value: Any) -> None:
+        """Gives one of the module's variables a value."""
         with blaming(self._place):
             self._store_input(variable, value)
 
     def get(self, output: str) -> Any:
+        """A reference of any type to one of the module's outputs."""
         return Ref(DYNAMIC, self._untyped(output))
 
     def get_number(self, output: str) -> NumberRef:
+        """A reference to one of the module's outputs, as a number."""
         return NumberRef(self._untyped(output))
 
     def get_boolean(self, output: str) -> Ref:
+        """A reference to one of the module's outputs, as a boolean."""
         return Ref(BOOL, self._untyped(output))
 
     def get_list(self, output: str) -> ListRef[str, Any]:
+        """A reference to one of the module's outputs, as a list."""
         return ListRef(Type("list", DYNAMIC), self._untyped(output))
 
     def _store_input(self, name: str, value: Any) -> None:

@@ -22,6 +22,7 @@ class TerraformResourceTargets(
         host.adopt(self)
 
     def add_resource_target(self, resource: core.TerraformResource, target: str) -> None:
+        """Registers a resource under a name that no other target of the stack has."""
         if target in self._resources:
             raise SynthError(
                 f"{place_of(resource).path}: the move target {target!r} is already "
@@ -30,6 +31,7 @@ class TerraformResourceTargets(
         self._resources[target] = resource
 
     def get_resource_by_target(self, target: str) -> core.TerraformResource:
+        """The resource that was registered under this name."""
         if target not in self._resources:
             known = ", ".join(map(repr, self._resources)) or "none"
             raise SynthError(

@@ -58,6 +58,7 @@ class _NamedValue(TerraformElement):
         return ListRef(Type("set" if self._type.kind == "set" else "list", element), self._expression)
 
     def to_string(self) -> StringRef:
+        """A reference to its value, in a form that passes as a string."""
         return self._string()
 
     def __str__(self) -> str:
@@ -138,6 +139,7 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, stands_for="Terrafo
         return self._declaration.get("type")
 
     def synthesize_attributes(self) -> Mapping[str, Any]:
+        """The arguments of its `variable` block."""
         return self._synthesize_attributes()
 
     @property
@@ -179,6 +181,8 @@ class TerraformVariable(_NamedValue, core.TerraformVariable, stands_for="Terrafo
 
 
 class TerraformLocal(_NamedValue, core.TerraformLocal, stands_for="TerraformLocal"):
+    """Gives an expression a name in the stack's `locals`, so that it is written once."""
+
     def __init__(self, scope: Construct, id: str, expression: Any, *, logical_id: str | None = None) -> None:
         check_position(self, scope, id)
         with blaming(lambda: path_for(self, scope, id)):
@@ -291,22 +295,27 @@ class VariableType:
 
     @classmethod
     def list(cls, type: str) -> str:
+        """The type of a list whose items have this type."""
         return f"list({type})"
 
     @classmethod
     def map(cls, type: str) -> str:
+        """The type of a map whose values have this type."""
         return f"map({type})"
 
     @classmethod
     def set(cls, type: str) -> str:
+        """The type of a set whose items have this type."""
         return f"set({type})"
 
     @classmethod
     def tuple(cls, *elements: str) -> str:
+        """The type of a sequence with one item of each of these types, in order."""
         # CDKTF programs pass the brackets themselves, since it leaves them out.
         listed = ", ".join(elements)
         return f"tuple({listed})" if listed.startswith("[") else f"tuple([{listed}])"
 
     @classmethod
     def object(cls, attributes: Mapping[str, str]) -> str:
+        """The type of an object with these attributes, each given with its type."""
         return f"object({{{', '.join(f'{name}={type_}' for name, type_ in attributes.items())}}})"

@@ -42,6 +42,8 @@ class _Setting:
 
 
 class TerraformOutput(TerraformElement, core.TerraformOutput, stands_for="TerraformOutput"):
+    """A value that the stack keeps in its state, for `cloudres output` and other states to read."""
+
     _acts_as_stock = False
     _overrides_listed_as = "output"
 
@@ -79,6 +81,7 @@ class TerraformOutput(TerraformElement, core.TerraformOutput, stands_for="Terraf
 
     @classmethod
     def is_terraform_output(cls, x: Any) -> bool:
+        """Whether `x` is an output, ours or the core's."""
         return isinstance(x, core.TerraformOutput)
 
     @property

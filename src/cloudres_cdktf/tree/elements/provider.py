@@ -29,6 +29,8 @@ _FUNCTIONS_SINCE = "1.8"
 
 
 class TerraformProvider(TerraformElement, core.TerraformProvider, stands_for="TerraformProvider"):
+    """The base of every provider's configuration. A stack needs one for each provider that it uses."""
+
     _chosen_alias: str | None = None
 
     def __init__(
@@ -62,6 +64,7 @@ class TerraformProvider(TerraformElement, core.TerraformProvider, stands_for="Te
 
     @classmethod
     def is_terraform_provider(cls, x: Any) -> bool:
+        """Whether `x` is a provider, ours or the core's."""
         return isinstance(x, core.TerraformProvider)
 
     @property

@@ -21,6 +21,8 @@ from cloudres_cdktf.tree.elements import settings
 
 
 class TerraformRemoteState(TerraformElement, core.TerraformRemoteState, stands_for="TerraformRemoteState"):
+    """The base of the data sources that read the outputs in another state."""
+
     TF_RESOURCE_TYPE = "terraform_remote_state"
     _overrides_listed_as = "terraform_remote_state"
     _followed_backend: Any = None
@@ -43,18 +45,23 @@ class TerraformRemoteState(TerraformElement, core.TerraformRemoteState, stands_f
         self._join_stack(scope, id, "data.terraform_remote_state")
 
     def get(self, output: str) -> Ref:
+        """A reference of any type to one of the state's outputs."""
         return Ref(DYNAMIC, self._state_output(output))
 
     def get_string(self, output: str) -> str:
+        """A reference to one of the state's outputs, as a string."""
         return TextRef(DYNAMIC, self._state_output(output))
 
     def get_number(self, output: str) -> float:
+        """A reference to one of the state's outputs, as a number."""
         return NumberRef(self._state_output(output))
 
     def get_boolean(self, output: str) -> Ref:
+        """A reference to one of the state's outputs, as a boolean."""
         return Ref(BOOL, self._state_output(output))
 
     def get_list(self, output: str) -> list[str]:
+        """A reference to one of the state's outputs, as a list."""
         return ListRef(Type("list", DYNAMIC), self._state_output(output))
 
     def _state_output(self, name: str) -> Expression:
@@ -84,7 +91,9 @@ def _declare(kind: str, name: str) -> Any:
 
     init.__wrapped__ = settings.LateSignature(struct, "self", "scope", "id")  # type: ignore[attr-defined]
     bases = (TerraformRemoteState, getattr(core, name))
-    return ConstructType(name, bases, {"__init__": init, "__module__": __name__}, stands_for=name)
+    summary = f"Reads the outputs of a state in Terraform's `{kind.lower()}` backend."
+    namespace = {"__init__": init, "__module__": __name__, "__doc__": summary}
+    return ConstructType(name, bases, namespace, stands_for=name)
 
 
 REMOTE_STATES = {name: _declare(kind, name) for kind, name in READER_CLASSES.items()}

@@ -176,6 +176,7 @@ class Repeatable(TerraformElement):
         return super().fqn
 
     def override_logical_id(self, new_logical_id: str) -> None:
+        """Sets the name in its Terraform address, which all of its instances share."""
         with blaming(self._place):
             self._require_whole("override_logical_id")
         super().override_logical_id(new_logical_id)

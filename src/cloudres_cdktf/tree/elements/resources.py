@@ -109,14 +109,19 @@ class ProvidedElement(UntypedAttributes, Repeatable):
 
 
 class TerraformDataSource(ProvidedElement, core.TerraformDataSource, stands_for="TerraformDataSource"):
+    """The base of every data source: something that Terraform reads and does not manage."""
+
     _config_section = "data"
 
     @classmethod
     def is_terraform_data_source(cls, x: Any) -> bool:
+        """Whether `x` is a data source, ours or the core's."""
         return isinstance(x, core.TerraformDataSource)
 
 
 class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="TerraformResource"):
+    """The base of every resource: an object that Terraform creates, updates and deletes."""
+
     _config_section = "resource"
     _import_blocks: Mapping[str, dict[str, Any]] = {}
     _declared_move: MoveById | MoveToTarget | None = None
@@ -128,6 +133,7 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
 
     @classmethod
     def is_terraform_resource(cls, x: Any) -> bool:
+        """Whether `x` is a resource, ours or the core's."""
         return isinstance(x, core.TerraformResource)
 
     def import_from(
@@ -196,20 +202,25 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
         return body
 
     def move_to(self, move_target: str, index: str | float | None = None) -> None:
+        """Moves its object to the resource that has this move target, or to its instance `index`."""
         with blaming(self._place, "move_to"):
             meta.expect(index, str | float | None, "a key or a position as index")
         self._note_move(MoveToTarget(self._checked_for_move(move_target), index), away=True)
 
     def move_to_id(self, id: str) -> None:
+        """Moves its object to another Terraform address."""
         self._note_move(MoveById(self._terraform_address(), self._checked_for_move(id)), away=True)
 
     def move_from_id(self, id: str) -> None:
+        """Takes over the object that the state has under another Terraform address."""
         self._note_move(MoveById(self._checked_for_move(id), self._terraform_address()), away=False)
 
     def add_move_target(self, move_target: str) -> None:
+        """Gives it a name by which another resource's `move_to` can find it."""
         self.cdktf_stack.move_targets.add_resource_target(self, self._checked_for_move(move_target))
 
     def has_resource_move(self) -> Any:
+        """The move that was declared on it, or None."""
         return self._declared_move and self._declared_move.as_struct()
 
     def _checked_for_move(self, given: Any) -> str:

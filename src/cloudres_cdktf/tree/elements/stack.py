@@ -42,6 +42,8 @@ class _StackState:
 
 
 class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
+    """One Terraform configuration with a state of its own, which is planned and applied as a whole."""
+
     _override_tree: Overrides = {}  # noqa: RUF012
 
     def __init__(self, scope: Construct, id: str) -> None:
@@ -53,10 +55,12 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
 
     @classmethod
     def is_stack(cls, x: Any) -> bool:
+        """Whether `x` is a stack, ours or the core's."""
         return isinstance(x, core.TerraformStack)
 
     @classmethod
     def of(cls, construct: Any) -> core.TerraformStack:
+        """The stack that a construct is in."""
         stack: core.TerraformStack = stack_of(construct)
         return stack
 
@@ -89,6 +93,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
             other.construct._stack_state.has_dependents = True
 
     def depends_on(self, stack: core.TerraformStack) -> bool:
+        """Whether it depends on that stack, directly or through others."""
         # A stock stack asks this just before it comes to depend on this one.
         self._stack_state.has_dependents = True
         return _reaches(self._tree_place, place_of(stack))
@@ -114,6 +119,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
         return encode(without_removals(self._override_tree))
 
     def get_logical_id(self, tf_element: Any) -> str:
+        """The name that an element's construct path gives it in this stack."""
         return self._allocate_logical_id(tf_element)
 
     def _allocate_logical_id(self, tf_element: Any) -> str:
@@ -126,21 +132,25 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
         return logical_id(ids) if ids else ""
 
     def all_providers(self) -> list[core.TerraformProvider]:
+        """The provider constructs in the stack."""
         return _all_below(self, core.TerraformProvider)
 
     def has_resource_move(self) -> bool:
+        """Whether a move was declared on any of its resources."""
         return any(
             isinstance(found, core.TerraformResource) and found.has_resource_move()
             for found in elements_of(self)
         )
 
     def ensure_backend_exists(self) -> core.TerraformBackend:
+        """Its backend. If it has none, it gets the default local one."""
         backend: core.TerraformBackend = next(
             iter(_all_below(self, core.TerraformBackend)), None
         ) or default_backend(self)
         return backend
 
     def run_all_validations(self) -> None:
+        """Runs the validations of every construct in it, and raises if any fails."""
         validate_stack(self, identities_of(_all_below(self, core.TerraformElement)))
 
     def prepare_stack(self) -> None:
@@ -149,9 +159,11 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
         Assembly(self, may_link=True).render(elements_of(self))
 
     def to_terraform(self) -> Any:
+        """Its Terraform JSON as it stands, without the steps that only a synthesis takes."""
         return Assembly(self, may_link=False).configuration(elements_of(self))
 
     def register_outgoing_cross_stack_reference(self, identifier: str) -> core.TerraformOutput:
+        """The output that carries an expression to other stacks. It is made on first use."""
         state = self._stack_state
         if identifier not in state.outputs:
             output = TerraformOutput(self, f"cross-stack-output-{identifier}", value=None, sensitive=True)
@@ -169,6 +181,7 @@ class TerraformStack(StandIn, core.TerraformStack, stands_for="TerraformStack"):
     def register_incoming_cross_stack_reference(
         self, from_stack: core.TerraformStack
     ) -> core.TerraformRemoteState:
+        """The data source that reads another stack's state. It is made on first use."""
         producer, states = place_of(from_stack), self._stack_state.remote_states
         if producer not in states:
             backend, id = (

@@ -55,6 +55,7 @@ class Aspects:
 
     @classmethod
     def of(cls, scope: Any) -> Aspects:
+        """The aspects that visit this construct and all below it."""
         return cls(checked_construct(scope))
 
     def add(self, aspect: Aspect, *, priority: float = DEFAULT_PRIORITY) -> None:

@@ -90,6 +90,7 @@ class Policies:
 
     @classmethod
     def of(cls, scope: Construct) -> Policies:
+        """The policies that judge this construct and all below it."""
         return cls(scope)
 
     def add(self, check: Check, *, level: PolicyLevel = "error", name: str | None = None) -> None:

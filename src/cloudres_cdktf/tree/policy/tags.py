@@ -60,6 +60,7 @@ class Tags:
 
     @classmethod
     def of(cls, scope: Construct) -> Tags:
+        """The tags for this construct and all below it."""
         return cls(scope)
 
     def add(
@@ -70,6 +71,7 @@ class Tags:
         include_resource_types: Sequence[str] | None = None,
         exclude_resource_types: Sequence[str] | None = None,
     ) -> None:
+        """Adds a tag to each resource in the scope that takes tags. The two lists narrow the types."""
         with blaming(self._place.path or "App", "Tags.add"):
             captured = capture(value)
             if captured is None or type_of(captured).kind not in _kinds_for(captured):

@@ -84,10 +84,12 @@ class App(StandIn, core.App, stands_for="App"):
 
     @classmethod
     def is_app(cls, x: Any) -> bool:
+        """Whether `x` is an app, ours or the core's."""
         return isinstance(x, core.App)
 
     @classmethod
     def of(cls, construct: Any) -> core.App:
+        """The app that a construct is in."""
         place = place_of(checked_construct(construct))
         if not isinstance(place.app, core.App):
             raise SynthError(f"{place.path} is in no App.")
@@ -117,6 +119,7 @@ class App(StandIn, core.App, stands_for="App"):
     def cross_stack_reference(
         self, from_stack: core.TerraformStack, to_stack: core.TerraformStack, identifier: str
     ) -> str:
+        """Links two stacks, and gives what `to_stack` reads for an expression of `from_stack`."""
         return LinkedValue(*link(place_of(from_stack), place_of(to_stack), identifier)).token
 
     def synth(self) -> None:

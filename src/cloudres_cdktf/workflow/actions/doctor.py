@@ -31,12 +31,15 @@ _PYTHON_PROBE = (
 
 @attrs.frozen
 class Finding:
+    """The result of one of the checks of `cloudres doctor`."""
+
     subject: str
     ok: bool
     text: str
 
 
 def examine(directory: Path | str = ".") -> Iterator[Finding]:
+    """Checks this machine and the project in `directory`, and yields each finding as it is made."""
     root = Project.locate(directory)
     checks: dict[str, Callable[[], str]] = {
         "cloudres": partial(metadata.version, "cloudres-cdktf"),

@@ -74,6 +74,8 @@ _IGNORED = (
 
 @attrs.frozen
 class Scaffold:
+    """A new project, and the files that were written for it."""
+
     project: Project
     tool: Tool
     written: tuple[str, ...]

@@ -24,6 +24,8 @@ def _backend_sources(sources: str | Path | Iterable[str | Path]) -> tuple[str, .
 
 @attrs.frozen(kw_only=True)
 class Options:
+    """What the flags of a command ask for, such as variables, targets and Terraform's workspace."""
+
     variables: Mapping[str, str] = attrs.field(factory=dict, repr=False)
     """Values as `-var` takes them. Each goes to the stacks that declare it."""
     var_files: tuple[Path, ...] = attrs.field(default=(), converter=_absolute_files)

@@ -82,6 +82,8 @@ Problem = TracedDiagnostic
 
 @attrs.frozen
 class ValueChange:
+    """One value before and after a change."""
+
     name: str
     """Such as `tags.team` or `rule[0].port`."""
     before: Any
@@ -99,6 +101,8 @@ def value_name(path: Iterable[str | int]) -> str:
 
 @attrs.frozen
 class Change:
+    """What a plan does to one object."""
+
     action: Action | str
     """An action that only a newer Terraform knows is given in its words."""
     address: str
@@ -136,6 +140,8 @@ class Relocation:
 
 @attrs.frozen
 class Plan:
+    """What Terraform would change in one stack."""
+
     stack: str
     changes: tuple[Change, ...] = ()
     outputs: tuple[ValueChange, ...] = ()
@@ -170,6 +176,8 @@ class Step:
 
 @attrs.frozen
 class Output:
+    """The value of one of a deployed stack's outputs."""
+
     value: Any = attrs.field(repr=False)
     sensitive: bool
     path: tuple[str, ...]
@@ -178,6 +186,8 @@ class Output:
 
 @attrs.frozen
 class StateEntry:
+    """An object in a state, with the path of its construct if the app still has one."""
+
     address: str
     path: str | None = None
     """The construct path. A resource that has left the app has none."""
@@ -195,6 +205,8 @@ class DepartedStack:
 
 @attrs.frozen
 class Listing:
+    """The app's stacks, and the deployed ones that have left it."""
+
     stacks: tuple[Stack, ...]
     """The app's, in dependency order."""
     departed: tuple[DepartedStack, ...]
@@ -202,6 +214,8 @@ class Listing:
 
 @attrs.frozen
 class ExportedModule:
+    """The files of a Terraform module that was written from a stack."""
+
     folder: Path
     files: tuple[str, ...]
     """Relative to the folder."""
@@ -211,6 +225,8 @@ class ExportedModule:
 
 @attrs.frozen
 class RefreshedLookup:
+    """A lookup's answer before and after it was read again."""
+
     path: str
     """The data source's construct path."""
     status: str
@@ -231,6 +247,8 @@ class MovedElement:
 
 @attrs.frozen
 class StateMove:
+    """A move of objects from one stack's state to another's, and how far it has come."""
+
     source: str
     destination: str
     status: Literal["planned", "moved", "unchanged", "declined"] = "planned"
@@ -247,6 +265,8 @@ class StateMove:
 
 @attrs.frozen
 class StackResult:
+    """How a command ended for one stack, with its plan, problems and outputs."""
+
     stack: str
     status: Status
     plan: Plan | None = None
@@ -269,6 +289,8 @@ class StackResult:
 
 @attrs.frozen
 class Progress:
+    """A line of news from a running command."""
+
     stack: str | None
     text: str
     transient: bool = False
@@ -280,6 +302,8 @@ Event = Annotation | Progress | Problem | Plan | StackResult
 
 @attrs.frozen
 class Report:
+    """The outcome of a command, with a result for each stack."""
+
     stacks: Mapping[str, StackResult]
     """In the order of their dependencies."""
 

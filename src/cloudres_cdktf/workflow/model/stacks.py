@@ -28,6 +28,8 @@ from cloudres_cdktf.workflow.model.errors import WorkflowError
 
 @attrs.frozen
 class Annotation:
+    """A message that the app attached to a construct."""
+
     level: str
     """`info`, `warn` or `error`."""
     path: str

@@ -26,6 +26,8 @@ class SchemaChange:
 
 @attrs.frozen
 class ProviderUpgrade:
+    """A provider's move to another version, and the changes in its schema that the app meets."""
+
     source: str
     old_version: str
     """Empty if no version had been chosen."""

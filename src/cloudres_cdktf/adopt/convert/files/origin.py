@@ -18,6 +18,8 @@ WORKSPACES = "terraform.tfstate.d"
 
 @attrs.frozen
 class Origin:
+    """The folder that a configuration is converted from, and whether it has a state."""
+
     folder: Path
     """Where Terraform ran the configuration."""
     has_state: bool = True

@@ -34,6 +34,7 @@ class Document:
 
     @classmethod
     def of(cls, name: str, text: str) -> Document:
+        """Parses a file's text, as JSON or as HCL according to its name."""
         is_json = name.lower().endswith(".json") or (name == STANDARD_INPUT and text.lstrip().startswith("{"))
         return cls(name, _load_json(name, text) if is_json else parse(text, name))
 
@@ -48,6 +49,7 @@ class Document:
         return self._render(outline, lambda kind, type_, provider: None)
 
     def read(self, lookup: Lookup) -> Block:
+        """Its blocks. For JSON, `lookup` gives the schemas that tell a block from an argument."""
         return self.content if isinstance(self.content, Block) else self._render(self.content, lookup)
 
     def _render(self, content: Mapping[str, Any], lookup: Lookup) -> Block:
@@ -59,6 +61,7 @@ class Document:
 
 
 def read_documents(path: Path) -> list[Document]:
+    """Reads one file, or those that Terraform would load from a folder."""
     if not path.exists():
         raise CloudresError(
             f"{path} does not exist. Name a folder, a .tf or .tf.json file, or - for standard input."

@@ -54,6 +54,8 @@ _LONGEST_FILE = 1000
 
 @attrs.frozen
 class Conversion:
+    """The Python that a configuration was turned into, with notes on what is left to do."""
+
     source: str
     """The module that has the stack."""
     notes: Sequence[str]
