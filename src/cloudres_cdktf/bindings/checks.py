@@ -25,7 +25,7 @@ from cloudres_cdktf.expressions.capture import (
 from cloudres_cdktf.expressions.expressions import NULL, Formula, Symbolic, Value
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.expressions.loops import Comprehension, Dynamic, Series
-from cloudres_cdktf.expressions.references import type_of
+from cloudres_cdktf.expressions.references import exact_repr, type_of
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 
@@ -157,7 +157,7 @@ def check(binding: Binding, type_: Type, value: Any) -> Any:
     if kind == "map" and element and isinstance(value, (dict, Mapping)):
         return copy_map(value, lambda item: check(binding, element, item))
     if kind == "set" and isinstance(value, Set) and not is_sequence(value):
-        value = sorted(value, key=repr)
+        value = sorted(value, key=exact_repr)
     if kind != "map" and is_sequence(value):
         if element:
             return _check_list(binding, element, value)
@@ -317,6 +317,8 @@ def _mismatch(kind: str, value: Any) -> Problem:
         hint = " A set has no order; use sorted()."
     elif kind == "string" and isinstance(value, int | float):
         hint = " Write it as a string."
+    elif kind == "string" and isinstance(value, Mapping | list | tuple):
+        hint = " If it takes JSON text, write Fn.jsonencode(...) around the value."
     elif hasattr(value, "fqn"):
         hint = " Pass one of its attributes, such as `.id`."
     return Problem(f"expected {_describe(kind)}, got {type(value).__name__}.{hint}")

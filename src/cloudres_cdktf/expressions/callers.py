@@ -8,6 +8,11 @@ import warnings
 from functools import lru_cache
 from types import FrameType
 
+from cloudres_cdktf.common.own_code import is_own
+
+SourceLines = tuple[tuple[str, int], ...]
+
+_FRAMES_ABOVE = range(6)
 _OURS = {"cloudres_cdktf", "jsii", "attr", "typeguard", "constructs", "cdktf", "cdktn", "contextlib"}
 
 
@@ -23,12 +28,38 @@ def source_line() -> tuple[str, int]:
     return _if_absolute(file) or os.path.abspath(file), frame.f_lineno
 
 
-def line_above_bindings() -> tuple[str, int]:
-    """As `source_line`, from inside a prebuilt provider or another library that jsii generated."""
+def source_lines() -> SourceLines:
+    """The user's line, and then those of the project's own code that led to it."""
+    return _lines_from(_users_frame()[0])
+
+
+def _lines_from(frame: FrameType) -> SourceLines:
+    code = frame.f_code
+    file = code.co_filename
+    lines: SourceLines = ((_if_absolute(file) or os.path.abspath(file), frame.f_lineno),)
+    above = frame.f_back
+    for _ in _FRAMES_ABOVE:
+        if above is None or code.co_name == "<module>":
+            break
+        code = above.f_code
+        if own := _own_file(code.co_filename):
+            line = own, above.f_lineno
+            lines += (line,) if line != lines[-1] else ()  # A comprehension has a frame before Python 3.12.
+        above = above.f_back
+    return lines
+
+
+@lru_cache(maxsize=256)
+def _own_file(file: str) -> str | None:
+    return os.path.abspath(file) if is_own(file) else None
+
+
+def lines_above_bindings() -> SourceLines:
+    """As `source_lines`, from inside a prebuilt provider or another library that jsii generated."""
     frame, _ = _users_frame()
     while frame.f_back and (not is_users(frame) or "__jsii_assembly__" in frame.f_globals):
         frame = frame.f_back
-    return os.path.abspath(frame.f_code.co_filename), frame.f_lineno
+    return _lines_from(frame)
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,9 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
+from cloudres_cdktf.common import reprs
 from cloudres_cdktf.common.patterns import lazy_pattern
+from cloudres_cdktf.common.reprs import holds_repr
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.expressions import expressions, typed
 from cloudres_cdktf.expressions.expressions import (
@@ -258,7 +260,9 @@ def copy_map(entries: Mapping[Any, Any], copy: Callable[[Any], Any]) -> dict[str
 @lru_cache(maxsize=256)
 def _is_ordinary(text: str) -> bool:
     """Resources repeat their short strings, such as regions and keys, so the answer is kept."""
-    return text.isascii() and " object at 0x" not in text and not tokens.is_mangled(text)
+    return (
+        text.isascii() and " object at 0x" not in text and not (tokens.is_mangled(text) or holds_repr(text))
+    )
 
 
 def check_text(text: str) -> str:
@@ -272,6 +276,8 @@ def check_text(text: str) -> str:
             raise Problem("the string holds a lone surrogate, which is not Unicode text.") from None
     if len(plain) > 3 and ("TfToken[" in plain or tokens.is_mangled(plain)):
         _check_tokens(plain)
+    if holds_repr(plain):
+        raise Problem(reprs.ADVICE)
     if " object at 0x" in plain and (shown := _OBJECT_REPR.search(plain)):
         raise Problem(
             f"the string holds Python's description of an object ({shown[1]}). Use an attribute of it."

@@ -125,8 +125,6 @@ class NumberRef(Arithmetic, float):
     def __str__(self) -> str:
         return self._text
 
-    __repr__ = __str__
-
     def __format__(self, spec: str) -> str:
         return format_number(self, spec) if spec else self._text
 

@@ -7,6 +7,7 @@ import sys
 from typing import Any, NoReturn, TypeVar
 
 from cloudres_cdktf.common.patterns import lazy_pattern
+from cloudres_cdktf.common.reprs import labelled
 from cloudres_cdktf.errors import InputError, UnknownValueError
 from cloudres_cdktf.expressions import typed
 from cloudres_cdktf.expressions.capture import blaming, capture, capture_argument, lift
@@ -59,6 +60,13 @@ def is_known(value: Any) -> bool:
     if isinstance(value, dict):
         return all(map(is_known, [*value, *value.values()]))
     return all(map(is_known, value)) if isinstance(value, list | tuple) else not uses_of(value)
+
+
+def exact_repr(value: Any) -> str:
+    """Unlike `repr`, it differs for any two references."""
+    if isinstance(value, str):
+        return str.__repr__(value)
+    return value._expression.token if isinstance(value, Symbolic) else repr(value)
 
 
 def type_of(value: Any) -> Type:
@@ -178,6 +186,11 @@ class Reference(Symbolic):
         text: str = typed.reference(STRING, self._formatted())
         return text
 
+    def __repr__(self) -> str:
+        from cloudres_cdktf.expressions.outlines import outline
+
+        return labelled(self, outline(self))
+
     def _formatted(self) -> Expression:
         kind = self._type.kind
         if kind in ("string", "dynamic"):
@@ -235,6 +248,3 @@ class Resolvable(Uncountable, Sendable):
         """The same reference, in a form that passes as a string."""
         text: str = typed.classes["AnyRef"](self._type, self._expression)
         return text
-
-    def __repr__(self) -> str:
-        return self._expression.token

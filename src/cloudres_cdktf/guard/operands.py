@@ -11,6 +11,7 @@ from itertools import islice
 from types import BuiltinFunctionType, MethodDescriptorType, MethodType
 from typing import Any
 
+from cloudres_cdktf.common import reprs
 from cloudres_cdktf.guard import MARK
 
 __tracebackhide__ = True
@@ -109,6 +110,8 @@ def call(function: Any, /, *args: Any, **keywords: Any) -> Any:
     owner = function.__self__ if is_method else None
     name = getattr(function, "__name__", "") if is_method or kind is type else ""
     first = args[0] if args else None
+    if reprs.marks and any(type(text) is str and reprs.holds_repr(text) for text in (owner, first)):
+        _verdicts().judge_repr(name, owner)
     if function is map or function is filter:
         if _is_builtin(first):
             args = (lambda *items: call(first, *items)(), *args[1:])

@@ -28,6 +28,10 @@ def run() -> None:
     try:
         (_run_module if is_module else _run_script)(sys.argv[0])
     except Exception as error:
+        if isinstance(error, ModuleNotFoundError):
+            from cloudres_cdktf.common.missing_modules import add_advice
+
+            add_advice(error)
         error.__traceback__ = _without_the_guard(error.__traceback__)
         sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(1)

@@ -11,6 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NoReturn
 
+from cloudres_cdktf.common import reprs
+from cloudres_cdktf.errors import UnknownValueError
 from cloudres_cdktf.expressions.references import Reference, refuse
 from cloudres_cdktf.guard import MARK
 from cloudres_cdktf.guard.samples import depends_on_value, fitted
@@ -164,6 +166,13 @@ def judge_call(function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -
             refuse_operation("outward")
     elif name.startswith("write") and (isinstance(owner, Path) or _is_file(owner)):
         refuse_operation("outward")
+
+
+def judge_repr(name: str, owner: object) -> None:
+    """In bytes or in a file, synthesis could no longer find it."""
+    is_written = name.startswith("write") and (isinstance(owner, Path) or _is_file(owner))
+    if is_written or name in ("encode", "bytes", "bytearray"):
+        raise UnknownValueError(f"Python cannot {'write' if is_written else 'encode'} this: {reprs.ADVICE}")
 
 
 def _is_among(table: Mapping[str, str], module: str, name: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from cloudres_cdktf.common.suggestions import closest
-from cloudres_cdktf.config.blocks import COMMENT, BlockError, construct_path, instances
+from cloudres_cdktf.config.blocks import COMMENT, BlockError, construct_path, instances, objects
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl import language
 from cloudres_cdktf.hcl.expressions import TOO_DEEP
@@ -35,7 +35,26 @@ class UndecidedError(BlockError):
 
 def comment_lines(body: Json, indent: str) -> list[str]:
     comment = body.get(COMMENT)
-    text = comment if isinstance(comment, str) else construct_path(body) or ""
+    # A tool reads the line right above a block, so the user's text comes after the construct's path.
+    texts = [comment] if isinstance(comment, str) else [construct_path(body), _entry(comment, "comment")]
+    return _commented("\n".join(text for text in texts if text and isinstance(text, str)), indent)
+
+
+def _checkov_skips(body: Json, indent: str) -> list[str]:
+    """checkov reads them from the comment in JSON, and from within the block in HCL."""
+    skips = objects(_entry(_entry(body[COMMENT], "checkov"), "skip"))
+    return [
+        line
+        for skip in skips
+        for line in _commented(f"checkov:skip={skip.get('id')}:{skip.get('comment', '')}", indent)
+    ]
+
+
+def _entry(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, _OBJECT) else None
+
+
+def _commented(text: str, indent: str) -> list[str]:
     lines = (line if line.isprintable() else quote(line) for line in text.splitlines())
     return [f"{indent}# {line}".rstrip() for line in lines]
 
@@ -65,6 +84,8 @@ class _Writer:
     ) -> str:
         header = " ".join([indent + name, *map(quote, labels)]) if labels else indent + name
         inside = self.body(body, shape, schema, indent + INDENT)
+        if COMMENT in body:
+            inside = "\n".join(filter(None, [*_checkov_skips(body, indent + INDENT), inside]))
         text = f"{header} {{\n{inside}\n{indent}}}" if inside else header + " {}"
         return "\n".join([*comment_lines(body, indent), text]) if COMMENT in body else text
 

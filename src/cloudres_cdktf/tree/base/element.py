@@ -7,7 +7,7 @@ from typing import Any
 
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES
 from cloudres_cdktf.errors import InputError, SynthError
-from cloudres_cdktf.expressions.callers import source_line
+from cloudres_cdktf.expressions.callers import SourceLines, source_lines
 from cloudres_cdktf.expressions.capture import blaming, capture, capture_loosely, capture_raw
 from cloudres_cdktf.expressions.expressions import Attribute, Expression
 from cloudres_cdktf.expressions.portable import encode
@@ -42,7 +42,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
     _acts_as_stock = True
     """Whether it takes structs in an override and fixes its name early, as the core's own classes do."""
     _override_tree: Overrides = {}  # noqa: RUF012
-    _source_line: tuple[str, int] | None
+    _source_lines: SourceLines
     _logical_naming: Naming
     _expression: Expression
 
@@ -64,7 +64,7 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
         vars(self).update(
             _address_prefix=prefix,
             _logical_naming=Naming(),
-            _source_line=source_line(),
+            _source_lines=source_lines(),
             _expression=Attribute(self),
         )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cloudres_cdktf.expressions import Ref
-from cloudres_cdktf.expressions.callers import line_above_bindings
+from cloudres_cdktf.expressions.callers import lines_above_bindings
 from cloudres_cdktf.expressions.capture import camel_case
 from cloudres_cdktf.expressions.expressions import NULL, Expression, Symbolic, by_token
 from cloudres_cdktf.expressions.fields import Fields, Structured
@@ -38,7 +38,7 @@ def _constructed(proxy: Any, construct: Any) -> None:
 def _created(instance: Any) -> None:
     """Our own elements note their line themselves."""
     if not isinstance(type(instance), StandInType) and isinstance(instance, Construct):
-        vars(instance)["_source_line"] = line_above_bindings()
+        vars(instance)["_source_lines"] = lines_above_bindings()
 
 
 @host.handles("within")

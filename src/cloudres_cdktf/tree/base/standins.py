@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from cloudres_cdktf.bindings.copies import is_copy
+from cloudres_cdktf.common.reprs import labelled
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.reports import node_id
 from cloudres_cdktf.hosts.standins import StandInType
@@ -48,6 +49,10 @@ class StandIn(metaclass=ConstructType):
         parent = place_of(scope)
         host.join(self, scope, id, validate)
         vars(self)["_tree_place"] = Place(self, parent, node_id(id))
+
+    def __repr__(self) -> str:
+        place = vars(self).get("_tree_place")
+        return labelled(self, place.path) if place and place.path else super().__repr__()
 
     def _place(self) -> str:
         return self._tree_place.path

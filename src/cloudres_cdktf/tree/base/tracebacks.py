@@ -12,6 +12,10 @@ _earlier_hook = sys.excepthook
 
 
 def _show(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    if isinstance(error, ModuleNotFoundError):
+        from cloudres_cdktf.common.missing_modules import add_advice
+
+        add_advice(error)
     if not isinstance(error, CloudresError):
         _earlier_hook(kind, error, trace)
         return

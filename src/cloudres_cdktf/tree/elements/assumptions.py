@@ -68,7 +68,7 @@ class _Assumption(TerraformOutput):
         path, project = Path(os.path.realpath(file)), os.path.realpath(host.start_folder())
         # The same on every machine.
         shown = path.relative_to(project).as_posix() if path.is_relative_to(project) else path.name
-        self._source_line = os.path.abspath(file), line
+        self._source_lines = ((os.path.abspath(file), line),)
         self.message = escaped(message_for(shown, line))
         self.conditions: dict[object, _Truth] = {}
 

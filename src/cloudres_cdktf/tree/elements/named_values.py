@@ -15,7 +15,7 @@ from cloudres_cdktf.expressions.capture import (
     map_text,
     without_literals,
 )
-from cloudres_cdktf.expressions.expressions import PlainJson, Symbolic, uses_of
+from cloudres_cdktf.expressions.expressions import PlainJson, Symbolic, expressions_in, uses_of
 from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.expressions.portable import fix_names
 from cloudres_cdktf.expressions.references import is_known, type_of
@@ -255,7 +255,7 @@ def with_constants(body: dict[str, Any], *keys: str) -> dict[str, Any]:
 
 
 def _has_token(value: Any) -> bool:
-    return isinstance(value, Symbolic) or "TfToken[" in repr(value)
+    return any(expressions_in(value)) or "TfToken[" in repr(value)
 
 
 def _constant(value: Any) -> Any:

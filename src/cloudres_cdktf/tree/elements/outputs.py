@@ -107,7 +107,7 @@ class TerraformOutput(TerraformElement, core.TerraformOutput, stands_for="Terraf
 
     def _carry(self, expression: str) -> None:
         """Makes this the output through which other stacks read the expression."""
-        self._value, self._source_line = f"${{{expression}}}", None
+        self._value, self._source_lines = f"${{{expression}}}", ()
 
     def _element_identity(self) -> Identity:
         return Identity(f"output.{self._fix_name()}", True, None)

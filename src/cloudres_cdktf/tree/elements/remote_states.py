@@ -106,5 +106,5 @@ def reader_of(backend: Any, scope: Construct, id: str) -> TerraformRemoteState:
     reader: TerraformRemoteState = object.__new__(REMOTE_STATES[READER_CLASSES[next(kinds, "Remote")]])
     reader._followed_backend = backend
     reader._join_stack(scope, id, "data.terraform_remote_state")
-    reader._source_line = None
+    reader._source_lines = ()
     return reader

@@ -11,6 +11,7 @@ from cloudres_cdktf.expressions import is_known
 from cloudres_cdktf.expressions.capture import Problem, blaming, camel_case, capture, capture_argument
 from cloudres_cdktf.expressions.expressions import BareAddress
 from cloudres_cdktf.expressions.portable import encode, fix_names
+from cloudres_cdktf.expressions.references import exact_repr
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree.base import meta
@@ -175,7 +176,7 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
                 block["to"] = Dependency(self)
         self._import_blocks = {
             **self._import_blocks,
-            repr((key, id if for_each is not None else None)): block,
+            f"{exact_repr(key)} {exact_repr(id if for_each is not None else None)}": block,
         }
         if version := imports.minimum_version(block):
             self._tree_place.record.require(version)

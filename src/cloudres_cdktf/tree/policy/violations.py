@@ -29,11 +29,14 @@ class Violation(NamedTuple):
     line: int | None
     waiver: str | None
     """The reason, if it is waived."""
+    callers: tuple[tuple[str, int], ...] = ()
+    """The files and lines that led to `line`, the nearest first."""
 
     @property
     def detail(self) -> str:
         source = f"{self.file}:{self.line}" if self.line else self.file and f"{self.address} in {self.file}"
-        return f"{self.message} [{self.policy}{f', {source}' if source else ''}]"
+        callers = "".join(f", called from {file}:{line}" for file, line in self.callers)
+        return f"{self.message} [{self.policy}{f', {source}' if source else ''}{callers}]"
 
     def __str__(self) -> str:
         return f"{self.level}: {self.path}: {self.detail}"
@@ -74,9 +77,10 @@ def violations_in(stack: SynthesizedStack, *, with_rules: bool) -> Iterator[tupl
                 waivers = (waiver for scope in scopes for waiver in record.waivers.get(scope, ()))
                 reason = next((reason for waived, reason in waivers if policy.is_meant_by(waived)), None)
                 where = element.path, element.address
-                source = (_shown(file), None) if file else _line_of(place)
+                lines = () if file else _lines_of(place)
+                name, line = lines[0] if lines else (_shown(file) if file else None, None)
                 level = "warning" if isinstance(message, Doubt) else policy.level
-                yield policy, Violation(policy.name, level, *where, message, *source, reason)
+                yield policy, Violation(policy.name, level, *where, message, name, line, reason, lines[1:])
 
 
 def _distinct(policies: Sequence[Policy]) -> Iterable[Policy]:
@@ -121,12 +125,12 @@ def _given(result: Any) -> Iterator[Any]:
         yield result
 
 
-def _line_of(place: Place) -> tuple[str | None, int | None]:
+def _lines_of(place: Place) -> tuple[tuple[str, int], ...]:
     """What a jsii library made in Node has the line that made the library's construct."""
     for scope in [place] if is_ours(place.construct) else place.upwards():
-        if found := vars(scope.construct).get("_source_line"):
-            return _shown(Path(found[0])), found[1]
-    return None, None
+        if found := vars(scope.construct).get("_source_lines"):
+            return tuple((_shown(Path(file)), line) for file, line in found)
+    return ()
 
 
 def _shown(file: Path) -> str:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from json.encoder import encode_basestring as _quoted
 from typing import Any
 
+from cloudres_cdktf.common import reprs
 from cloudres_cdktf.config.blocks import bare, blocks, objects
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import tokens
@@ -44,10 +45,9 @@ def write_required_version(configuration: dict[str, Any], minimum: tuple[int, ..
 def text_of(stack_name: str, configuration: dict[str, Any]) -> str:
     """Our constructs refuse a damaged token when they are given it; this catches those of other libraries."""
     text = as_json(configuration) + "\n"
-    if tokens.is_mangled(text):
-        raise SynthError(
-            f"{stack_name}: {', '.join(_mangled_places(configuration, ''))}: {tokens.MANGLED_ADVICE}"
-        )
+    for is_damaged, advice in ((tokens.is_mangled, tokens.MANGLED_ADVICE), (reprs.holds_repr, reprs.ADVICE)):
+        if is_damaged(text):
+            raise SynthError(f"{stack_name}: {', '.join(_places(is_damaged, configuration, ''))}: {advice}")
     return text
 
 
@@ -70,14 +70,12 @@ def _indented(value: Any, newline: str) -> str:
     return str(value).lower() if type(value) in (bool, int) else json.dumps(value, ensure_ascii=False)
 
 
-def _mangled_places(value: Any, path: str) -> Iterator[str]:
+def _places(is_damaged: Callable[[str], bool], value: Any, path: str) -> Iterator[str]:
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from (
-                [path] if tokens.is_mangled(key) else _mangled_places(item, f"{path}.{key}".lstrip("."))
-            )
+            yield from ([path] if is_damaged(key) else _places(is_damaged, item, f"{path}.{key}".lstrip(".")))
     elif isinstance(value, list):
         for position, item in enumerate(value):
-            yield from _mangled_places(item, f"{path}[{position}]")
-    elif tokens.is_mangled(json.dumps(value)):
+            yield from _places(is_damaged, item, f"{path}[{position}]")
+    elif is_damaged(json.dumps(value, ensure_ascii=False)):
         yield path

@@ -102,10 +102,11 @@ def _locations(stack: SynthesizedStack) -> dict[str, Any]:
     found, protected = {}, stack.place.keeper.protected
     for place, identity in stack.identities.items():
         if identity.address:
-            line = vars(place.construct).get("_source_line")
+            lines = vars(place.construct).get("_source_lines")
             found[identity.address] = {
                 "path": place.path,
-                **({"file": line[0], "line": line[1]} if line else {}),
+                **({"file": lines[0][0], "line": lines[0][1]} if lines else {}),
+                **({"callers": lines[1:]} if lines and len(lines) > 1 else {}),
                 **({"protected": True} if protected and not protected.isdisjoint(place.upwards()) else {}),
             }
     return {"format": 1, "constructs": found}

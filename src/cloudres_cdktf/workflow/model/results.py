@@ -62,6 +62,8 @@ class TracedDiagnostic:
     terraform_place: str | None = None
     """`file:line` in what Terraform read."""
     hint: str | None = None
+    callers: tuple[tuple[str, int], ...] = ()
+    """The files and lines that led to `line`, the nearest first."""
 
     def __str__(self) -> str:
         subject = f"{self.path} ({self.address})" if self.path else self.address
@@ -69,6 +71,7 @@ class TracedDiagnostic:
             "construct" if self.path else "address": subject,
             "attribute": self.attribute,
             "created at": self.file and f"{from_here(Path(self.file))}:{self.line}",
+            "called from": ", ".join(f"{from_here(Path(file))}:{line}" for file, line in self.callers),
             "reported at": self.terraform_place,
         }
         head = [f"{self.severity.capitalize()}: {self.summary}"]

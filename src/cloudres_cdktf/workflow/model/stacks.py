@@ -46,6 +46,8 @@ class StackConstruct:
     line: int | None = None
     protected: bool = False
     """Whether `protect` covers it."""
+    callers: tuple[tuple[str, int], ...] = ()
+    """The files and lines of the project that led to `line`, the nearest first."""
 
 
 @attrs.frozen
@@ -143,6 +145,7 @@ class Stack:
                 place.get("file"),
                 place.get("line"),
                 place.get("protected", False),
+                tuple(map(tuple, place.get("callers", ()))),
             )
         return constructs
 

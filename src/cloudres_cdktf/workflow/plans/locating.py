@@ -91,6 +91,7 @@ def _problem(diagnostic: Diagnostic, keys: _Keys, stack: Stack, secrets: Secrets
         attribute=attribute.removeprefix(".") or None,
         file=construct.file if construct else None,
         line=construct.line if construct else None,
+        callers=construct.callers if construct else (),
         terraform_place=f"{diagnostic.file}:{diagnostic.line}" if diagnostic.file else None,
         hint=next((hint for phrase, hint in _HINTS.items() if phrase in diagnostic.summary), None),
     )
