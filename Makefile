@@ -64,7 +64,7 @@ tools: node
 	@$(TOOL) terraform external google-newest postgres
 
 compat-tools: tools .tools/installed/moto .tools/installed/oracle .tools/installed/cdktf-cli
-	@$(TOOL) large-providers workflow gh python3.10 python3.14
+	@$(TOOL) large-providers tflint workflow gh python3.10 python3.14
 
 bench-tools: tools .tools/installed/moto .tools/installed/cdktn .tools/installed/cdktn-cli
 	@$(TOOL) large-providers terragrunt

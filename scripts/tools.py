@@ -57,6 +57,7 @@ ENVIRONMENTS = {
     ),
     "gh": Environment(("gh=2",), ("gh",)),
     "terragrunt": Environment((TERRAFORM, "terragrunt=1.0.6"), ("terragrunt",)),
+    "tflint": Environment(("tflint",), ("tflint",)),
     "python3.10": Environment(("python=3.10",), ("python3.10",)),
     "python3.14": Environment(("python=3.14",), ("python3.14",)),
 }

@@ -16,7 +16,7 @@ PACKAGE = "cloudres_cdktf"
 # A module belongs to the part with the longest name that it is, or is inside. It may import from its own
 # part and from those before it. Apps and tools both build on the shared parts, and not on each other.
 SHARED = ["errors", "common", "schema", "hcl_syntax", "config", "terraform", "hcl"]
-TOOLS = ["codegen", "fetch", "workflow", "adopt", "cli"]
+TOOLS = ["codegen", "fetch", "catalog", "workflow", "adopt", "cli"]
 APPS = ["hosts", "expressions", "guard", "bindings", "tree", "bundling", "computing", "lookups"]
 APPS += ["runtime", "providers", "azure"]
 ON_BOTH = ["testing"]

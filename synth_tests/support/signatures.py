@@ -19,6 +19,7 @@ MODULES = [
     ".adopt.importing",
     ".adopt.migrating",
     ".azure.cloud_hsm_cluster",
+    ".catalog",
     ".fetch",
     ".hcl",
     ".testing",

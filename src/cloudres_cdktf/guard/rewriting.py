@@ -20,6 +20,7 @@ _OPERATORS: dict[type[ast.AST], str] = {
     **{ast.In: "contains", ast.NotIn: "contains"},
     **{ast.Mod: "mod", ast.BitAnd: "__and__", ast.Sub: "__sub__"},
 }
+_HIDING = ("encode", "bytes", "bytearray", "write", "write_text")
 _TEXT_METHODS = {name for name in vars(str) if not name.startswith("_")} - {"join", "maketrans"}
 _LOOPING = {"list", "tuple", "set", "frozenset", "enumerate", "reversed", "zip", "iter"}
 _LOGGING = {"debug", "info", "warning", "warn", "error", "exception", "critical"}
@@ -154,7 +155,7 @@ class _Rewriter(ast.NodeTransformer):
     def _visit_operation(self, node: ast.expr) -> Any:
         if not self._is_watched(node):
             return self.generic_visit(node)
-        if self._is_slow_way:
+        if self._is_slow_way or _hides_text(node):
             return _shown(self.generic_visit(node))
         tests: dict[tuple[str, str], ast.expr] = {}
         try:
@@ -243,7 +244,7 @@ def _kinds_of_operands(node: ast.AST, is_whole: bool) -> dict[int, str] | None:
             return {id(sized): "sized"}
         case ast.Call(func=ast.Name(id="int" | "float" | "min" | "max")):
             return {}
-        case ast.Call(func=ast.Attribute(attr=name)) if name in _TEXT_METHODS:
+        case ast.Call(func=ast.Attribute(attr=name)) if name in _TEXT_METHODS and not _hides_text(node):
             return {}
         case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[table]):
             return {id(table): "table"}
@@ -255,6 +256,11 @@ def _kinds_of_operands(node: ast.AST, is_whole: bool) -> dict[int, str] | None:
             is_text = isinstance(node.slice, ast.Slice) or isinstance(node.value, ast.Call)
             return {} if is_text and _kinds_of_operands(node.value, False) is not None else None
     return {} if isinstance(node, (*_PARTS, *_DISPLAYS)) else None
+
+
+def _hides_text(node: ast.AST) -> bool:
+    """Such a call is always shown, since a reference's repr has no mark for the quick test to find."""
+    return isinstance(node, ast.Call) and getattr(node.func, "attr", _name_of(node.func)) in _HIDING
 
 
 def _ignores_its_owner(node: ast.AST) -> bool:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         StateEntry,
         StateMove,
         Step,
+        TracedFindings,
         ValueChange,
     )
     from cloudres_cdktf.workflow.model.stacks import Annotation, Stack
@@ -67,6 +68,7 @@ __all__ = [
     "StateEntry",
     "StateMove",
     "Step",
+    "TracedFindings",
     "ValueChange",
     "WorkflowError",
     "Workspace",

@@ -17,7 +17,7 @@ from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.environment import Environment
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.options import Options
-from cloudres_cdktf.workflow.model.stacks import Stack
+from cloudres_cdktf.workflow.model.stacks import Stack, StackConstruct
 
 if TYPE_CHECKING:
     from cloudres_cdktf.workflow.model.results import (
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         RefreshedLookup,
         Report,
         StateMove,
+        TracedFindings,
     )
     from cloudres_cdktf.workflow.model.upgrades import ProviderUpgrade
 
@@ -144,6 +145,18 @@ class Workspace:
         from cloudres_cdktf.workflow.actions.graph import graph
 
         return graph(context_of(self, options), stacks, format, stacks_only=stacks_only)
+
+    def where(self, address: str, *, options: Options = _DEFAULTS) -> list[StackConstruct]:
+        """What made a Terraform address or has a construct path, in each stack of the last synthesis."""
+        from cloudres_cdktf.workflow.actions.where import where
+
+        return where(context_of(self, options), address)
+
+    def trace_findings(self, sarif: Path | str, *, options: Options = _DEFAULTS) -> TracedFindings:
+        """A scanner's report on the last synthesis, with its findings moved to Python. No file changes."""
+        from cloudres_cdktf.workflow.actions.findings import trace_findings
+
+        return trace_findings(context_of(self, options), Path(sarif).absolute())
 
     def export(
         self, stack: str, folder: Path | str, *, force: bool = False, options: Options = _DEFAULTS

@@ -42,16 +42,18 @@ app.synth()
         "<StringRef hcloud_server.web.name>",
         "<Ref hcloud_server.web.backups>",
         "<MapRef hcloud_server.web.labels>",
-        "<ListRef hcloud_server.web.firewall_ids>",
-        "<NumberRef hcloud_server.web.primary_disk_size + 1>",
+        "<ListRef tolist(hcloud_server.web.firewall_ids)>",
+        "<NumberRef (hcloud_server.web.primary_disk_size + 1)>",
         '<StringRef "...${hcloud_server.web.name}...">',
         "<StringRef join(..., ...)>",
     ]
 
 
-@pytest.mark.parametrize("use", ["str([web.id]).encode()", "open('f', 'w').write(str([web.id]))"])
+@pytest.mark.parametrize(
+    "use", ["text.encode()", "len(text.encode())", "bytes(text, 'ascii')", "file.write(text)"]
+)
 def test_the_guard_keeps_a_repr_out_of_bytes_and_files(tmp_path, use):
-    (tmp_path / "main.py").write_text(START + use)
+    (tmp_path / "main.py").write_text(f"{START}text, file = str([web.id]), open('f', 'w')\n{use}")
     guarded = run(["python", "-m", "cloudres_cdktf", "main.py"], cwd=tmp_path, env=PYTHON, check=False)
     assert "the text holds the repr" in guarded.stderr
 
@@ -90,7 +92,7 @@ def test_terraforms_error_names_the_helpers_caller(tmp_path):
     )
     (tmp_path / "main.py").write_text(start + HELPER + "app.synth()")
     result = cloudres("validate", "--app", "python main.py", cwd=tmp_path, env=PYTHON, check=False)
-    assert "created at:  main.py:9\n  called from: main.py:11\n" in result.stdout + result.stderr
+    assert "created at:  main.py:9\n[main]   called from: main.py:11\n" in result.stderr
     assert json.loads((stack_folder(tmp_path, "main") / "locations.json").read_text())["format"] == 1
 
 

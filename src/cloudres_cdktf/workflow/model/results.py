@@ -216,6 +216,16 @@ class Listing:
 
 
 @attrs.frozen
+class TracedFindings:
+    """A scanner's report, with its findings at the lines of Python that made their blocks."""
+
+    sarif: dict[str, Any]
+    moved: int
+    left: int
+    """How many findings stay where they were, since no line of the project made what they are about."""
+
+
+@attrs.frozen
 class ExportedModule:
     """The files of a Terraform module that was written from a stack."""
 

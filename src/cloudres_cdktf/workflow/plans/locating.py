@@ -5,7 +5,10 @@ from __future__ import annotations
 import json
 import posixpath
 import re
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Any
 
 from cloudres_cdktf.config.addresses import element_of
@@ -13,7 +16,7 @@ from cloudres_cdktf.config.assumptions import is_assumption, output_that_says
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, LABEL_COUNTS, blocks
 from cloudres_cdktf.terraform import Diagnostic
 from cloudres_cdktf.workflow.model.results import Problem
-from cloudres_cdktf.workflow.model.stacks import Stack, instance_path
+from cloudres_cdktf.workflow.model.stacks import Stack, StackConstruct, instance_path
 from cloudres_cdktf.workflow.secrets.masking import Secrets
 
 _JSON_TOKEN = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],]')
@@ -59,6 +62,48 @@ def _offset(diagnostic: Diagnostic, text: bytes) -> int:
     if diagnostic.byte is not None or not diagnostic.line:
         return diagnostic.byte or 0
     return len(text) - len(text.split(b"\n", diagnostic.line - 1)[-1].lstrip())
+
+
+def constructs_at(stack: Stack, file: str, lines: Iterable[int]) -> dict[int, StackConstruct]:
+    """What made each of these lines of a file in the stack's folder. A module's lines are its call's."""
+    if file != stack.configuration_file.name:
+        addresses = dict.fromkeys(lines, _module_of(file, stack))
+    else:
+        # The parser counts characters, and `_json_keys` bytes.
+        text = stack.text.decode("utf-8" if stack.is_hcl else "latin-1")
+        rows = text.split("\n")
+        starts = [0, *accumulate(len(row) + 1 for row in rows)]
+        # A line's last character lies within what the line opens or sets.
+        ends = {
+            line: starts[line - 1] + max(len(rows[line - 1].rstrip(" ,\r")) - 1, 0)
+            for line in lines
+            if 0 < line <= len(rows)
+        }
+        keys = _block_keys(text, ends.values()) if stack.is_hcl else _json_keys(stack.text, ends.values())
+        addresses = {line: _element(keys[offset], stack)[0] for line, offset in ends.items()}
+    return {line: made for line, found in addresses.items() if (made := stack.constructs.get(found or ""))}
+
+
+def _block_keys(text: str, offsets: Iterable[int]) -> dict[int, _Keys]:
+    """As `_json_keys`, for HCL, and only down to the element."""
+    from cloudres_cdktf.hcl_syntax import parse, syntax
+
+    spans: list[tuple[int, int, _Keys]] = []
+    providers: Counter[tuple[str, ...]] = Counter()
+    for block in parse(text, "main.tf").items:
+        if not isinstance(block, syntax.Block):
+            continue
+        keys: _Keys = [block.name, *block.labels]
+        if block.name == "provider":
+            keys.append(providers[block.labels])
+            providers[block.labels] += 1
+        if block.name == "locals":
+            spans += [(item.span.start, item.span.end, [*keys, item.name]) for item in block.items]
+        else:
+            spans.append((block.span.start, block.span.end, keys))
+    starts = [start for start, _, _ in spans]
+    found = {offset: bisect_right(starts, offset) - 1 for offset in offsets}
+    return {at: spans[index][2] if index >= 0 and at < spans[index][1] else [] for at, index in found.items()}
 
 
 def _problem(diagnostic: Diagnostic, keys: _Keys, stack: Stack, secrets: Secrets) -> Problem:
