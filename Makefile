@@ -8,7 +8,7 @@ UV := $(BIN)/uv --quiet --cache-dir .tools/cache/uv
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH)
 export CHECKPOINT_DISABLE := 1
 
-.PHONY: synth quick test test-cdktn compat lint bench bindings facts node tools compat-tools bench-tools clean
+.PHONY: synth quick test test-cdktn compat lint docs hooks bench bindings facts node tools compat-tools bench-tools clean
 .DELETE_ON_ERROR:
 
 synth: .venv/installed node
@@ -33,6 +33,13 @@ lint: .venv/installed-dev .tools/installed/biome
 	$(BIN)/mypy --strict src
 	.tools/biome/node_modules/.bin/biome ci --error-on-warnings src/cloudres_cdktf/hosts/jsii/js
 
+docs: .venv/installed-dev
+	rm -rf site
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --doctree-dir .tools/cache/sphinx docs site
+
+hooks: .venv/installed-dev
+	$(BIN)/pre-commit install
+
 bench: .venv/installed-dev bench-tools
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -44,7 +51,7 @@ facts: .venv/installed tools
 	$(BIN)/python -m scripts.generate_bindings
 
 clean:
-	rm -rf .venv .tools dist
+	rm -rf .venv .tools dist site
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

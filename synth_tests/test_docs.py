@@ -74,7 +74,9 @@ def test_relative_links_lead_to_a_file_and_a_heading(page):
 
 def test_the_readme_lists_every_page():
     readme = read(PAGES[0])
-    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
+    pages = [page.relative_to(ROOT).as_posix() for page in PAGES[1:]]
+    # These two show README.md and CHANGELOG.md on the site.
+    assert [page for page in pages if f"({page})" not in readme] == ["docs/changelog.md", "docs/index.md"]
 
 
 def test_the_readmes_commands_end_with_what_it_shows(tmp_path):

@@ -1,4 +1,4 @@
-"""The workflow in docs/guides/pull-requests.md. Its commands run as written, against a mock of GitHub."""
+"""The workflow that users copy. Its commands run as written, against a mock of GitHub."""
 
 import re
 
@@ -12,9 +12,7 @@ from synth_tests.support.tools import ROOT, program
 
 pytestmark = pytest.mark.compat
 
-(WORKFLOW,) = re.findall(
-    r"```yaml\n(.*?)```", (ROOT / "docs/guides/pull-requests.md").read_text("utf-8"), re.DOTALL
-)
+WORKFLOW = (ROOT / "examples/github/infrastructure.yml").read_text("utf-8")
 
 
 class Repository:
@@ -69,8 +67,9 @@ def repository(project, state_server):
         yield Repository(project, state_server.backend("a"), api)
 
 
-def test_actionlint_finds_nothing():
-    run([program("actionlint"), "-shellcheck", program("shellcheck"), "-"], input=WORKFLOW)
+@pytest.mark.parametrize("file", ["examples/github/infrastructure.yml", ".github/workflows/ci.yml"])
+def test_actionlint_finds_nothing(file):
+    run([program("actionlint"), "-shellcheck", program("shellcheck"), ROOT / file])
 
 
 def test_the_one_comment_is_ours_and_for_the_newest_commit(repository):

@@ -1,10 +1,11 @@
 """Work that is done once for a test run and shared by its workers, above all generated bindings."""
 
-import fcntl
 import json
 import os
 import shutil
 from pathlib import Path
+
+import locket
 
 from synth_tests.support.apps import cloudres
 from synth_tests.support.tools import provider_versions
@@ -17,8 +18,7 @@ def once(name, build):
     folder = Path(os.environ["CLOUDRES_TEST_SCRATCH"], "once", name)
     folder.parent.mkdir(exist_ok=True)
     done = folder.with_name(f"{name}.done")
-    with folder.with_name(f"{name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locket.lock_file(folder.with_name(f"{name}.lock")):
         if not done.exists():
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()

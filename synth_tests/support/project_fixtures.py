@@ -1,5 +1,4 @@
 import os
-import pwd
 import shutil
 import socket
 import stat
@@ -33,6 +32,7 @@ def copy_installation(prefix, target):
 @pytest.fixture(scope="session")
 def postgres():
     """The address of a PostgreSQL on loopback, which lives as long as the test run."""
+    pwd = pytest.importorskip("pwd")
     # PostgreSQL refuses to run as root, and `nobody` cannot enter pytest's temporary folders.
     nobody = pwd.getpwnam("nobody")
     owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []} if os.geteuid() == 0 else {}

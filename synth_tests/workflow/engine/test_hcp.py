@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import shutil
 
 import pytest
@@ -120,7 +119,7 @@ def test_a_workspace_that_is_tied_to_version_control_is_only_planned(project, hc
 
 
 def answering_yes(project, *arguments):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     os.write(ours, b"yes\n")
     with start(project.folder, *arguments, stdin=theirs) as process:
         printed = process.communicate(timeout=120)[0]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import shlex
 import shutil
 import signal
@@ -100,7 +99,7 @@ def test_a_plan_that_went_stale_while_it_was_being_approved_is_not_applied(proje
     ],
 )
 def test_on_a_terminal_only_yes_approves(project, answer, status, outcome):
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     with start(
         project.stack("a", {"x": {}}).stack("b", after="a").folder, "deploy", "*", stdin=terminal
     ) as process:
