@@ -22,7 +22,7 @@ from cloudres_cdktf.hcl_syntax.reading import MAX_BYTES, decode
 _STACK_NAME = re.compile(r"\w[\w-]*", re.ASCII)
 
 
-@click.command()
+@click.command("convert")
 @click.argument("path", type=click.Path(allow_dash=True, path_type=Path), required=False)
 @click.option("--stack", metavar="NAME", default="main", show_default=True, help="The name of the stack.")
 @click.option(

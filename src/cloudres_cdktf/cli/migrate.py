@@ -21,7 +21,7 @@ _LONGEST_VALUE = 240
 _LEAD = 60
 
 
-@click.command()
+@click.command("migrate")
 @click.option("--write", is_flag=True, help="Make the changes, if the configurations mean the same.")
 @click.option("--force", is_flag=True, help="With --write, make them even if not.")
 @click.option("-a", "--app", metavar="COMMAND", help="Runs the app, instead of the one in cdktf.json.")
