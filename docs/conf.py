@@ -42,7 +42,10 @@ def _put_in_the_roots_file(app, page, source):
     """These two files belong at the root of the repository, so their links start there."""
     if page in _AT_THE_ROOT:
         text = (Path(app.srcdir).parent / _AT_THE_ROOT[page]).read_text("utf-8")
-        source[0] = text.replace("](docs/", "](").replace("](CHANGELOG.md", "](changelog.md") + source[0]
+        text = re.sub(r"\]\((?!\w+:|#)", "](../", text)
+        source[0] = (
+            text.replace("](../docs/", "](").replace("](../CHANGELOG.md", "](changelog.md") + source[0]
+        )
 
 
 def _list_names(app, page, source):

@@ -1,6 +1,28 @@
 """The form in which `providers/` keeps a schema: a line for each field, and no descriptions.
 
-docs/reference/bindings-format.md describes it.
+`make bindings` generates the shipped bindings from `providers/NAME/facts.json`, and a test fails when the
+two differ. These commands record the file, from Terraform or from the output of `providers schema -json`:
+
+    make facts ARGS="google --version 6.14.0"
+    make facts ARGS="acme --dump schema.json --source example/acme --version 1.2.3 --constraint '~> 1.2'"
+
+`--only GLOB` keeps only the types that match. The key `taken` then lists the class names of the others, so
+that the kept ones are named as in the whole provider. A line has a field's dotted path, its type and its
+flags:
+
+    "gke": "list block max_items=1",
+    "gke.cluster": "string optional",
+    "conditions": "list object computed",
+    "retry": "single nested optional",
+    "(itself)": "deprecated"
+
+For a version of which there is no dump, `corrections.json` has a list of patches, applied in order. A patch
+adds or replaces lines, and null removes a type, or a field with its children. `why` is a comment.
+
+    {"why": "...", "version": "1.3.0", "resource": {"acme_server": {"ttl": "number optional", "zone": null}}}
+
+`providers/azure/cloud_hsm_cluster.json` holds the definitions of the shipped cluster, and the names that it
+keeps from earlier releases. `python -m scripts.azure_facts cloud_hsm_cluster 2.9.0` records it.
 """
 
 from __future__ import annotations

@@ -10,7 +10,7 @@ from synth_tests.support.bindings import SMALL_PROVIDERS, generated
 from synth_tests.support.tools import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
-FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+FENCED = re.compile(r"^( *)```(\S*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 NEEDS = re.compile(r"^<!-- needs: (.*?) -->$", re.MULTILINE)
 IMPORTS_A_CORE = re.compile(r"^(from|import) (cdktf|cdktn|constructs)", re.MULTILINE)
 

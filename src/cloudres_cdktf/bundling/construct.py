@@ -46,6 +46,11 @@ class PythonAsset(TerraformAsset):
     The content of `path` lies at the top. Each path in `include` keeps its name, or a dict gives it another.
     `requirements` is a requirements file or a uv project, and needs `python`, such as `"3.13"`. `platform` is
     `"x86_64"` or `"arm64"` for Linux, or any that uv knows. `exclude` has gitignore patterns.
+
+    Virtual environments, Python's caches, a uv project's dependency groups and the commands that packages
+    install into `bin/` are left out. A local package is not built, so ship it with `include`. Two sources
+    for one path are an error. With `skipBundling` in the context, the hash and the checksum are
+    `bundling-skipped`.
     """
 
     def __init__(

@@ -33,6 +33,15 @@ def add(types: tuple[str, ...]) -> None:
 
     A TYPE may be a glob, such as 'Microsoft.Network/*'. Without a version, a new type gets its newest
     stable one.
+
+    Letter case does not matter. A version that azapi 2.9.0 refuses, such as 2026-02-01 of a vault's keys
+    and secrets, is passed over. If new definitions change the form of a type's default name, which would
+    replace the resources that have one, the command warns.
+
+    Each file of definitions is downloaded once from azapi's repository on GitHub, into the cache that
+    CLOUDRES_CACHE_DIR can move, and again by `cloudres get --force`. A busy server is asked again, for
+    about two minutes or as long as it says. CLOUDRES_AZURE_TYPES names a folder or a URL to use instead. It
+    must hold index.json and the files that it names, as internal/azure/generated in that repository does.
     """
     project = Project.find()
     require_python(project)

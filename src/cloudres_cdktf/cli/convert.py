@@ -48,6 +48,17 @@ def command(
     """Turn HCL into a Python app with the same addresses.
 
     PATH is a folder, a .tf or .tf.json file, or - for standard input.
+
+    A folder's override files are applied. Its .tofu files count under OpenTofu, and under Terraform a note
+    lists them as left out. Code on standard output has paths that suit a file in the project's folder.
+
+    Environments are looked for down to two folders deep. Files such as prod.tfvars, vars/prod.tfvars.json
+    and envs/prod/terraform.tfvars are the varFiles of prod. Files such as prod.tfbackend,
+    prod.s3.tfbackend, backend-prod.hcl and envs/prod/backend.conf are its backendConfig. Files such as
+    common.tfvars, shared.tfvars and backend.hcl come first in every environment. A local state's path is
+    repeated as a setting that starts at the project's folder. An environment gets the workspace of its name
+    if terraform.tfstate.d has one. With another backend it gets that workspace if it has no backend file
+    and the configuration uses workspaces.
     """
     if not _STACK_NAME.fullmatch(stack):
         raise CloudresError(f"{stack!r} cannot name a stack. Use letters, digits, `_` and `-`.")

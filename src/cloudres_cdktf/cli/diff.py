@@ -18,7 +18,14 @@ from cloudres_cdktf.cli.flags import Flags, with_flags
 @arguments.presenting
 @with_flags
 def command(flags: Flags, detailed_exitcode: bool, save: str | None) -> None:
-    """Show what a deploy would change. Also called plan."""
+    """Show what a deploy would change. Also called plan.
+
+    A stack that waits for another is previewed with each value that the other's plan wholly knows. If all
+    are known and nothing would change, it has no changes. If a known value makes the plan fail, as in a
+    lookup of what does not exist yet, all count as unknown. If Terraform needs an unknown value to plan at
+    all, as for a count, the stack only says what it waits for. The preview runs in a copy of the stack's
+    folder, where path.cwd differs.
+    """
     display = flags.display()
     with display.running():
         report = flags.open(display).plan(*flags.stacks, save=save, options=flags.options)

@@ -44,7 +44,26 @@ def command(
     silent: bool,
     language: str | None,
 ) -> None:
-    """Generate bindings for the providers and modules in cdktf.json."""
+    """Generate bindings for the providers and modules in cdktf.json.
+
+    It generates what is missing or out of date, and removes the bindings of entries that are gone. With
+    nothing to do, it starts no other program. Only --force notices a Git branch that has moved or an
+    archive that has changed. `cloudres doctor` reports stale bindings.
+
+    --only takes a pattern for Terraform's type or for the module's name. It holds for one run, in the
+    providers where it matches something, and a pattern that matches nothing is an error. The provider's own
+    module is always generated. To keep a subset, put "only" in cdktf.json.
+
+    --schema needs no Terraform for the providers in the file. If it holds none of those in cdktf.json, or
+    there is no cdktf.json, all of its providers are generated. The file has no version numbers, so they
+    come from a .terraform.lock.hcl beside it, or from an exact version in cdktf.json. With neither, the
+    bindings write the entry's constraint as it is.
+
+    .cloudres/PACKAGE.json in the bindings folder records what was written, and line ends do not count as a
+    change. An edited file moves to .cloudres/replaced/, which git ignores and you may delete. Bindings from
+    `cdktf get` move there too, since Python would import them first, and their providers stay at the
+    versions in versions.json. Any other file is left alone.
+    """
     # A large schema is millions of objects with no cycles. Collecting would cost a tenth of the run.
     gc.disable()
     click.get_current_context().call_on_close(gc.enable)

@@ -54,6 +54,24 @@ def command(
 
     It reads those in LIST, those that it discovers, and those that the stack marks with
     generate_config_for_import. State changes only when you deploy the written code.
+
+    LIST is UTF-8, with or without a byte order mark, and at most 5 MB. CSV may use commas, semicolons, tabs
+    or bars, and its columns may come in any order and case. Other columns, title rows, empty rows and #
+    comments are ignored. Without headings, the columns are type, name and id. JSON is a list, or an object
+    that holds one list. A name that Terraform cannot take is put in snake case, and an id is always text. A
+    list is refused if two objects share a name, if one object has two names, or if a spreadsheet has turned
+    an id into 1.23457E+11 or 42.0. Write ="42.0" if that is the id.
+
+    `--filter region=eu-west-1` sets that argument for each discovered type that has it, and
+    `aws_iam_policy.path_prefix=/team/` sets one for one type. A key that is given twice makes a list.
+    `filter.name=tag:Team` and then `filter.values=web` set the parts of a block, and a second `filter.name`
+    starts the next. Keys and values are checked against the schema, and a type that needs an argument is
+    left out of a glob, with a note. Discovered objects are imported by their identity. Those that share a
+    label, or whose address is taken, also get six digits of a hash in their names.
+
+    The exit status is 1 if a type cannot be listed, if no code could be written for an object, if its code
+    would replace it, or if the provider refuses that code. Even --force never replaces a file whose
+    constructs the app uses, since the next deploy would destroy them.
     """
     if not types and (filters or provider or dry_run):
         raise click.UsageError("--filter, --provider and --dry-run need --discover.")

@@ -41,7 +41,12 @@ _SET_UP = {
 def command(
     folder: Path, tool: Literal["venv", "uv", "poetry"] | None, core: str | None, providers: tuple[str, ...]
 ) -> None:
-    """Start a project with one stack and a test. No file is overwritten."""
+    """Start a project with one stack and a test. No file is overwritten.
+
+    It writes cdktf.json, main.py, the test, .gitignore and the dependency file: requirements.txt for venv,
+    or pyproject.toml for uv and Poetry 2. Where main.py exists, the app is infra.py. For any other file
+    that exists, it prints what to add.
+    """
     scaffold = create_project(folder, tool=tool, core=core, providers=providers)
     click.echo(f"Wrote {', '.join(scaffold.written)} in {folder.resolve()}")
     for note in scaffold.left_to_do:

@@ -40,6 +40,8 @@ def refresh(flags: Flags, paths: tuple[str, ...], prune: bool) -> None:
     """Run the app, read its lookups again, and show what changed.
 
     PATHS are globs of construct paths. Without them, all lookups of the environment are read.
+
+    If anything fails, the file stays as it was.
     """
     display = flags.display()
     results = flags.open(display).refresh_lookups(*paths, prune=prune, options=flags.options)

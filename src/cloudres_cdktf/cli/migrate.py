@@ -33,6 +33,10 @@ def command(write: bool, force: bool, as_json: bool, **programs: Any) -> None:
     """Move a CDKTF or cdktn project over, and compare what the old and the new program write.
 
     Nothing changes without --write. The exit status is 0 if both mean the same, and 2 if not.
+
+    It is also 2 if inputs are refused or the new program fails, even with --force. After --force, only
+    `cloudres diff` shows what differs. An old program that does not run gives 1. --app and --context apply
+    to both programs, and --json has long values whole.
     """
     if force and not write:
         raise click.UsageError("--force goes with --write.")

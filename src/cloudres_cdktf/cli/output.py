@@ -23,7 +23,15 @@ from cloudres_cdktf.workflow.views import summary
 def command(
     flags: Flags, outputs_file: str | None, include_sensitive: bool, raw: str | None, show_sensitive: bool
 ) -> None:
-    """Show the deployed stacks' outputs. Also called outputs."""
+    """Show the deployed stacks' outputs. Also called outputs.
+
+    --raw prints a text exactly as it is, with no line break after it, and any other value as JSON. It takes
+    a construct path, with or without the stack, or Terraform's name of the output. If the output is missing
+    or a stack cannot be read, nothing is printed and the exit status is 1.
+
+    --outputs-file is written once every stack has succeeded, by stack and Terraform's name. That of
+    `deploy` is nested by construct path.
+    """
     if raw is not None and flags.as_json:
         raise click.UsageError("Give only one of --json and --raw.")
     if show_sensitive and raw is None:

@@ -27,6 +27,8 @@ def add(providers: tuple[str, ...]) -> None:
     """Add providers, or change their constraints, and generate their bindings.
 
     Without a constraint, a new provider gets `~> MAJOR.MINOR` of its newest release.
+
+    cdktf.json changes only if the bindings could be generated.
     """
     project = Project.find()
     require_python(project)
@@ -47,6 +49,16 @@ def upgrade(flags: Flags, providers: tuple[str, ...], dry_run: bool) -> None:
     """Move providers to the newest allowed versions, and report what that means for this app.
 
     Without names, every provider moves. A constraint replaces the one in cdktf.json.
+
+    The report names each line that uses something that was removed, has another type, is now read-only or
+    is newly deprecated, and each that leaves out what is now required. A block that may now be repeated has
+    another type, since Python then takes a list. Prebuilt classes record no line, so they are named by
+    path. The exit status is 0 whatever the report says.
+
+    A provider that cdktf.json does not list, such as a shipped one, moves within each stack's own
+    constraint, which a constraint given here narrows for this run. A module's constraint is known only once
+    the stack has been initialised. If it rules out the new version, the next command moves the provider
+    back.
     """
     display = flags.display()
     workspace = flags.open(display)
@@ -66,7 +78,12 @@ def upgrade(flags: Flags, providers: tuple[str, ...], dry_run: bool) -> None:
 @click.option("--name", help="The distribution's name, in place of cloudres-provider-NAME.")
 @click.option("--force", is_flag=True, help="Replace a wheel of the same name.")
 def package(provider: str, output: str, name: str | None, force: bool) -> None:
-    """Write a provider's bindings as a wheel, so that libraries and apps can share one copy."""
+    """Write a provider's bindings as a wheel, so that libraries and apps can share one copy.
+
+    Without a constraint, the provider is at the project's version, or else at the newest. The wheel has the
+    whole provider and its version, and is the same bytes each time. This project publishes no such
+    distributions, so choose a --name that you own.
+    """
     project = Project.find() if Project.locate() else Project(".")
     with progress_display() as progress:
         wheel = package_provider(project, provider, output, name=name, force=force, progress=progress)

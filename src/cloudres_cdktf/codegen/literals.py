@@ -1,4 +1,4 @@
-"""Builds the literal that a generated module passes to `bind`. See docs/reference/bindings-format.md."""
+"""Builds the literal that a generated module passes to `bind`. See schema/declaration.py."""
 
 from __future__ import annotations
 

@@ -58,6 +58,12 @@ def compute(scope: Construct, id: str, function: Callable[..., object], *argumen
 
     The function may use plain data, other plain functions and the standard library. The class of the
     reference follows its return annotation.
+
+    The return annotation may be `str`, `int`, `float`, `bool`, or a `list`, `set` or `dict` of them, each
+    with or without `| None`. Without one you get an `AnyRef`. Arguments arrive as JSON values, and a
+    parameter that is annotated as a set or a tuple gets one. Plain data and compiled patterns from outside
+    the function are shipped as they are at this call. A reference, a construct, a class or another package
+    is an error that names the line.
     """
     where = path_for(compute, scope, id)
     with blaming(where):

@@ -21,6 +21,14 @@ class Unknown(metaclass=_NotesTests):
     """A value that only Terraform knows. Test for it with `isinstance`; any other use raises an error.
 
     It may turn out to be null.
+
+    `value is True` fails closed too: a policy that reads an unknown boolean and never tests it for
+    `Unknown` cannot be judged. Where no schema gives the type, as on a prebuilt resource, that holds if the
+    function that reads the value has the `is True` or `is False`. To print values that may hold one, use
+    `repr`.
+
+    The known parts of a list or a map stay known. A map that is merged with a reference has the keys that
+    are certain to be there, so `"team" in labels` is true for one of those, and raises for any other key.
     """
 
     __slots__ = ("_encoded", "attribute", "expression")

@@ -46,6 +46,27 @@ def render(configuration: Mapping[str, Any], schemas: Mapping[str, Any] | None =
     `schemas` is the parsed output of `terraform providers schema -json`. It tells blocks from arguments, and
     is needed where a provider's resource, data source or configuration holds an object or an empty list.
     Raises `CloudresError` for anything that cannot be written exactly.
+
+    That is a broken template, an object under a name that no schema has, an expression where a block
+    belongs, a name that is no identifier, an unknown top-level block, or nesting past Python's recursion
+    limit (some 300 levels). Parse with `json.loads(text, parse_float=Decimal)` to keep more digits than a
+    float holds.
+
+    Blocks come in the order terraform, provider, variable, locals, data, ephemeral, resource, module,
+    action, import, moved, removed, check and output. Within a block come the meta-arguments, one-line
+    arguments, longer ones, the provider's blocks, `connection`, provisioners and `lifecycle`. Otherwise the
+    JSON's order holds.
+
+    A JSON string is read as Terraform reads it. It is a template in arguments, locals, output values and
+    conditions. It is plain text in a `default`, a `description`, an `alias` and provider requirements. It
+    is bare code in `depends_on`, `provider`, `providers`, `ignore_changes`, `replace_triggered_by`, `to`,
+    `from`, `iterator`, `when` and a variable's `type`.
+
+    Text with two or more line breaks becomes a heredoc, inside `chomp()` if it does not end in one. It
+    stays quoted if it holds an invisible character, if it is an item of a list, or if it would need
+    `chomp()` and has an interpolation or stands where no function may. Expressions are respaced, and broken
+    over lines past 100 columns. Strip markers are applied. A block's `"//"` string becomes a comment, and
+    comments inside a template are not kept.
     """
     if schemas is not None and "provider_schemas" not in schemas and "format_version" not in schemas:
         raise CloudresError("`schemas` must be the parsed output of `terraform providers schema -json`.")

@@ -1,4 +1,10 @@
-"""The one reader of HCL: files, expressions and the templates of Terraform JSON, as a small syntax tree."""
+"""The one reader of HCL: files, expressions and the templates of Terraform JSON, as a small syntax tree.
+
+It is our own because the closest library, tree-sitter-hcl 1.2, is neither exact nor faster. That has no
+mode for a template in JSON. It refuses valid HCL, such as `1e2`, a NUL in a string, or an object key that
+starts with `-` on a new line, and it groups `a ? b : c ? d : e` to the left. With its tree turned into
+Python objects, it takes twice this reader's CPU time on the input of the `convert` benchmark.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -23,6 +23,15 @@ def lookup(data_source: core.TerraformDataSource) -> LookupResult:
     """The data source's attributes as plain values, on which Python can loop and branch.
 
     Terraform reads an attribute the first time that the program does. `cloudres.lookups.json` then keeps it.
+
+    A block is an object with attributes, a list or a set is a list, and a map is a dict. A prebuilt
+    provider's data source has Terraform's attribute names, and its blocks are dicts. Type checkers see each
+    attribute as `Any`.
+
+    A provider's setting counts as a credential if it is marked as sensitive, or if its name has a word such
+    as `token`, `secret`, `password` or `access_key`. Only a credential may be a `TerraformVariable`, and
+    then only `cloudres lookups refresh` reads the lookup. That passes `TF_VAR_NAME` and the environment's
+    variable files on through the app's process.
     """
     if not isinstance(data_source, core.TerraformDataSource):
         raise InputError(f"lookup: expected a data source, got {type(data_source).__name__}.")

@@ -1,4 +1,22 @@
-"""Reads the literal of a generated Azure module. docs/reference/bindings-format.md describes it."""
+"""Reads the literal that a generated Azure module passes to `cloudres_cdktf.azure.bindings.bind`.
+
+It is like that of declaration.py. Its `type` is Azure's, and its `kind` is `data` if the type is read-only.
+It has no `fields`: the resource's rows are the struct that has the name of the `class`. Structs may refer
+to each other in cycles. These keys are its own:
+
+    api        The default `version`, the limits of a name in each of the `versions`, the `scopes`, the form
+               of the `default_name`, and whether the type is `located` and has `tags` or an `identity`
+    envelopes  The structs whose `properties` is sent even when it is empty
+    unions     For an object of several kinds: the field that picks one, and the struct for each value
+    actions    By method: Azure's `name`, the `class_name`, the `input` and `output` structs, and whether it
+               `reads` or has a `secret` result
+    enums      The members of each enum class
+
+A row has the Python name, and the option `path` has the keys in Azure's JSON where they differ. `computed`
+marks what can be read, and `needed` what is required once a sibling in `properties` is set. A type may end
+in its limits, as in `("string", {"low": 3, "high": 24, "pattern": "^[a-z]+$"})` and `("string", {"choices":
+("A", "B"), "open": True})`.
+"""
 
 from __future__ import annotations
 

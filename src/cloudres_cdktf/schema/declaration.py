@@ -1,6 +1,31 @@
-"""Reads the literal that a generated module passes to `bind`. docs/reference/bindings-format.md describes it.
+"""Reads the literal that a generated module passes to `bind`.
 
-Users commit generated modules, so every format ever written must stay readable here.
+Users commit generated modules, so every format ever written must stay readable here. The keys of format 1
+are these, and those from `structs` on are left out when empty:
+
+    kind        resource, data, ephemeral, action, provider or module
+    type        The Terraform type, or the name of the provider or module
+    class       The name of the construct, and `config` that of its arguments' struct
+    provider    name, source, version, and the constraint for required_providers. The last two may be empty
+    module      For a module, in place of `provider`: source and perhaps version
+    fields      A row for each field
+    structs     The rows of each object, by class name
+    padded      Structs of plain object types, whose unset keys are written as null
+    aliases     Further names, each for the class, the config or a struct
+    deprecated  True for a deprecated type
+    identity    Rows of what identifies a resource for import
+    lookup      The sibling module and the class of the data source behind `get`
+    functions   A provider's, by Python name: name, parameters, variadic and returns. A parameter is a
+                Python name and a type
+    outputs     A module's: Terraform's name by Python name
+
+A row is `(name, type, flags)` or `(name, type, flags, options)`:
+
+    type     "string", "number", "bool", "dynamic", ("list", type), ("set", type), ("map", type),
+             ("tuple", [types]) or ("object", struct name)
+    flags    Any of: required optional computed block sensitive deprecated write_only
+    options  `min` and `max` items; the Python names `name`, `input`, `reset` and `put` where they are not
+             the defaults; `spellings`, which are further dict keys
 """
 
 from __future__ import annotations

@@ -41,6 +41,12 @@ class Configuration(dict[str, Any]):
 
     A `target` is a class, a construct, or the start of an address such as `random_pet`, `var.region`,
     `provider.google` or `output`. Properties are keywords, or one dict, struct or `exactly(...)`.
+
+    Every block is an element, and a resource with `count` or `for_each` is one. A local is `local.NAME`,
+    with the one property `value`. A check is `check.NAME`, and its data sources are like any other. An
+    `import` block goes by its `to`, and a `moved` or `removed` block by its `from`, as in
+    `moved.random_pet.old`. There are also `terraform`, and its backend as in `backend.s3` or
+    `backend.cloud`. The name of a section, such as `resource` or `variable`, selects all of it.
     """
 
     def __init__(self, stack: core.TerraformStack) -> None:
@@ -70,7 +76,12 @@ class Configuration(dict[str, Any]):
             raise AssertionError("\n".join([*lines, *(search.near_misses() if found < number else [])]))
 
     def snapshot(self) -> str:
-        """The JSON as text that is the same on every machine and core."""
+        """The JSON as text that is the same on every machine and core.
+
+        Keys are sorted, and the `//` comments are left out. The project's folder and the working directory
+        become `<project>`, and the output folder `<outdir>`. Any other path stays. The text suits a plugin
+        such as syrupy.
+        """
         return snapshot_of(self, self._stack)
 
     def assert_snapshot(self, file: str | os.PathLike[str]) -> None:

@@ -43,6 +43,11 @@ def deployed(
     The state is the test's own, whatever backends the app has, and nothing in it is protected. The objects
     are real, so give them names that no other deployment has, through `context` or `variables`. Of a
     named `environment`, only the context and the variable files apply.
+
+    `directory` is the project, and `app` a command in place of its own. Of a named `environment`, only the
+    context and the variable files apply, and `CLOUDRES_ENV` is ignored. `env` has process variables for the
+    app and Terraform. `TF_WORKSPACE`, `TF_DATA_DIR` and `TF_CLI_ARGS*` are never passed on. `on_event`,
+    such as `print`, gets each event of the deploy and the destroy.
     """
     given = {**os.environ, **(env or {})}
     env = {**(env or {}), **{name: None for name in given if name.startswith(_REDIRECTING)}}

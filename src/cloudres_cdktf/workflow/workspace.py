@@ -44,6 +44,11 @@ class Workspace:
     Each operation synthesizes first, and takes stack globs, which may be left out for an only stack. A
     request that cannot be carried out raises `CloudresError` before anything changes. A failure of
     Terraform is in the returned `Report`.
+
+    Ctrl-C raises `Interrupted`, which has the report so far. `approve` is asked about each plan that has
+    changes. It and `on_event` are called in your thread, one at a time. An event is an `Annotation`, a
+    `Progress`, a `Problem`, a `Plan` or a `StackResult`. With `env`, two workspaces can use two accounts at
+    once, from two threads. `cloudres_cdktf.workflow.views` has the texts that the commands print.
     """
 
     project: Project

@@ -48,6 +48,21 @@ def import_objects(
     No state and no object changes. An object that cannot be read is in the report; whatever stops the whole
     import raises `CloudresError`. `stack` may be left out for an only stack. With None as `out`, it only
     reports what `search` finds.
+
+    The code leaves out computed and null values. It leaves out empty, zero, false and deprecated ones too,
+    unless Terraform then plans a change. Of two values that conflict, it leaves out an empty or
+    provider-filled one. Text with `${` or `%{` is kept as text, and a required value that the provider
+    cannot read becomes a variable.
+
+    Another imported object's `id`, `arn`, `self_link` or `target_id` becomes a reference. A short id such
+    as `42` could match by chance, so it counts only in an attribute that is named after the object's type,
+    such as `network_id`. A value stays literal if it matches two objects, or if the reference would make a
+    cycle. Where both generated and shipped bindings cover a provider, the code uses those from which the
+    app imports its provider class. It is formatted with the project's ruff settings.
+
+    All objects are read in one plan. Plans and values are kept only in private folders, which are removed
+    at the end. From 100 objects on, Terraform runs with `GOGC=300`, which trades memory for time, unless
+    you have set `GOGC`.
     """
     file = None if out is None else _writable(Path(out), force=force)
     if options.targets or options.replace or options.refresh_only or options.migrate_state:

@@ -1,4 +1,4 @@
-"""The `.py` and `.pyi` of one resource type. docs/reference/bindings-format.md describes the literal."""
+"""The `.py` and `.pyi` of one resource type. schema/arm_declaration.py describes the literal."""
 
 from __future__ import annotations
 

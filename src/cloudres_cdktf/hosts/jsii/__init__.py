@@ -1,4 +1,19 @@
-"""The host on the real core. Our constructs are true `constructs` objects, and mix with any others."""
+"""The host on the real core. Our constructs are true `constructs` objects, and mix with any others.
+
+Making a construct is one call to Node. Tokens are reserved in batches, and synthesis surveys the whole tree
+in one call. Each of our references inside a prebuilt construct costs one call back to Python. jsii's
+encoding drops nulls and rounds integers, so values cross as JSON text, and a number that JavaScript cannot
+hold crosses as the expression `${123 /* exact */}`. A lock around jsii's public calls makes threads safe.
+`crossings.py` strips the padding from tokens on their way to Node, and makes references of those that come
+back.
+
+Only a stock archive asset calls cdktf's zip library, which takes half of the core's loading time, so
+`js/preload.js` puts off loading it until that call.
+
+The shell reads a few private names of the core and of jsii, and two places look at the calling frame to
+tell jsii and `typeguard` from a user's code. synth_tests/hosts/test_with_the_core.py has a test for each,
+and pyproject.toml pins cdktf and cdktn to one minor version each.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,19 @@
 
 The provider reads an empty string or a zero as "not set", and so do these rules. It fills in much that is
 not set from an object that exists, so what only a new object needs is a doubt.
+
+- A label's key is 1 to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end, after an
+  optional `prefix/`. A value has that form or is empty.
+- A load balancer's algorithm is `round_robin` or `least_connections`. Its `target` block is a server with
+  its `server_id`, and without `use_private_ip`, which the provider would drop.
+- A service and its health check use `http`, `https` or `tcp`. tcp takes no `http`, and `redirect_http` is
+  for https. A port is 1 to 65535, and `timeout_idle` is 30 to 300.
+- A target has one of `server_id`, `label_selector` and `ip`, and the matching `type`. `ip` is an IP
+  address, and excludes `use_private_ip`.
+- A load balancer's network has one of `network_id` and `subnet_id`, and an `Rdns` has one owner.
+- A server or a primary IP has no `datacenter`, and `assignee_id` needs `assignee_type`.
+- A new load balancer needs one of `location` and `network_zone`. A new tcp service needs both ports, a new
+  https service its certificates, and a new http health check its own `http` block.
 """
 
 from __future__ import annotations

@@ -19,7 +19,22 @@ PolicyLevel = Literal["error", "warning"]
 
 
 class PolicyElement:
-    """A resource, a data source, an ephemeral resource or a module call, as it will be written."""
+    """A resource, a data source, an ephemeral resource or a module call, as it will be written.
+
+    `kind` is `resource`, `data`, `ephemeral` or `module`. `type` is such as `aws_s3_bucket`, for the
+    resource and the data source alike, and a module call has `module`. `construct` is the stack for a block
+    that an override of the stack adds.
+
+    `values` includes meta-arguments such as `lifecycle`, and a module's `source`. A block that occurs at
+    most once is a dict, and other blocks are lists. With generated bindings, an override gets the shape and
+    type that the schema gives it, so `"false"` for a boolean is `False`. On a prebuilt or untyped resource,
+    and in a file of your own, values stay as they were written.
+
+    For `references` and `referenced_by`, a class stands for its Terraform type in any bindings, and a text
+    is such as `"aws_s3_bucket"`, `"data.aws_vpc"` or `"module"`. A reference counts in any argument and in
+    `for_each`, also through locals, and one to an instance counts for the whole element. `depends_on`, a
+    name written out as text and an element of another stack do not count.
+    """
 
     def __init__(
         self, block: ConfigBlock, place: Place, relations: Relations, *, is_constructs_own: bool

@@ -53,6 +53,24 @@ class Tags:
     """The tags of one construct. A nearer scope wins, and a resource's own value wins over all.
 
     Both methods can be limited by resource types, which may be patterns such as `aws_*`.
+
+    In one scope, the later call wins. A resource whose map is a reference gets `merge(TAGS, REFERENCE)`. A
+    value from an iterator is refused on a resource whose `for_each` is another. These types differ from the
+    rest:
+
+    - A type with both `tags` and `labels`, and any of aws or azurerm, gets only `tags`.
+    - A type of google gets `labels`, or else `resource_labels` or `user_labels`, which a SQL instance has
+      in `settings`. Its `tags` are Resource Manager tags, and changing them can replace it.
+    - `aws_autoscaling_group` gets `tag` blocks with `propagate_at_launch`.
+    - `aws_launch_template` gets them in `tags` and in each `tag_specifications` block. Blocks for
+      `instance` and `volume` are added if they are missing.
+    - Where `tags` is a list of `key` and `value`, as in our bindings for awscc, they are added to it.
+    - A typed Azure class gets them if its type has tags. The plain `azapi_resource` always does, so exclude
+      it where Azure takes none.
+    - A map that holds settings gets none. That is a required one, or the `labels` of
+      `google_monitoring_notification_channel`.
+    - A `TerraformResource` without bindings gets none, nor does a map inside another block, such as
+      Kubernetes' `metadata`.
     """
 
     def __init__(self, scope: Construct) -> None:

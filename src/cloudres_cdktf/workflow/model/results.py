@@ -278,7 +278,12 @@ class StateMove:
 
 @attrs.frozen
 class StackResult:
-    """How a command ended for one stack, with its plan, problems and outputs."""
+    """How a command ended for one stack, with its plan, problems and outputs.
+
+    The statuses `failed`, `skipped`, `declined`, `unplanned` and `interrupted` are not `ok`, and all others
+    are. `blocked_by` has the stacks that stopped a skipped one. After `Workspace.drift`, a stack with a
+    finding is `drifted`, and each change has the action `changed` or `deleted`.
+    """
 
     stack: str
     status: Status

@@ -77,7 +77,31 @@ def convert(
     destination: Path | None,
     split: bool = False,
 ) -> Conversion:
-    """`destination` is the file that the app will be, or with `split` its package. Its paths start there."""
+    """`destination` is the file that the app will be, or with `split` its package. Its paths start there.
+
+    Variables come first and outputs last. A comment inside an expression that stays Terraform code moves
+    above it, and those of the `terraform` block go to the top. The forms of HCL become these:
+
+    - A provider's block is its generated class, with structs for nested blocks. `lifecycle`, `provisioner`
+      and `connection` are dicts with Terraform's keys.
+    - `count`, `for_each` and `dynamic` are `TerraformCount`, `TerraformIterator`, and `dynamic` or
+      `dynamic_items`. Loops, splats and `try` are `for_list`, `for_map`, `splat`, `collect` and `try_`. One
+      that holds another gets a `def`, which keeps mypy quick.
+    - A local, s3, gcs, azurerm, pg or http backend with its usual options is its class, as is a remote
+      state of one. Any other, `cloud` and partial configuration included, is written with overrides.
+    - Of two blocks with one name, such as `var.web` and `aws_instance.web`, one gets a longer id, and
+      `logical_id=` keeps its address.
+    - Operators are Python's where they mean the same, and otherwise `Op`. Conditionals and functions are
+      `Fn`, and an index that Python might read differently is `Fn.lookup_nested`.
+    - A template with directives is a string that keeps them. Any other expression is `expression("...")`.
+    - A constant gets the type that the provider wants, so `port = "80"` is `port=80`. An attribute that
+      only the provider sets is left out with a note. A heredoc keeps CRLF line ends, as in Terraform.
+
+    The path given to a function such as `file` is followed through locals, defaults, `.tfvars` files,
+    collections, loops and the inputs of local modules. Any other string counts as a path if it names
+    something in the folder, and its argument has a name such as `source`, or it has a file extension, or it
+    is a word of a `command`, or it is the input of a module that cannot be read.
+    """
     outline = top_level_blocks([document.outline() for document in documents])
     check_headers(outline)
     bindings = Bindings(project)

@@ -33,6 +33,37 @@ class TerraformAsset(StandIn, core.TerraformAsset, stands_for="TerraformAsset"):
     """A file, a folder or a zip of a folder, which each synthesis puts into the stack's folder.
 
     A relative `path` starts at the folder of `cdktf.json`. `exclude` has gitignore patterns.
+
+    Without a `cdktf.json`, the path starts at the working directory. `type` is `AssetType.FILE` or
+    `DIRECTORY` by default, whichever the path is, and `ARCHIVE` zips a folder. `asset_hash` is a text to
+    use in place of the computed hash. A folder is put at `assets/ID/HASH`, and a file or `archive.zip`
+    inside that.
+
+    A folder's asset never holds these:
+
+    - State with its backups, lock files and workspace folders: names that match `*.tfstate*` (except `.tf`,
+      `.tofu` and `.py` files) or `.*.lock.info`, and any file that starts as state does.
+    - Saved plans under any name, also as JSON, the folders of `diff --save`, and the output folder of any
+      app.
+    - `.git`, `.terraform`, the project's `.cloudres`, `cloudres.lock` and `cloudres.lookups.json`.
+
+    These files of a folder are an error until a pattern names them, and one that takes in everything, such
+    as `!src/**`, does not count:
+
+    - `.env`, `*.env`, `.envrc`, and `.env.*` unless it ends in `.example`, `.sample`, `.template` or
+      `.dist`.
+    - `*.tfvars`, `*.tfvars.json`, `*.tfbackend`, `.terraformrc`, `terraform.rc` and
+      `credentials.tfrc.json`.
+    - `.netrc`, `.pypirc`, `.git-credentials`, `id_rsa`, `id_ecdsa` and `id_ed25519`.
+
+    The same files give the same archive on any machine. Entries are sorted and have one date, and their
+    permissions are 755 or 644. One pinned version of libdeflate compresses them, because the output of zlib
+    depends on how Python was built. Names must be UTF-8, and an archive and each file in it must be smaller
+    than 4 GiB.
+
+    A symbolic link is replaced by a copy of what it leads to, so you can link shared code into a function's
+    folder. An archive keeps a relative link that stays inside it. A link that would lead nowhere is an
+    error.
     """
 
     def __init__(

@@ -35,6 +35,14 @@ class SourceFolder(FileWriter):
 
     `include` has paths of files and folders, in which `*` matches any text, `/` too. `written` has those of
     files that Terraform writes, which the commands copy back after an apply.
+
+    `include` may reach two folders up. Top-level configuration and state, `.git`, `.terraform`, virtual
+    environments and the output folder are left out. A `written` file is copied in when the original is the
+    newer, and `cloudres destroy` deletes it in both places.
+
+    A run on another machine, such as on HCP Terraform, receives the copies, but not what `origin` and
+    `path_to` lead to. To use `path_to` as a module's source, also give the module
+    `skip_asset_creation_from_local_modules=True`.
     """
 
     def __init__(
