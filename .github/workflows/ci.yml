@@ -43,6 +43,9 @@ jobs:
       - uses: actions/setup-python@v6
         with: { python-version: "3.13" }
       - run: python -m pip install --editable ".[dev]"
-      # The command of `make quick`, since the Makefile does not run on Windows.
+      # The steps of `make quick`, since the Makefile does not run on Windows.
+      - uses: hashicorp/setup-terraform@v4
+        with: { terraform_version: 1.15.5, terraform_wrapper: false }
+      - run: python scripts/tools.py terraform external google-newest
       - run: CI='' python -m pytest -p synth_tests.quick -q -n 2 -m "not compat and not jsii"
         env: { CLOUDRES_CORE: python, PYTHONUTF8: "1" }
