@@ -28,7 +28,7 @@ def test_the_summary_ends_with_what_loses_data(project):
         "    + create  a/new",
         "    ~ update  a/edit",
         "  -/+ REPLACE a/db/main (because of triggers_replace)",
-        "    - DELETE  terraform_data.gone (no longer in the app)",
+        "    - DELETE  terraform_data.gone (a/gone is no longer in the app)",
         "b: no changes",
     ]
     assert "\x1b" not in result.stdout + result.stderr

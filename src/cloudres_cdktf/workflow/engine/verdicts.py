@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
+import attrs
+
 from cloudres_cdktf.config import state
 from cloudres_cdktf.config.addresses import element_of
 from cloudres_cdktf.config.context import SHARED_STATE
@@ -16,8 +18,10 @@ from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.engine.survey import StateSurvey
 from cloudres_cdktf.workflow.model.paths import declared_moves, recover_path, removed_elements
 from cloudres_cdktf.workflow.model.records import StateRecord
-from cloudres_cdktf.workflow.model.results import Relocation
+from cloudres_cdktf.workflow.model.results import Change, Relocation
+from cloudres_cdktf.workflow.model.stacks import Stack
 from cloudres_cdktf.workflow.plans import protection
+from cloudres_cdktf.workflow.plans.changes import LEFT_THE_APP
 from cloudres_cdktf.workflow.plans.ordering import Use, abandoned, uses
 from cloudres_cdktf.workflow.plans.relocations import Placed, StackDifference, difference, find_relocations
 from cloudres_cdktf.workflow.plans.renames import find_renames
@@ -87,7 +91,8 @@ class Verdicts:
             for ends, pairs in find_relocations(differences).items()
             if name in (pairs[0][0].stack, pairs[0][1].stack)
         )
-        return planned.changed(renames=renames, relocations=relocations)
+        changes = tuple(_with_former_path(each, runner.stack, record) for each in planned.plan.changes)
+        return planned.changed(changes=changes, renames=renames, relocations=relocations)
 
     def refuse_loss_of_protected(self, runner: StackRunner, planned: StackPlan) -> None:
         if planned.shown and planned.addresses("delete") and not runner.context.disposable:
@@ -143,3 +148,8 @@ class Verdicts:
         # Flags that complete a backend come with it, so they do not make it another environment.
         is_ours = record is None or record.environment[::2] == context.environment.id[::2]
         return default if local_states.holds_objects(content) and is_ours and not context.disposable else None
+
+
+def _with_former_path(change: Change, stack: Stack, record: StateRecord | None) -> Change:
+    path = record and change.reason == LEFT_THE_APP and record.paths.get(element_of(change.address))
+    return attrs.evolve(change, reason=f"{stack.path}/{path} is {LEFT_THE_APP}") if path else change

@@ -15,11 +15,12 @@ from cloudres_cdktf.workflow.model.results import Change, Hidden, Plan, ValueCha
 from cloudres_cdktf.workflow.model.stacks import Stack, instance_path, variables
 from cloudres_cdktf.workflow.secrets.masking import Secrets, marked, strings
 
+LEFT_THE_APP = "no longer in the app"
 _REASONS = {
     "replace_because_tainted": "its creation did not finish",
     "replace_by_request": "as requested",
     "replace_by_triggers": "replace_triggered_by changed",
-    "delete_because_no_resource_config": "no longer in the app",
+    "delete_because_no_resource_config": LEFT_THE_APP,
     "delete_because_no_module": "its module is no longer in the app",
     "delete_because_count_index": "beyond its count",
     "delete_because_each_key": "its key left for_each",
