@@ -150,7 +150,8 @@ def test_the_other_commands_work_on_hcl(tmp_path):
     Terraform(tmp_path / "échos dir", module)
     project(tmp_path, TWO_STACKS)
     cloudres("deploy", "*", "--auto-approve", "--outputs-file", "outputs.json", cwd=tmp_path)
-    assert [configurations(stack_folder(tmp_path, name)) for name in ("first", "second")] == [["main.tf"]] * 2
+    for name in ("first", "second"):
+        assert configurations(stack_folder(tmp_path, name)) == ["cloudres_record.tf.json", "main.tf"]
     shout = json.loads((tmp_path / "outputs.json").read_bytes())["second"]["shout"]
     assert json.loads(shout) == {"C:\\new": "${A}\r\n"}
 

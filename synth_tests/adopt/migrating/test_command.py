@@ -130,7 +130,7 @@ def test_one_run_lists_all_that_is_refused_and_force_writes_even_so(old):
         (9, "main/a: unknown key `dir`."),
         (9, "main/a: unknown key `quite`."),
         (11, "Python cannot test whether this "),
-        (12, "Python cannot compare a referenc"),
+        (12, "Python cannot test whether this "),
         (14, "main/first: value: main/many has"),
         (16, "Python cannot take the length of"),
     ]

@@ -333,8 +333,8 @@ class Report:
     def has_changes(self) -> bool:
         """A stack that waits for another counts as changing, and so does one that has left the app."""
         plans = (result.plan for result in self.stacks.values() if result.plan)
-        departed = any(result.status == "departed" for result in self.stacks.values())
-        return departed or any(plan.has_changes or plan.waits_for for plan in plans)
+        is_due = any(result.status in ("waiting", "departed") for result in self.stacks.values())
+        return is_due or any(plan.has_changes for plan in plans)
 
     def to_json(self) -> str:
         """With secrets masked."""
