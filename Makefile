@@ -1,6 +1,6 @@
 # Every target installs what it needs: Python packages into .venv/, other programs into .tools/.
 PYTHON ?= python3
-JOBS ?= 2
+JOBS ?= 3
 BIN := .venv/bin
 TOOL := $(PYTHON) scripts/tools.py
 UV := $(BIN)/uv --quiet --cache-dir .tools/cache/uv

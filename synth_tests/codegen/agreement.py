@@ -74,7 +74,7 @@ class Agreement:
         methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
         built = public(vars(type(instance))) - {"TF_RESOURCE_TYPE", "functions"}
         assert public(each.name for each in methods) - {"import_from", "functions"} == built, node.name
-        gives_inputs = ast.unparse(node.bases[0]) in ("_t.Provider", "_t.Module")
+        gives_inputs = ast.unparse(node.bases[0]) in ("_t.Provider", "_t.Module", "_t.Action")
         for method in methods:
             if "_b.property" in map(ast.unparse, method.decorator_list):
                 value = getattr(instance, method.name)

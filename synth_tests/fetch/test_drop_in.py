@@ -1,5 +1,7 @@
 """A project whose imports/ the real `cdktf get` wrote."""
 
+import json
+
 import pytest
 
 from synth_tests.support.apps import read_stacks, read_tree, run_app
@@ -45,7 +47,9 @@ def test_the_program_runs_unchanged_after_get_and_gives_the_same_json(project, t
     cdktf = program(TOOLS / "cdktf-cli/node_modules/.bin/cdktf")
     run([cdktf, "get"], cwd=project.path, env={"HOME": tmp_path, "CDKTF_HOME": tmp_path})
     theirs = read_tree(project.imports)
-    context = {"CDKTF_CONTEXT_JSON": '{"cdktfRelativeModules": ["./modules/my-greeter"]}'}
+    # Our hash of the modules is not CDKTF's.
+    given = {"cdktfRelativeModules": ["./modules/my-greeter"], "cdktfStaticModuleAssetHash": "v1"}
+    context = {"CDKTF_CONTEXT_JSON": json.dumps(given)}
     run_app(project.path, PROGRAM, env=context)
     expected = read_stacks(project.path)
 

@@ -153,7 +153,7 @@ def fail(table):
 
 
 @pytest.mark.parametrize(
-    "python", [None, *(pytest.param(f"python3.{minor}", marks=pytest.mark.compat) for minor in (10, 13))]
+    "python", [None, *(pytest.param(f"python3.{minor}", marks=pytest.mark.compat) for minor in (10, 14))]
 )
 @pytest.mark.parametrize(
     "ending", ['fail({"a": "b"})', "order[0] < order", "sys.exit(3)", "breakpoint()\nchosen('')"]

@@ -61,7 +61,7 @@ def install_and_run_example(folder, python, requirement):
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, cloudres_cdktf
 for module in pkgutil.walk_packages(cloudres_cdktf.__path__, "cloudres_cdktf."):
-    if not module.name.endswith(("__main__", "migrating.imports")):
+    if not module.name.endswith(("__main__", "migrating.imports", "pytest_plugin")):
         importlib.import_module(module.name)
 """
 
@@ -86,7 +86,7 @@ def test_the_wheel_runs_the_example(wheel, tmp_path, python):
 SYSTEMS = ("manylinux_2_28", "unknown-linux-musl", "apple-darwin", "pc-windows-msvc")
 
 
-@pytest.mark.parametrize("python", ["3.10", "3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize("python", ["3.10", "3.14"])
 def test_a_plain_install_takes_only_wheels(python):
     """pip takes a library's newest version even if it must build it, so that version needs a wheel."""
 

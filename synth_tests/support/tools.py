@@ -40,7 +40,9 @@ def write_cli_config(path, *more_mirrors):
 def isolate(scratch):
     """Make this process and its children use our tools, stay offline and keep out of the user's home."""
     for name in list(os.environ):
-        inherited = name.startswith(("TF_", "CDKTF_", "CLOUDRES_", "SYNTH_HCL_", "TERRAFORM_"))
+        inherited = name.startswith(
+            ("TF_", "CDKTF_", "CLOUDRES_", "SYNTH_HCL_", "TERRAFORM_", "PYTEST_ADDOPTS")
+        )
         if inherited and name not in ("CLOUDRES_CORE", "CLOUDRES_TEST_SCRATCH"):
             del os.environ[name]
     # A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.

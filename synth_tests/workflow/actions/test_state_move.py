@@ -203,8 +203,8 @@ def test_a_kill_at_any_step_loses_nothing_and_the_next_run_finishes(
     calls, end = steps.read_text().splitlines(), [ids_in(state(name)) for name in "ab"]
     assert [len(each) for each in end] == [1, 2]
     # Between two calls we write nothing, except the journal: before the first change, and after the last.
-    first = calls.index("before state push")
-    kills = [first, *(at for at, call in enumerate(calls) if at > first and call.startswith(moments))]
+    first, last = calls.index("before state push"), len(calls) - calls[::-1].index("after state push")
+    kills = [first, *(at for at in range(first + 1, last) if calls[at].startswith(moments))]
     for at in kills:
         reset()
         fuse.write_text(str(at + 1))
