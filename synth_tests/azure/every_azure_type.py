@@ -12,9 +12,10 @@ from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 
-from cloudres_cdktf import TerraformOutput, TerraformStack, Testing
+from cloudres_cdktf import TerraformOutput, TerraformStack, TerraformVariable, Testing
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
 from cloudres_cdktf.schema.arm_api import SCOPE_IDS
+from cloudres_cdktf.schema.arm_declaration import EMPTY_ENVELOPE
 from cloudres_cdktf.tree.synth.synthesis import synthesize_stack
 from synth_tests.azure.arm_checker import UNKNOWN, Checker, Filler
 
@@ -25,11 +26,11 @@ def keywords_for(body, wire):
     """A request as Python arguments. A key that the class lacks raises KeyError."""
     if body.variants:
         body = body.variants[wire[body.fields[body.discriminator].keys[0]]]
-    by_keys = {field.keys: field for field in body.fields.values()}
+    by_keys = {field.keys: field for field in body.fields.values() if field is not EMPTY_ENVELOPE}
     entries = {(key,): item for key, item in wire.items()}
     if ("properties",) not in by_keys:
         entries |= {("properties", key): item for key, item in entries.pop(("properties",), {}).items()}
-    keywords = {}
+    keywords = {"properties": {}} if wire.get("properties") == {} and "properties" in body.fields else {}
     for keys, item in entries.items():
         if keys in by_keys:
             keywords[by_keys[keys].name] = argument_for(by_keys[keys].type, item)
@@ -77,6 +78,7 @@ def try_type(module, definitions, position, counts):
     declaration, api, top = binding.declaration, binding.declaration.api, definitions[position]["body"]
     stack = TerraformStack(Testing.app(), "main")
     AzapiProvider(stack, "azapi")
+    TerraformVariable(stack, "unknown")
     kind, fillers = binding.named(declaration.class_name), [Filler(definitions, 0)]
     found = kind.get(stack, "found", "${var.id}")
     TerraformOutput(stack, "all", value=[getattr(found, f.name) for f in declaration.readable(kind.__name__)])

@@ -323,14 +323,52 @@ def test_an_attribute_that_its_schema_marks_is_a_secret(azure, stack, widget):
 
 
 def test_nulls_and_empty_properties_are_sent_as_given(azure, stack, widget):
-    made = written(widget(enabled=Token.null_value(), from_="${var.x}"))
+    made = written(widget(enabled=Token.null_value(), from_=TerraformVariable(stack, "x").string_value))
     assert ("enabled" in made["body"]["properties"], made.get("ignore_null_property")) == (True, None)
     network = azure("network.virtual_network")
     assert written(network(stack, "a", **PLACED, properties={}))["body"] == {"properties": {}}
     assert written(network(stack, "b", **PLACED))["body"] == {}
-    with pytest.raises(InputError, match="properties: unknown keyword"):
+    with pytest.raises(InputError, match="properties: give its entries as keys beside it"):
         network(stack, "c", **PLACED, properties={"a": 1})
     assert written(azure("resources.resource_group")(stack, "d", location=""))["location"] == ""
+
+
+def test_a_nested_object_takes_empty_or_null_properties(azure, stack):
+    network, subnet = (azure("network.virtual_network", name) for name in ("VirtualNetwork", "Subnet"))
+    null, full = Token.null_value(), {"properties": {}, "address_prefix": "a"}
+    made = network(stack, "a", **PLACED, subnets=[{}, subnet(properties={}), {"properties": null}, full])
+    assert written(made)["body"]["properties"]["subnets"] == [
+        {},
+        *({"properties": each} for each in ({}, None, {"addressPrefix": "a"})),
+    ]
+    with pytest.raises(InputError, match=r"subnets\[0\].properties: give its entries as keys beside it"):
+        network(stack, "b", **PLACED, subnets=[full | {"properties": null}])
+
+
+@pytest.mark.parametrize(
+    ("tree", "is_sent"),
+    [
+        (lambda names: {"label": Token.null_value()}, True),
+        (
+            lambda names: {"label": "", "children": dynamic(names, lambda _: {"label": Token.null_value()})},
+            True,
+        ),
+        (
+            lambda names: Fn.conditional(
+                Fn.length_of(names) > 1, {"label": "a"}, {"label": Token.null_value()}
+            ),
+            True,
+        ),
+        (lambda names: Fn.conditional(Fn.length_of(names) > 1, {"label": "a"}, Token.null_value()), False),
+        (lambda names: {"label": Fn.jsonencode({"a": None})}, False),
+    ],
+)
+def test_azapi_is_not_told_to_drop_a_null_that_the_program_wrote(stack, widget, tree, is_sent):
+    names = TerraformVariable(stack, "names").list_value
+    made = widget(tree=tree(names), allowed_ips=names)
+    assert ("ignore_null_property" not in written(made)) == is_sent
+    made.add_override("body.properties.code", Token.null_value())
+    assert "ignore_null_property" not in written(made)
 
 
 def test_a_null_location_sends_none_and_replaces_nothing(site, arm, azure):

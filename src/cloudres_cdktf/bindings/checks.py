@@ -122,7 +122,12 @@ def check_field(binding: Binding, field: Field, value: Any) -> Any:
         kind = field.type.kind
         if kind in _PYTHON_TYPES and not _is_unknown(checked, kind):
             _check_scalar(kind, checked)
-    if field.required and is_null(checked) and binding.declaration.kind != "module":
+    if (
+        field.required
+        and is_null(checked)
+        and declaration.kind != "module"
+        and not declaration.body.in_request
+    ):
         raise Problem(f"a value is required, got null: {_expected(field)}.")
     if type(checked) is list:
         if len(checked) < field.min_items:

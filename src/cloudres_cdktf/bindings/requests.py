@@ -9,6 +9,7 @@ from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.expressions import derive, is_known, typed
 from cloudres_cdktf.expressions.capture import Problem, capture, copy_list, copy_map, lift
+from cloudres_cdktf.expressions.expressions import NULL
 from cloudres_cdktf.expressions.fields import Fields, Structured
 from cloudres_cdktf.expressions.flexible import TextRef
 from cloudres_cdktf.expressions.portable import BlockSource
@@ -78,7 +79,19 @@ def check_request(fields: Fields) -> Fields:
         for field in declared.values():
             if field.needed and field.name not in fields:
                 raise Problem(f"a value is required, since `{enveloped}` is set.", f".{field.name}")
+    if "properties" in fields and (limits := declared["properties"].type.limits) and limits.high == 0:
+        _check_envelope(fields, enveloped)
     return fields
+
+
+def _check_envelope(fields: Fields, enveloped: str | None) -> None:
+    """Its entries are flattened, so it only says what to send when there are none."""
+    given = fields["properties"]
+    if type(given) is dict and not given:
+        if enveloped:
+            del fields["properties"]
+    elif enveloped or getattr(given, "_expression", None) is not NULL:
+        raise Problem("give its entries as keys beside it. This takes only {}, or null alone.", ".properties")
 
 
 def _exact(type_: Type, value: Any) -> Any:

@@ -27,12 +27,20 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.schema.arm_api import ApiVersion, NameForm, ResourceApi
-from cloudres_cdktf.schema.declaration import Declaration
+from cloudres_cdktf.schema.declaration import Declaration, Member
 from cloudres_cdktf.schema.limits import Limits
-from cloudres_cdktf.schema.model import Body, Field, Type
+from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 
 IDENTITY_NAMES = ("ManagedServiceIdentity", "ManagedServiceIdentityDict", "ManagedServiceIdentityType")
 """Every module whose type takes azapi's identity block has these same classes."""
+
+EMPTY_ENVELOPE = Field(
+    "properties",
+    Type("map", DYNAMIC, limits=Limits(high=0)),
+    optional=True,
+    description="`{}` sends an empty `properties`, where nothing in it is set.",
+)
+"""Every object that has its `properties` flattened also takes this."""
 
 _UNMARKED_SECRETS = {("microsoft.keyvault/vaults/secrets", "value")}
 
@@ -72,10 +80,15 @@ class ArmDeclaration(Declaration):
                 discriminator=unions[name][0] if name in unions else "",
                 variants=variants.get(name),
             )
+        tops = unions[self.class_name][1].values() if self.class_name in unions else [self.class_name]
         for name, body in self._bodies.items():
             self._struct_names[body] = name
             rows = (self._marked(name, *row) for row in self._structs[name])
-            self._members[body] = tuple(self._member(*row) for row in rows)
+            members = [self._member(*row) for row in rows]
+            is_flat = body.envelope or name in tops or any(each.field.keys[1:] for each in members)
+            if is_flat and name not in unions and all(each.name != "properties" for each in members):
+                members.append(Member(EMPTY_ENVELOPE, "properties", "", "", "", ()))
+            self._members[body] = tuple(members)
             fields[name].update((member.name, member.field) for member in self._members[body])
         for name, (_, structs) in unions.items():
             variants[name].update((tag, self._bodies[struct]) for tag, struct in structs.items())
@@ -86,10 +99,8 @@ class ArmDeclaration(Declaration):
 
     @cached_property
     def flattens_properties(self) -> bool:
-        """Whether the name is free, so that `properties={}` can ask for an empty one to be sent."""
-        return all(
-            "properties" not in body.fields for body in (self.body.variants or {"": self.body}).values()
-        )
+        bodies = (self.body.variants or {"": self.body}).values()
+        return all(body.fields["properties"] is EMPTY_ENVELOPE for body in bodies)
 
     @cached_property
     def body(self) -> Body:

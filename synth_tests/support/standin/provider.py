@@ -30,6 +30,8 @@ class Provider:
         """Each provider configuration received."""
         self.applied = []
         """(resource type, new state) for each apply. The state is None after a destroy."""
+        self.planned, self.requested = [], []
+        """(resource type, configuration) for each plan and each apply, with the write-only values."""
         self._serials = itertools.count(1001)
 
     @cached_property
@@ -61,6 +63,7 @@ class Provider:
     def PlanResourceChange(self, request):
         planned, creating = _unpack(request.proposed_new_state), _unpack(request.prior_state) is None
         if planned is not None:
+            self.planned.append((request.type_name, _unpack(request.config)))
             planned = _plan(planned, self._resource(request), creating)
         replaced_by = () if creating else self.replaced_by.get(request.type_name, ())
         return pb.PlanResourceChange.Response(
@@ -71,6 +74,7 @@ class Provider:
     def ApplyResourceChange(self, request):
         block, state = self._resource(request), _unpack(request.planned_state)
         if state is not None:
+            self.requested.append((request.type_name, decode_object(_unpack(request.config), block)))
             canned = _canned(self.computed, request.type_name, state, block)
             state |= {name: value for name, value in canned.items() if is_unknown(state[name])}
             state = _make_up(state, block, next(self._serials))

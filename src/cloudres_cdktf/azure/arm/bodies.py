@@ -13,6 +13,8 @@ from cloudres_cdktf.expressions.loops import Comprehension
 from cloudres_cdktf.schema.arm_declaration import ArmDeclaration
 from cloudres_cdktf.schema.model import DYNAMIC, Type
 
+_ENCODERS = ("jsonencode(", "yamlencode(", "templatefile(", "templatestring(")
+
 
 def as_sent(value: Any) -> Any:
     return map_text(value, lambda text: text)
@@ -34,9 +36,22 @@ def split_secrets(declaration: ArmDeclaration, fields: Fields) -> tuple[Any, Any
 
 
 def holds_null(value: Any) -> bool:
-    if isinstance(value, list | dict):
-        return any(map(holds_null, value.values() if isinstance(value, dict) else value))
-    return value is None or is_null(value)
+    """One that the program wrote as a property. A reference that turns out null does not count."""
+    if type(value) in (list, dict, Fields):
+        return any(map(holds_null, value if type(value) is list else value.values()))
+    return value is None or is_null(value) or _object_has_null(value)
+
+
+def _object_has_null(value: Any) -> bool:
+    if type(value) in (dict, Fields):
+        return any(is_null(item) or _object_has_null(item) for item in value.values())
+    if isinstance(value, Symbolic):
+        return _object_has_null(value._expression)
+    if isinstance(value, Comprehension):
+        return _object_has_null(value.value)
+    if isinstance(value, Formula):
+        return not value.template.startswith(_ENCODERS) and any(map(_object_has_null, value.arguments))
+    return type(value) is list and any(map(_object_has_null, value))
 
 
 def _split(declaration: ArmDeclaration, type_: Type, value: Any) -> tuple[Any, Any]:

@@ -68,10 +68,7 @@ def _resource(binding: ArmBinding, name: str) -> type:
         position.append(Parameter("resource_id", Parameter.POSITIONAL_OR_KEYWORD, default=None))
         keywords = _keywords({}, lookup_keywords(declaration.api))
     else:
-        keywords = _keywords(
-            _settable(declaration.body),
-            [*other_keywords(declaration.api), *["properties"] * declaration.flattens_properties],
-        )
+        keywords = _keywords(_settable(declaration.body), other_keywords(declaration.api))
     namespace["__signature__"] = Signature(position + keywords)
     made = _subclass(
         binding, name, ArmLookup if is_lookup else ArmResource, declaration.class_name, namespace

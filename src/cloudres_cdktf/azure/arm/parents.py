@@ -51,7 +51,7 @@ def find_parent(
     located: bool,
 ) -> Group | Parent:
     """`given` has the `parent_keywords`. This adds nothing to the stack."""
-    if _is_always_in_group(api) and is_known(location) and location == "":
+    if located and _is_always_in_group(api) and is_known(location) and location == "":
         raise Problem("it is empty. Leave it out to use the group's.", "location")
     construct = given.get("parent") if isinstance(given.get("parent"), core.TerraformElement) else None
     if construct is not None:

@@ -11,6 +11,7 @@ from cloudres_cdktf import Construct
 from cloudres_cdktf.azure.arm import ids, inputs
 from cloudres_cdktf.azure.arm.bodies import holds_null, split_secrets
 from cloudres_cdktf.azure.arm.groups import Group
+from cloudres_cdktf.azure.arm.late_secrets import BODIES, SortedAlone, sort_secrets
 from cloudres_cdktf.azure.arm.lookup import ArmOutputs
 from cloudres_cdktf.azure.arm.parents import find_parent, parent_keywords
 from cloudres_cdktf.bindings.checks import is_null
@@ -22,6 +23,7 @@ from cloudres_cdktf.providers.azapi.resource import Resource
 from cloudres_cdktf.schema.arm_api import HASH_LENGTH, NameForm, ResourceApi, ResourceId
 from cloudres_cdktf.schema.model import STRING
 from cloudres_cdktf.schema.rules import Rule
+from cloudres_cdktf.tree.base.overrides import without_removals
 from cloudres_cdktf.tree.base.places import path_for, place_of
 from cloudres_cdktf.tree.elements.resources import RESOURCE_ONLY
 
@@ -45,8 +47,6 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
         with blaming(place):
             self._version = inputs.check_version(api, keywords.pop("api_version", None))
             identity = self._checked_identity(keywords.pop("identity", None)) if api.identity else None
-            is_enveloped = self._arm.declaration.flattens_properties and _is_empty(keywords.get("properties"))
-            inputs.take(keywords, ["properties"] * is_enveloped)
             fields = self._checked_inputs(keywords)
             name, location = (
                 inputs.unless_null(fields.pop(api.name_argument, None)),
@@ -58,7 +58,6 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
                 self._arm, api, scope, where, location, repeated=repeat is not None, located=is_located
             )
             body, secrets = split_secrets(self._arm.declaration, fields)
-        body = {"properties": {}, **body} if is_enveloped else body
         inputs.warn_of_unlisted(place, fields, api.versions[self._version].unlisted)
         is_fixed = api.default_name is not None and api.default_name.kind == "fixed"
         defaulted = {"name": name is None and not is_fixed, "location": location is None and is_located}
@@ -79,6 +78,7 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
             **arguments,
         )
         self._start_exports()
+        self._tree_place.keeper.last_steps.add(sort_secrets)
         self._given_provider = arguments.get("provider")
         self._given_repeat = repeat
         self.parent_id = self._parent.id(self._given_provider)
@@ -93,6 +93,16 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
             self._named_as = id, place
             self._follow_moves()
             self._tree_place.record.history.followers.append(self._follow_moves)
+
+    def _commented_body(self) -> dict[str, Any]:
+        block = super()._commented_body()
+        overrides = without_removals(self._override_tree)
+        if holds_null(overrides.get("body", {})) and "ignore_null_property" not in overrides:
+            block.pop("ignore_null_property", None)
+        if self._tree_place.is_in_our_app or is_known(block.get("body")):
+            return block
+        read = {key: block[key] for key in (*BODIES, "sensitive_body_version", "for_each") if key in block}
+        return block | {key: SortedAlone(self, read, key) for key in BODIES}
 
     def _keep_deployed_location(self) -> None:
         """azapi would replace a resource that has a location, once none is given."""
@@ -142,6 +152,8 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
         fields = inputs.check_keywords(self._arm, self._arm.declaration.body, keywords, other_keywords(api))
         for name in fields:
             inputs.require_member(api, self._version, name)
+        if api.default_name is None and is_null(fields.get(api.name_argument)):
+            raise Problem("a value is required, got null: expected a string.", api.name_argument)
         if problem := inputs.name_problem(api, self._version, fields.get(api.name_argument)):
             raise Problem(problem, api.name_argument)
         return fields
@@ -245,10 +257,6 @@ class ArmResource(ArmOutputs, Resource):  # type: ignore[override]
             yield "Give count or for_each to the constructor, so that each instance gets its own name."
         if self._parent.is_looked_up and self.provider is not self._given_provider:
             yield "Give provider to the constructor, so that the group is found in its subscription."
-
-
-def _is_empty(value: object) -> bool:
-    return type(value) is dict and not value
 
 
 def _instance_name(name: str, repeat: str | None) -> str:

@@ -17,7 +17,8 @@ from cloudres_cdktf.codegen.stubs import (
     method_lines,
     property_lines,
 )
-from cloudres_cdktf.schema.arm_declaration import IDENTITY_NAMES, ArmAction, ArmDeclaration
+from cloudres_cdktf.schema.arm_declaration import EMPTY_ENVELOPE, IDENTITY_NAMES, ArmAction, ArmDeclaration
+from cloudres_cdktf.schema.declaration import Member
 from cloudres_cdktf.schema.limits import Limits
 from cloudres_cdktf.schema.model import Body, Type
 
@@ -50,6 +51,8 @@ _OF_A_RESOURCE = KINDS["resource"][2] + _optional(
 
 class _ArmHints(Hints):
     def accepted_type(self, type_: Type) -> str:
+        if type_ == EMPTY_ENVELOPE.type:
+            return "_b.dict[_b.str, _typing.NoReturn]"
         limits, inner = type_.limits, type_.element and type_.element.limits
         if limits and limits.enum:
             return f"{limits.enum} | _t.Str"
@@ -118,8 +121,6 @@ class ArmStubWriter(StubWriter):
         yield from self._class(declaration.lookup_name, bases, [*docstring(notes, IN_CLASS), *reading])
         if declaration.kind == "resource":
             others = [*self._where(is_required=api.needs_parent), *self._own(), *versions, *_OF_A_RESOURCE]
-            if declaration.flattens_properties:
-                others += _optional(properties="_b.dict[_b.str, _typing.NoReturn]")
             lines = docstring(paragraphs, IN_CLASS)
             bodies = list((declaration.body.variants or {"": declaration.body}).values())
             for body in bodies:
@@ -127,6 +128,10 @@ class ArmStubWriter(StubWriter):
                 keywords = self._keywords_of(body) + others
                 lines += method_lines("__init__", f"self, {_POSITION}", keywords, paragraphs)
             yield from self._class(declaration.class_name, "_Members, _az.ArmResource", lines)
+
+    def _describe(self, body: Body, member: Member) -> str:
+        is_envelope = member.field is EMPTY_ENVELOPE
+        return EMPTY_ENVELOPE.description if is_envelope else super()._describe(body, member)
 
     def _where(self, *, is_required: bool) -> list[Keyword]:
         api = self._declaration.api

@@ -23,6 +23,8 @@ class AppRecord(Keeper):
         """By each aspect's id: the aspect, and where it has been."""
         self.renamed_links = 0
         self.has_provider_rules = False
+        self.last_steps: set[Any] = set()
+        """Functions that are given the synthesized stacks, once the policies have judged them."""
         self.stages: set[Place] = set()
         self.protected: set[Place] = set()
         self.policies: dict[Place, list[Any]] = {}

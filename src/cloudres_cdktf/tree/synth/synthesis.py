@@ -50,6 +50,8 @@ def synthesize_in_memory(root: Any, validated: Place | bool) -> list[Synthesized
     results = before_policies(root, validated)
     judged = [result for result in results if isinstance(validated, bool) or validated is result.place]
     enforce_policies(judged, with_rules=bool(validated))
+    for step in place_of(root).keeper.last_steps:
+        step(results)
     return results
 
 
