@@ -1,15 +1,24 @@
 """Sparing Python's garbage collector the work that can find nothing."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def collect_seldom() -> None:
     """For a process that only runs an app, whose tree grows to the end and is never garbage."""
+    gc.freeze()  # What is there before the app, such as the standard streams.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    """It would only free memory, unless an object cleans up after itself, as an unclosed file does."""
+    if not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
+        gc.freeze()
 
 
 @contextmanager

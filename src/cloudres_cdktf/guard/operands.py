@@ -52,7 +52,18 @@ def provide() -> None:
         "sized": _SCALARS | {list, tuple, dict},
         "table": _SCALARS | {dict, set, frozenset},
     }
-    vars(builtins).update({f"@{name}": value for name, value in names.items()})
+    marked = {f"@{name}": value for name, value in names.items()}
+    vars(builtins).update({**marked, "@restorer": _Restorer(marked)})
+
+
+class _Restorer:
+    """At exit Python resets the builtins, which frees this. A program's `__del__` may run after that."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self._restore = partial(vars(builtins).update, names)
+
+    def __del__(self) -> None:
+        self._restore()
 
 
 def is_reference(value: object) -> bool:
