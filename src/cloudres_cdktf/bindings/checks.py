@@ -8,6 +8,7 @@ from typing import Any
 from cloudres_cdktf.bindings.block_copies import blocks_from
 from cloudres_cdktf.bindings.requests import check_request, variant_for
 from cloudres_cdktf.bindings.shapes import Binding
+from cloudres_cdktf.bindings.shortcuts import no_shortcut
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.expressions import typed
@@ -44,7 +45,7 @@ _CONVERTIBLE = {
     "map": _MAPS,
     "object": _MAPS,
 }
-_NO_SCALAR = ("", None)
+_OTHER_KEY = ("", no_shortcut)
 _EXPECTED = {"set": "a list", "tuple": "a list", "map": "a dict", "object": "a struct or a dict"}
 
 
@@ -58,52 +59,39 @@ on_refusal: Callable[[Problem], None] = _raise
 
 def check_fields(binding: Binding, body: Body, given: Mapping[Any, Any]) -> Fields:
     shape = binding.shape(body)
-    fields = Fields(body)
+    fields, shortcuts = Fields(body), shape.shortcuts
     for key, value in given.items():
-        name, exact = shape.scalars.get(key, _NO_SCALAR)
-        if type(value) is exact and name not in fields:
-            try:
-                fields[name] = check_text(value) if type(value) is str else value
-            except Problem as problem:
-                on_refusal(problem.under(f".{shape.keys[key].name}"))
-            continue
-        block = shape.blocks.get(key)
-        if block and block[0].name not in fields and (ready := _ready_blocks(value, *block)) is not None:
-            fields[block[0].name] = ready
-            continue
-        member = shape.keys.get(key)
-        if member is None:
-            settable = (member.name for member in shape.members if member.field.settable)
-            on_refusal(Problem(f"unknown key. {suggestion(key, settable)}", f".{key}"))
-            continue
-        if (
-            value is None
-            and binding.declaration.kind == "module"
-            and member.field.required
-            and body is not binding.declaration.body
-        ):
-            value = typed.resolvable(DYNAMIC, NULL)
-        if value is not None:
-            try:
-                if member.field.name in fields:
-                    raise Problem("the key is given twice, in two spellings.")
-                fields[member.field.name] = check_field(binding, member.field, value)
-            except Problem as problem:
-                on_refusal(problem.under(f".{member.name}"))
-    for member in shape.required:
-        if member.field.name not in fields:
+        name, shortcut = shortcuts.get(key, _OTHER_KEY)
+        if (ready := shortcut(value)) is not None:
+            fields[name] = ready
+        else:
+            _check_entry(binding, fields, given, key)
+    for name in shape.required:
+        if name not in fields:
+            member = shape.by_field[name]
             on_refusal(Problem(f"a value is required: {_expected(member.field)}.", f".{member.name}"))
     return check_request(fields) if body.in_request else fields
 
 
-def _ready_blocks(value: Any, field: Field, body: Body, is_single: bool) -> Fields | list[Any] | None:
-    """The values of structs that fit the field as they are, since they were checked when they were made."""
-    if is_single:
-        return value._unchanged_fields(body) if isinstance(value, Structured) else None
-    if type(value) is not list or not field.min_items <= len(value) <= (field.max_items or len(value)):
-        return None
-    items = [item._unchanged_fields(body) if isinstance(item, Structured) else None for item in value]
-    return None if None in items else items
+def _check_entry(binding: Binding, fields: Fields, given: Mapping[Any, Any], key: Any) -> None:
+    body, value = fields.body, given[key]
+    shape = binding.shape(body)
+    member = shape.keys.get(key)
+    if member is None:
+        settable = (member.name for member in shape.members if member.field.settable)
+        on_refusal(Problem(f"unknown key. {suggestion(key, settable)}", f".{key}"))
+        return
+    field = member.field
+    if value is None:
+        if binding.declaration.kind != "module" or not field.required or body is binding.declaration.body:
+            return
+        value = typed.resolvable(DYNAMIC, NULL)
+    try:
+        if field.name in fields or (key != member.name and given.get(member.name) is not None):
+            raise Problem("the key is given twice, in two spellings.")
+        fields[field.name] = check_field(binding, field, value)
+    except Problem as problem:
+        on_refusal(problem.under(f".{member.name}"))
 
 
 def check_field(binding: Binding, field: Field, value: Any) -> Any:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
+from cloudres_cdktf.bindings.shortcuts import shortcut_for
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
 from cloudres_cdktf.schema.model import Body, Type
 
 _WORD_START = lazy_pattern(r"(?:[_-]+|(?<=\d))([A-Za-z]|(?<=[_-])\d)")
-_SCALAR_CLASSES = {"string": str, "bool": bool}
 _UNTYPED_IN_CDKTF = {
     *("aws_quicksight_analysis", "aws_quicksight_dashboard", "aws_quicksight_template"),
     *("aws_wafv2_rule_group", "aws_wafv2_web_acl"),
@@ -23,7 +23,7 @@ class Shape:
 
     def __init__(self, members: tuple[Member, ...]) -> None:
         self.members = members
-        self.required = [member for member in members if member.field.required]
+        self.required = [member.field.name for member in members if member.field.required]
         self.keys: dict[str, Member] = {}
         # Later spellings win, so a derived name never hides a real one.
         for member in members:
@@ -31,25 +31,7 @@ class Shape:
             self.keys.update(dict.fromkeys(derived, member))
         self.keys.update({member.field.name: member for member in members})
         self.keys.update({member.name: member for member in members})
-        self.scalars = {
-            key: (field.name, _SCALAR_CLASSES[field.type.kind])
-            for key, member in self.keys.items()
-            if (field := member.field).type.kind in _SCALAR_CLASSES
-            and field.settable
-            and not field.deprecated
-        }
-        """The keys for which a value of exactly this class needs no more checks than its own."""
-        self.blocks = {
-            key: (field, body, field.single)
-            for key, member in self.keys.items()
-            if (field := member.field).block
-            and (body := field.type.innermost_body)
-            and not body.variants
-            and field.type.kind != "map"
-            and field.settable
-            and not field.deprecated
-        }
-        """The keys for which structs of this body need no more checks, and whether each takes only one."""
+        self.shortcuts = {member.name: (member.field.name, shortcut_for(member.field)) for member in members}
         self.by_field = {member.field.name: member for member in members}
 
 
@@ -67,13 +49,7 @@ class Binding:
         """CDKTF took any value here, so programs rely on Terraform's conversions, such as 80 to "80"."""
         self.root_type = Type("object", body=self.declaration.body)
         self.classes: dict[str, type] = {}
-        self._shapes: dict[Body, Shape] = {}
-
-    def shape(self, body: Body) -> Shape:
-        shape = self._shapes.get(body)
-        if shape is None:
-            shape = self._shapes[body] = Shape(self.declaration.members(body))
-        return shape
+        self.shape: Callable[[Body], Shape] = cache(lambda body: Shape(self.declaration.members(body)))
 
     def struct_class(self, body: Body) -> Any:
         return self.named(self.declaration.struct_name(body))
@@ -90,6 +66,11 @@ class Binding:
     @cached_property
     def helpers(self) -> dict[str, Helper]:
         return {name: helper for helper, name in self.declaration.helper_names.items()}
+
+    @cached_property
+    def generator(self) -> Mapping[str, Any]:
+        provider = self.declaration.provider
+        return {"provider_name": provider["name"], "provider_version": provider.get("version")}
 
     @cached_property
     def has_write_only(self) -> bool:

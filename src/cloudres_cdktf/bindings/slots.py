@@ -19,17 +19,18 @@ class Owner(Protocol):
 class Slot:
     """The root of some values, or with `child` a position below it."""
 
+    field: Field | None = None
+    path = ""
+    _parent: Slot | None = None
+    _key: Any = None
+
     def __init__(
         self, type_: Type, value: Any = None, owner: Owner | None = None, *, writable: bool = True
     ) -> None:
         self.type = type_
         self.owner = owner
         self.writable = writable
-        self.field: Field | None = None
-        self.path = ""
         self._value = value
-        self._parent: Slot | None = None
-        self._key: Any = None
 
     def child(self, key: Any, type_: Type, step: str, field: Field | None = None) -> Slot:
         slot = Slot(type_, owner=self.owner, writable=self.writable and (field is None or field.settable))

@@ -39,9 +39,10 @@ class Struct(Structured, SendableStruct, metaclass=StructType):
     """Whether a list, a dict or a struct inside it has been read, and so may have been changed."""
 
     def __init__(self, /, **arguments: Any) -> None:
-        for name in self._extra_keywords:
+        struct = type(self)
+        for name in struct._extra_keywords:
             _keep(self, name, arguments.pop(name, None))
-        _keep(self, "_stored_fields", self._checked(arguments))
+        _keep(self, "_stored_fields", _checked(struct, arguments))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), **vars(self)), ()
@@ -72,21 +73,23 @@ class Struct(Structured, SendableStruct, metaclass=StructType):
         return plain
 
     def _unchanged_fields(self, body: Body) -> Fields | None:
-        return self._stored_fields if body is self._schema_body and not self._has_lent else None
+        fields = self._stored_fields
+        return fields if fields.body is body and not self._has_lent else None
 
     def _as_fields(self) -> Fields:
         fields = self._unchanged_fields(self._schema_body)
-        return self._checked(self._entries()) if fields is None else fields
+        return _checked(type(self), self._entries()) if fields is None else fields
 
     def _entries(self) -> dict[str, Any]:
         members = self._binding.shape(self._schema_body).by_field
         return {members[name].name: getattr(self, members[name].name) for name in self._stored_fields}
 
-    def _checked(self, entries: dict[str, Any]) -> Fields:
-        try:
-            return check_fields(self._binding, self._schema_body, entries)
-        except Problem as problem:
-            raise problem.at(type(self).__name__) from None
+
+def _checked(struct: type[Struct], entries: dict[str, Any]) -> Fields:
+    try:
+        return check_fields(struct._binding, struct._schema_body, entries)
+    except Problem as problem:
+        raise problem.at(struct.__name__) from None
 
 
 def make_struct(binding: Binding, name: str, body: Body, extra_keywords: tuple[str, ...] = ()) -> type:

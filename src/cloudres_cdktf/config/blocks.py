@@ -86,7 +86,11 @@ def instances(
             yield labels, item
         else:
             for label, inner in item.items():
-                if strict or label != COMMENT:
+                if label == COMMENT and not strict:
+                    continue
+                if type(inner) is dict and len(labels) + 1 == label_count:
+                    yield (*labels, label), inner
+                else:
                     yield from instances(inner, label_count, (*labels, label), strict=strict)
 
 

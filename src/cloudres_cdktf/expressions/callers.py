@@ -6,13 +6,15 @@ import os
 import sys
 import warnings
 from functools import lru_cache
-from types import FrameType
+from types import CodeType, FrameType
 
 from cloudres_cdktf.common.own_code import is_own
 
 SourceLines = tuple[tuple[str, int], ...]
 
 _FRAMES_ABOVE = range(6)
+_SITES_KEPT = 1024
+_lines: dict[tuple[int, int], tuple[int, CodeType]] = {}
 _OURS = {"cloudres_cdktf", "jsii", "attr", "typeguard", "constructs", "cdktf", "cdktn", "contextlib"}
 
 
@@ -36,17 +38,27 @@ def source_lines() -> SourceLines:
 def _lines_from(frame: FrameType) -> SourceLines:
     code = frame.f_code
     file = code.co_filename
-    lines: SourceLines = ((_if_absolute(file) or os.path.abspath(file), frame.f_lineno),)
+    lines: SourceLines = ((_if_absolute(file) or os.path.abspath(file), _line_of(frame)),)
     above = frame.f_back
     for _ in _FRAMES_ABOVE:
         if above is None or code.co_name == "<module>":
             break
         code = above.f_code
         if own := _own_file(code.co_filename):
-            line = own, above.f_lineno
+            line = own, _line_of(above)
             lines += (line,) if line != lines[-1] else ()  # A comprehension has a frame before Python 3.12.
         above = above.f_back
     return lines
+
+
+def _line_of(frame: FrameType) -> int:
+    """Python finds it by reading the function's table of lines from the start, so loops keep the answer."""
+    site = id(frame.f_code), frame.f_lasti
+    if (known := _lines.get(site)) is None:
+        if len(_lines) >= _SITES_KEPT:
+            _lines.clear()
+        known = _lines[site] = frame.f_lineno, frame.f_code  # Holding the code keeps its id in use.
+    return known[0]
 
 
 @lru_cache(maxsize=256)

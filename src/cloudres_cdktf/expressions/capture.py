@@ -8,7 +8,6 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any
 
 from cloudres_cdktf.common import reprs
@@ -40,6 +39,9 @@ _OBJECT_REPR = lazy_pattern(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
 _SEQUENCES = (Sequence, MappingView)
 _NOT_SEQUENCES = (str, bytes, bytearray)
 _LONGEST_ORDINARY = 100
+_ORDINARY_KEPT = 1024
+_ordinary: set[str] = set()
+"""Resources repeat their short strings, such as regions and keys."""
 _NEVER_LIFTED = frozenset([str, int, bool, float, type(None)])
 _CONTAINERS = (list, tuple, dict)
 _WORD_START = lazy_pattern("_+(.)")
@@ -257,16 +259,23 @@ def copy_map(entries: Mapping[Any, Any], copy: Callable[[Any], Any]) -> dict[str
     return result
 
 
-@lru_cache(maxsize=256)
-def _is_ordinary(text: str) -> bool:
-    """Resources repeat their short strings, such as regions and keys, so the answer is kept."""
-    return (
-        text.isascii() and " object at 0x" not in text and not (tokens.is_mangled(text) or holds_repr(text))
-    )
+def ordinary_text(value: Any) -> str | None:
+    """The value, if it is a short string that holds nothing to check."""
+    if type(value) is not str:
+        return None
+    if value not in _ordinary:
+        if len(value) > _LONGEST_ORDINARY or not value.isascii() or " object at 0x" in value:
+            return None
+        if tokens.is_mangled(value) or holds_repr(value):
+            return None
+        if len(_ordinary) >= _ORDINARY_KEPT:
+            _ordinary.clear()
+        _ordinary.add(value)
+    return value
 
 
 def check_text(text: str) -> str:
-    if type(text) is str and len(text) < _LONGEST_ORDINARY and _is_ordinary(text):
+    if ordinary_text(text) is not None:
         return text
     plain = str.__str__(text)
     if not plain.isascii():
@@ -319,15 +328,13 @@ def _refuse_misreads(uses: frozenset[object]) -> None:
 
 
 def _check_tokens(text: str) -> None:
-    pieces, position = [], 0
-    for match, is_code in tokens.placed(text):
-        pieces.append(text[position : match.start()])
-        position = match.end()
-        if expression := expressions.own_expression(match[0]):
+    texts, found, in_code = tokens.placed(text)
+    for at, token in enumerate(found):
+        if expression := expressions.own_expression(token):
             _refuse_misreads(expression.uses)
-        if isinstance(expression, FormattedCollection) and not is_code:
+        if isinstance(expression, FormattedCollection) and not in_code[at]:
             raise Problem("a list or a map reference was used as text. Use Fn.join or Fn.jsonencode on it.")
-    rest = "".join(pieces) + text[position:]
+    rest = "".join(texts)
     if not tokens.is_mangled(rest):
         return
     if tokens.LIST.search(rest):
@@ -337,8 +344,8 @@ def _check_tokens(text: str) -> None:
         )
     if tokens.MAP.search(rest):
         raise Problem("a map reference was unpacked or used as text. Use Fn.merge or Fn.jsonencode.")
-    found = tokens.MANGLED.search(rest)
-    if found and not found[0].endswith("e+298"):
+    damage = tokens.MANGLED.search(rest)
+    if damage and not damage[0].endswith("e+298"):
         raise Problem(tokens.MANGLED_ADVICE)
 
 

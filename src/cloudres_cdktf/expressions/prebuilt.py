@@ -57,10 +57,10 @@ def _exact(value: int | None) -> str | float:
 @host.handles("text")
 def _for_the_core(text: str) -> str:
     """The core knows nothing of an escaped token, and would join a dollar and a token into `$${`."""
-    pieces, position = [], 0
-    for match, is_code in tokens.placed(text):
-        before, position = text[position : match.start()], match.end()
+    texts, found, in_code = tokens.placed(text)
+    pieces = []
+    for before, token, is_code in zip(texts, found, in_code, strict=False):
         if not is_code:
             before = re.sub(r"\$+\Z", lambda dollars: Formula("{0}", dollars[0]).token, before)
-        pieces += [before, expression_for(match[0]).token]
-    return "".join(pieces) + text[position:]
+        pieces += [before, expression_for(token).token]
+    return "".join(pieces) + texts[-1]

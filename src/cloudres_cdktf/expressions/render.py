@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -75,12 +76,10 @@ class Renderer:
     def json(self, value: Any) -> Any:
         """The value as Terraform JSON that shares nothing with it, or OMITTED."""
         kind = type(value)
-        if kind is str:
-            return self._text(value) if "{" in value or "e+298" in value or "\ufeff" in value else value
         if kind is dict or kind is Fields:
             result = {}
-            for key, item in (value if kind is dict else expanded(value)).items():
-                if type(item) is not str or "{" in item or "e+298" in item or "\ufeff" in item:
+            for key, item in (value if kind is dict or value.body.is_flat else expanded(value)).items():
+                if type(item) is not str or "{" in item or "+" in item or not item.isascii():
                     item = self.json(item)
                     if item is OMITTED:
                         continue
@@ -88,8 +87,14 @@ class Renderer:
                     key = self._name(key)
                 result[key] = item
             return result
+        if kind is str:
+            return self._text(value) if "{" in value or "+" in value or not value.isascii() else value
         if kind is list:
-            return [written for item in value if (written := self.json(item)) is not OMITTED]
+            items = []
+            for item in value:
+                if (item := self.json(item)) is not OMITTED:
+                    items.append(item)
+            return items
         if value is None or kind is bool or kind is int:
             return value
         if isinstance(value, str):
@@ -144,18 +149,16 @@ class Renderer:
         text = _with_number_tokens(text)
         if "TfToken" not in text:
             return protect(text)
-        if tokens.STRING.fullmatch(text):
+        texts, found, in_code = tokens.placed(text)
+        if texts == ["", ""]:
             return expression_for(text).resolve(self, False)
-        pieces: list[str] = []
-        position = 0
-        for match, is_code in tokens.placed(text):
-            pieces.append(text[position : match.start()])
-            position = match.end()
-            inserted = self._as_text(match[0], is_code)
-            if inserted.startswith("${"):
-                _detach_dollars(pieces)
-            pieces.append(inserted)
-        return protect("".join(pieces) + text[position:])
+        written = texts[0]
+        for at, token in enumerate(found):
+            inserted = self._as_text(token, in_code[at])
+            if written.endswith("$") and inserted.startswith("${"):
+                written = _with_dollars_detached(written)
+            written += inserted + texts[at + 1]
+        return protect(written)
 
     def _as_text(self, token: str, bare: bool) -> str:
         value = expression_for(token).resolve(self, bare)
@@ -170,23 +173,15 @@ class Renderer:
 
 def _with_number_tokens(text: str) -> str:
     """Python prints a plain number token as a huge number. A string token takes its place."""
-
-    def replace(match: Any) -> str:
-        number = float(match[0])
-        return expression_for_number(number).token if tokens.is_number_token(number) else str(match[0])
-
-    return tokens.NUMBER_IN_TEXT.sub(replace, text) if "e+298" in text else text
+    return tokens.NUMBER_IN_TEXT.sub(_string_token, text) if "+" in text and "e+298" in text else text
 
 
-def _detach_dollars(pieces: list[str]) -> None:
+def _string_token(match: re.Match[str]) -> str:
+    number = float(match[0])
+    return expression_for_number(number).token if tokens.is_number_token(number) else match[0]
+
+
+def _with_dollars_detached(text: str) -> str:
     """Before an interpolation, a dollar would make `$${`, which is text."""
-    count = 0
-    while pieces:
-        last = pieces.pop()
-        kept = last.rstrip("$")
-        count += len(last) - len(kept)
-        if kept:
-            pieces.append(kept)
-            break
-    if count:
-        pieces.append(f'${{"{"$" * count}"}}')
+    kept = text.rstrip("$")
+    return f'{kept}${{"{text[len(kept) :]}"}}'

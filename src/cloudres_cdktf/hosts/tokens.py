@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 import struct
 from bisect import bisect_right
+from itertools import accumulate
 
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.hcl_syntax.templates import code_spans
@@ -22,6 +22,7 @@ LIST = lazy_pattern("#" + KEY)
 MAP = lazy_pattern("&" + KEY)
 NUMBER_IN_TEXT = lazy_pattern(r"-8\.\d{1,17}e\+298")
 
+_AROUND = lazy_pattern(rf"(\${KEY})")
 _NARROW = lazy_pattern(rf"(?<=\{{TfToken\[){_CORE_KEY}(?=\]\}})")
 _WIDE = lazy_pattern(rf"(?<=\d){_PADDING}(?=\]\}})")
 
@@ -54,14 +55,16 @@ _NUMBER_LIST_MARK = 0xFBFF
 
 def is_mangled(text: str) -> bool:
     # These tests are many times faster than the pattern, which matters for each string and for a whole stack.
+    lowered = text.lower()
     is_hinted = (
-        "tftoken" in text.lower()
-        or "${Tf" in text
-        or "JHtUZl" in text
-        or "R7VGZU" in text
-        or "ke1RmV" in text
-        or "TfT]}" in text
+        "tftoken" in lowered
         or ("-8" in text and _HUGE_NUMBER.search(text))
+        or (
+            lowered != text
+            and (
+                "${Tf" in text or "TfT]}" in text or "JHtUZl" in text or "R7VGZU" in text or "ke1RmV" in text
+            )
+        )
     )
     return bool(is_hinted) and MANGLED.search(text) is not None
 
@@ -71,7 +74,7 @@ def string_token(key: str) -> str:
 
 
 def placeholder(serial: int) -> str:
-    return string_token(_padded(f"TOKEN.{serial}"))
+    return f"${{TfToken[{_padded(f'TOKEN.{serial}')}]}}"
 
 
 def _padded(key: str) -> str:
@@ -79,7 +82,7 @@ def _padded(key: str) -> str:
 
     So does a change to any character of the canary. Replacing other characters does no harm.
     """
-    return key + _FILLER[: max(_KEY_WIDTH - len(key), 14)] + _CANARY + _FILLER
+    return f"{key}{_FILLER[: max(_KEY_WIDTH - len(key), 14)]}{_CANARY}{_FILLER}"
 
 
 def widened(text: str) -> str:
@@ -103,15 +106,15 @@ def unescaped(token: str) -> tuple[str, int]:
     return widened(narrowed(token)), max(token.count("\\").bit_length() - 1, 0)
 
 
-def placed(text: str) -> list[tuple[re.Match[str], bool]]:
-    """Each string token of a template, and whether it stands in code and not in text."""
-    matches = list(STRING.finditer(text))
-    if text.count("{") == len(matches):
-        return [(match, False) for match in matches]
-    has_code = TEMPLATE_START.search(STRING.sub("x", text))
-    spans = code_spans(STRING.sub(lambda match: "x" * len(match[0]), text)) if has_code else []
-    edges = [edge for span in spans for edge in span]
-    return [(match, bisect_right(edges, match.start()) % 2 == 1) for match in matches]
+def placed(text: str) -> tuple[list[str], list[str], list[bool]]:
+    """The texts around a template's string tokens, the tokens, and whether each of them stands in code."""
+    parts = _AROUND.split(text)
+    texts, found = parts[::3], parts[1::3]
+    if "{" not in (outline := "x".join(texts)) or not TEMPLATE_START.search(outline):
+        return texts, found, [False] * len(found)
+    edges = [edge for span in code_spans(outline) for edge in span]
+    ends = accumulate(len(before) + 1 for before in texts[:-1])
+    return texts, found, [bisect_right(edges, end - 1) % 2 == 1 for end in ends]
 
 
 def number_token(serial: int) -> float:

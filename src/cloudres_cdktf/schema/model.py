@@ -7,6 +7,7 @@ small graph: walk it with a memo. The bodies of an API's requests may also refer
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Final, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -99,6 +100,11 @@ class Body:
         self.discriminator: Final = discriminator
         self.variants: Final = variants
         """By the value of the field `discriminator`: the body that an input has."""
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether its values are written as they are stored, with no nulls, envelope or `dynamic` blocks."""
+        return not (self.in_request or self.padded or any(field.block for field in self.fields.values()))
 
 
 class Parameter(NamedTuple):

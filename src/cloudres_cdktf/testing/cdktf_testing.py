@@ -25,7 +25,7 @@ from cloudres_cdktf.tree.base.validation import validate_stack
 from cloudres_cdktf.tree.elements.stack import TerraformStack
 from cloudres_cdktf.tree.policy.aspects import run_aspects
 from cloudres_cdktf.tree.synth.app import App, carried_schemas
-from cloudres_cdktf.tree.synth.finishing import as_json
+from cloudres_cdktf.tree.synth.json_text import as_json
 from cloudres_cdktf.tree.synth.synthesis import (
     SynthesizedStack,
     add_tags,

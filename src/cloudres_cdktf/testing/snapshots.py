@@ -14,7 +14,7 @@ from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, blocks
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.tree.base.places import place_of
-from cloudres_cdktf.tree.synth.finishing import as_json
+from cloudres_cdktf.tree.synth.json_text import as_json
 
 UPDATE_SWITCH = "CLOUDRES_UPDATE_SNAPSHOTS"
 MOST_LINES_SHOWN = 80

@@ -48,16 +48,17 @@ class ConstructNode:
     def __init__(self, host: Construct, scope: Construct | None, id: str) -> None:
         self._host = host
         self.scope = scope
-        self.id = self.path = node_id(id)
+        self.id = node_id(id)
         if scope is not None:
-            parent = scope.node
-            parent._adopt(host, self.id)
-            if parent.path:
-                self.path = f"{parent.path}/{self.id}"
+            scope.node._adopt(host, self.id)
 
     @staticmethod
     def of(construct: Construct) -> ConstructNode:
         return construct.node
+
+    @property
+    def path(self) -> str:
+        return "/".join(filter(None, [scope.node.id for scope in self.scopes]))
 
     @property
     def scopes(self) -> list[Construct]:
@@ -76,11 +77,10 @@ class ConstructNode:
 
     @property
     def children(self) -> list[Construct]:
-        if not self._children:
-            return []
         # The real core keeps children in a JavaScript object, which lists whole numbers first.
         numbered = sorted(filter(_is_index, filter(str.isdigit, self._children)), key=int)
-        return list(({id: self._children[id] for id in numbered} | self._children).values())
+        ordered = {id: self._children[id] for id in numbered} | self._children if numbered else self._children
+        return list(ordered.values())
 
     @property
     def default_child(self) -> Construct | None:
@@ -111,7 +111,8 @@ class ConstructNode:
         found, waiting = [], [self._host]
         while waiting:
             found.append(construct := waiting.pop())
-            if children := construct.node.children:
+            if construct.node._children:
+                children = construct.node.children
                 waiting += children if children_first else children[::-1]
         return found[::-1] if children_first else found
 

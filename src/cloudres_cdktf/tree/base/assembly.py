@@ -30,7 +30,8 @@ class Assembly:
             if id(element) in rendered:
                 continue
             if is_ours(element):
-                rendered[id(element)] = json(element._written_metadata()), json(element._written_fragment())
+                metadata = element._written_metadata()
+                rendered[id(element)] = metadata and json(metadata), json(element._written_fragment())
             else:
                 foreign.append(element)
         if foreign:

@@ -53,20 +53,18 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
         self, scope: Construct, id: str, prefix: str | None, validate: Callable[[], list[str]] | None = None
     ) -> None:
         check_position(self, scope, id)
-        if place_of(scope).stack is None:
+        parent = place_of(scope)
+        if parent.home is None:
             raise SynthError(f"{id}: its scope must be a TerraformStack, or a construct inside one.")
-        if "${TfToken" in str.__str__(id):
+        if str.__contains__(id, "${TfToken"):
             raise SynthError(
                 f"{path_for(self, scope, '...')}: an id cannot hold a reference, since it becomes a name at "
                 "synthesis. Use plain text, or for_each."
             )
-        self._join_tree(scope, id, validate)
-        vars(self).update(
-            _address_prefix=prefix,
-            _logical_naming=Naming(),
-            _source_lines=source_lines(),
-            _expression=Attribute(self),
-        )
+        self._join_under(parent, id, validate)
+        own = vars(self)
+        own["_address_prefix"], own["_logical_naming"] = prefix, Naming()
+        own["_source_lines"], own["_expression"] = own.get("_source_lines") or source_lines(), Attribute(self)
 
     @classmethod
     def is_terraform_element(cls, x: Any) -> bool:

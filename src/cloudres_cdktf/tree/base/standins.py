@@ -46,8 +46,10 @@ class StandIn(metaclass=ConstructType):
 
     def _join_tree(self, scope: Any, id: str, validate: Callable[[], list[str]] | None = None) -> None:
         check_position(self, scope, id)
-        parent = place_of(scope)
-        host.join(self, scope, id, validate)
+        self._join_under(place_of(scope), id, validate)
+
+    def _join_under(self, parent: Place, id: str, validate: Callable[[], list[str]] | None) -> None:
+        host.join(self, parent.construct, id, validate)
         vars(self)["_tree_place"] = Place(self, parent, node_id(id))
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ from cloudres_cdktf.bindings.holders import BodyHolder
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions.callers import warn_deprecated
+from cloudres_cdktf.expressions.callers import source_lines, warn_deprecated
 from cloudres_cdktf.expressions.capture import Problem, blaming
 from cloudres_cdktf.expressions.expressions import uses_of
 from cloudres_cdktf.expressions.fields import Fields
@@ -31,25 +31,28 @@ class Configured(BodyHolder, TerraformElement):
     _edited = False
 
     def __init__(self, /, *args: Any, **keywords: Any) -> None:
-        scope, id = self._take_position(args, keywords)
-        given = {
-            name: value
-            for name in self._extra_keywords
-            if name in keywords and (value := keywords.pop(name)) is not None
-        }
+        scope, id = args if len(args) == 2 else self._take_position(args, keywords)
+        check_position(self, scope, id)
+        given = {}
+        for name in self._extra_keywords:
+            if name in keywords and (value := keywords.pop(name)) is not None:
+                given[name] = value
+        binding, body = self._binding, self._schema_body
         # An attribute of the same name comes first.
-        is_named = "logical_id" in keywords and "logical_id" not in self._schema_body.fields
+        is_named = "logical_id" in keywords and "logical_id" not in body.fields
         logical_id = keywords.pop("logical_id") if is_named else None
         try:
             self._refuse_misspelt_keywords(keywords)
-            values = check_fields(self._binding, self._schema_body, keywords)
+            values = check_fields(binding, body, keywords)
             extras = self._check_extras(given)
             refuse_other_iterators(values, extras)
         except Problem as problem:
             raise problem.at(path_for(self, scope, id)) from None
-        if self._schema_body.deprecated:
-            warn_deprecated(self._binding.declaration.type)
-        vars(self).update(_slot=Slot(self._binding.root_type, values, self), _reference_cache={})
+        if body.deprecated:
+            warn_deprecated(binding.declaration.type)
+        own = vars(self)
+        own["_slot"], own["_reference_cache"] = Slot(binding.root_type, values, self), {}
+        own["_source_lines"] = source_lines()  # From here, fewer frames of ours lie above.
         self._join_with(scope, id, extras)
         self._start_name(logical_id)
         self._note_write_only(values)
@@ -69,7 +72,6 @@ class Configured(BodyHolder, TerraformElement):
         for name in ("scope", "id")[len(position) :]:
             member = self._binding.shape(self._schema_body).keys.get(name)
             position.append(keywords.pop(f"{name}_" if member and member.field.settable else name, None))
-        check_position(self, *position)
         return position[0], position[1]
 
     def _unpack_config(self, config: Any, keywords: dict[str, Any]) -> None:
@@ -84,12 +86,10 @@ class Configured(BodyHolder, TerraformElement):
 
     def _refuse_misspelt_keywords(self, keywords: Mapping[str, Any]) -> None:
         shape = self._binding.shape(self._schema_body)
-        for name in () if keywords.keys() <= shape.keys.keys() else keywords.keys() - shape.keys.keys():
-            known = [
-                *(member.name for member in shape.members if member.field.settable),
-                *self._extra_keywords,
-            ]
-            raise Problem(f"unknown keyword. {suggestion(name, known)}", name)
+        for name in keywords:
+            if name not in shape.keys:
+                known = [member.name for member in shape.members if member.field.settable]
+                raise Problem(f"unknown keyword. {suggestion(name, [*known, *self._extra_keywords])}", name)
 
     def _accept(self, value: Any) -> None:
         self._refuse_self_reference(value)

@@ -35,18 +35,16 @@ class _Generated(Configured, ProvidedElement):
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
         for name in extras.keys() & RESOURCE_ONLY if self._config_section != "resource" else ():
             raise Problem("only a managed resource takes this.", name)
-        return meta.check_meta(extras)
+        return extras and meta.check_meta(extras)
 
     def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
-        declaration = self._binding.declaration
-        provider = declaration.provider
-        generator = {"provider_name": provider["name"], "provider_version": provider.get("version")}
+        binding = self._binding
         validate = None
         if self._provider_rules():
             place = place_of(scope)
             place.keeper.has_provider_rules = True
             validate = None if place.is_in_our_app else self._rule_problems
-        self._join_as(scope, id, declaration.type, generator, extras, validate)
+        self._join_as(scope, id, binding.declaration.type, binding.generator, extras, validate)
 
 
 class GeneratedResource(_Generated, imports.GeneratesImports, TerraformResource):

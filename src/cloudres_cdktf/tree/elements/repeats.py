@@ -81,9 +81,11 @@ class Repeatable(TerraformElement):
         body = self._overridden(
             {**(expanded(attributes) if type(attributes) is Fields else attributes), **self._meta_body()}
         )
-        given = body.get(COMMENT, {})
-        comment = given if type(given) is dict else {"comment": given}
-        body[COMMENT] = {**comment, **self._construct_node_metadata}
+        comment = self._construct_node_metadata
+        if COMMENT in body:
+            given = body[COMMENT]
+            comment = {**(given if type(given) is dict else {"comment": given}), **comment}
+        body[COMMENT] = comment
         result: dict[str, Any] = body
         return result
 
@@ -110,8 +112,10 @@ class Repeatable(TerraformElement):
     def _repeated_by(self) -> str | None:
         if self._is_instance:
             return None
-        given = (name for name in ("count", "for_each") if self._meta_arguments.get(name) is not None)
-        return next(given, self._repeated_by_override)
+        for name in ("count", "for_each"):
+            if self._meta_arguments.get(name) is not None:
+                return name
+        return self._repeated_by_override
 
     def _read_target(self, attribute: str) -> Expression:
         """The object that `attribute` is read from."""

@@ -31,6 +31,7 @@ class ProvidedElement(UntypedAttributes, Repeatable):
     _config_section: str
     _provided_type: str
     _generator_entries: Mapping[str, Any] | None
+    _has_moved_away = False
 
     _untyped = Repeatable._untyped
 
@@ -73,7 +74,9 @@ class ProvidedElement(UntypedAttributes, Repeatable):
     ) -> None:
         section = self._config_section
         self._join_stack(scope, id, type_ if section == "resource" else f"{section}.{type_}", validate)
-        vars(self).update(_provided_type=type_, _overrides_listed_as=type_, _generator_entries=generator)
+        own = vars(self)
+        own["_provided_type"] = own["_overrides_listed_as"] = type_
+        own["_generator_entries"] = generator
         self._start_meta(meta_arguments)
 
     @property
@@ -94,11 +97,9 @@ class ProvidedElement(UntypedAttributes, Repeatable):
         return {camel_case(name): value for name, value in written.items() if name != "provisioner"}
 
     def _element_identity(self) -> Identity:
-        return Identity(
-            self._terraform_address(),
-            True,
-            self._generator_entries["provider_name"] if self._generator_entries else None,
-        )
+        generator = self._generator_entries
+        provider = generator["provider_name"] if generator else None
+        return Identity(self._terraform_address(), not self._has_moved_away, provider)
 
     def _terraform_fragment(self) -> dict[str, Any]:
         body = self._commented_body()
@@ -126,7 +127,6 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
     _config_section = "resource"
     _import_blocks: Mapping[str, dict[str, Any]] = {}
     _declared_move: MoveById | MoveToTarget | None = None
-    _has_moved_away = False
     _action_triggers: tuple[dict[str, Any], ...] = ()
 
     connection: Any = MetaArgument()
@@ -241,10 +241,6 @@ class TerraformResource(ProvidedElement, core.TerraformResource, stands_for="Ter
 
     def _check_identity(self, identity: Any) -> Any:
         return identity
-
-    def _element_identity(self) -> Identity:
-        identity = super()._element_identity()
-        return identity._replace(is_written=False) if self._has_moved_away else identity
 
     def _terraform_fragment(self) -> dict[str, Any]:
         fragment = {} if self._has_moved_away else super()._terraform_fragment()

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator
-from json.encoder import encode_basestring as _quoted
 from typing import Any
 
 from cloudres_cdktf.common import reprs
 from cloudres_cdktf.config.blocks import bare, blocks, objects
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import tokens
-
-_SEQUENCES = (list, tuple)
+from cloudres_cdktf.tree.synth.json_text import JsonText
 
 
 def unwrap_addresses(configuration: dict[str, Any]) -> None:
@@ -44,30 +42,13 @@ def write_required_version(configuration: dict[str, Any], minimum: tuple[int, ..
 
 def text_of(stack_name: str, configuration: dict[str, Any]) -> str:
     """Our constructs refuse a damaged token when they are given it; this catches those of other libraries."""
-    text = as_json(configuration) + "\n"
+    text = JsonText(configuration)
+    distinct = text.distinct()
     for is_damaged, advice in ((tokens.is_mangled, tokens.MANGLED_ADVICE), (reprs.holds_repr, reprs.ADVICE)):
-        if is_damaged(text):
+        if is_damaged(distinct):
             raise SynthError(f"{stack_name}: {', '.join(_places(is_damaged, configuration, ''))}: {advice}")
-    return text
-
-
-def as_json(value: Any) -> str:
-    """As `json.dumps` with an indent and sorted keys, which before Python 3.14 takes five times as long."""
-    return _indented(value, "\n")
-
-
-def _indented(value: Any, newline: str) -> str:
-    inner, lines = newline + "  ", []
-    if isinstance(value, dict) and value:
-        for key in sorted(value):
-            item = value[key]
-            lines.append(f"{_quoted(key)}: {_quoted(item) if type(item) is str else _indented(item, inner)}")
-        return f"{{{inner}{(',' + inner).join(lines)}{newline}}}"
-    if isinstance(value, _SEQUENCES) and value:
-        for item in value:
-            lines.append(_quoted(item) if type(item) is str else _indented(item, inner))
-        return f"[{inner}{(',' + inner).join(lines)}{newline}]"
-    return str(value).lower() if type(value) in (bool, int) else json.dumps(value, ensure_ascii=False)
+    text.pieces.append("\n")
+    return "".join(text.pieces)
 
 
 def _places(is_damaged: Callable[[str], bool], value: Any, path: str) -> Iterator[str]:

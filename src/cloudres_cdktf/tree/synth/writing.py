@@ -15,7 +15,8 @@ from cloudres_cdktf.hosts.core import CORE_NAME, core
 from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import Place, place_of
 from cloudres_cdktf.tree.base.validation import check_annotations
-from cloudres_cdktf.tree.synth.finishing import as_json, text_of
+from cloudres_cdktf.tree.synth.finishing import text_of
+from cloudres_cdktf.tree.synth.json_text import as_json
 from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack
 
 
@@ -77,13 +78,13 @@ def _write_own_files(stack: SynthesizedStack, folder: Path, stack_folder: Path) 
     if foreign := [construct for construct in constructs if not is_ours(construct)]:
         host.write_foreign_files(foreign, str(folder))
     owners: dict[str, Any] = {}
-    for construct in constructs:
+    writers = {kind for kind in set(map(type, constructs)) if hasattr(kind, "_write_files")}
+    for construct in [construct for construct in constructs if type(construct) in writers]:
         path = construct._written_path() if hasattr(type(construct), "_written_path") else None
         if path and (other := owners.setdefault(_on_any_disk(path), construct)) is not construct:
             first, second = place_of(construct).path, place_of(other).path
             raise SynthError(f"The assets {first} and {second} would both be {path}. Give one another id.")
-        if hasattr(type(construct), "_write_files"):
-            construct._write_files(stack_folder)
+        construct._write_files(stack_folder)
 
 
 def _share_assets(stacks: Sequence[SynthesizedStack], folder: Path, texts: dict[str, str]) -> None:
@@ -99,14 +100,15 @@ def _share_assets(stacks: Sequence[SynthesizedStack], folder: Path, texts: dict[
 
 def _locations(stack: SynthesizedStack) -> dict[str, Any]:
     """Where each address was made, and which are protected."""
-    found, protected = {}, stack.place.keeper.protected
+    found: dict[str, dict[str, Any]] = {}
+    protected = stack.place.keeper.protected
     for place, identity in stack.identities.items():
         if identity.address:
-            lines = vars(place.construct).get("_source_lines")
-            found[identity.address] = {
-                "path": place.path,
-                **({"file": lines[0][0], "line": lines[0][1]} if lines else {}),
-                **({"callers": lines[1:]} if lines and len(lines) > 1 else {}),
-                **({"protected": True} if protected and not protected.isdisjoint(place.upwards()) else {}),
-            }
+            entry = found[identity.address] = {"path": place.path}
+            if lines := vars(place.construct).get("_source_lines"):
+                entry["file"], entry["line"] = lines[0]
+                if len(lines) > 1:
+                    entry["callers"] = lines[1:]
+            if protected and not protected.isdisjoint(place.upwards()):
+                entry["protected"] = True
     return {"format": 1, "constructs": found}
