@@ -41,7 +41,7 @@ from cloudres_cdktf.schema.model import ProviderModel
 FACTS_FILE = "facts.json"
 CORRECTIONS_FILE = "corrections.json"
 
-_BLOCK_KINDS = ("resource", "data", "ephemeral")
+_BLOCK_KINDS = ("resource", "data", "ephemeral", "action")
 _ITSELF = "(itself)"
 _COLLECTIONS = ("list", "set", "map")
 _PRIMITIVES = ("string", "number", "bool", "dynamic")

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from cloudres_cdktf import (
+    App,
     DataTerraformRemoteStateLocal,
     Fn,
     Policies,
@@ -15,6 +16,7 @@ from cloudres_cdktf import (
     TerraformStack,
     TerraformVariable,
 )
+from cloudres_cdktf.config.links import plain_references
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.providers.azapi.provider import AzapiProvider
 from synth_tests.azure.arm import GROUP_ID, actions
@@ -47,8 +49,8 @@ output "passing" {
 
 
 @pytest.fixture
-def stack(site):
-    AzapiProvider(stack := site.stack(), "azapi")
+def stack(site, request):
+    AzapiProvider(stack := site.stack(hcl_output=getattr(request, "param", False)), "azapi")
     return stack
 
 
@@ -68,6 +70,7 @@ def module(stack, tmp_path):
     return TerraformHclModule(stack, "m", source=str(tmp_path / "module"))
 
 
+@pytest.mark.parametrize("stack", [False, True], ids=["json", "hcl"], indirect=True)
 def test_a_secret_is_sent_and_not_kept_wherever_it_comes_from(site, arm, stack, widget, module, binary):
     TerraformVariable(stack, "secret", default="hush", sensitive=True)
     local = TerraformLocal(stack, "assigned_later", "open")
@@ -152,7 +155,10 @@ def test_a_modules_secret_from_another_stack_is_not_kept(site, arm, widget, modu
     AzapiProvider(reader := site.add_stack("reader"), "azapi")
     widget(scope=reader, from_=module.get_string("secret"), properties_name=module.get_string("open"))
     site.terraform().apply()
-    site.terraform(name="reader").apply()
+    (terraform := site.terraform(name="reader")).apply()
+    # The commands find a link by its text, as when they preview a stack whose producer is not deployed.
+    block = json.loads((terraform.folder / "main.tf.json").read_text())["resource"]["azapi_resource"]["it"]
+    assert "--is-" not in plain_references(block["body"] + block["sensitive_body"])
     ((_, sent),) = arm.provider.requested
     assert sent["body"] == {"properties": {"name": "open"}}
     assert sent["sensitive_body"] == {"properties": {"from": "hush"}}
@@ -176,12 +182,16 @@ def test_a_possible_secret_is_refused_where_it_might_not_be_sent(site, widget, m
 
 
 @pytest.mark.jsii
-def test_a_stock_constructs_secret_is_not_kept_under_a_stock_app(site, arm, azure):
-    site.app = core.App(outdir=str(site.folder / "cdktf.out"))
+@pytest.mark.parametrize("app", [App, core.App], ids=["our app", "stock app"])
+def test_a_stock_constructs_secret_is_not_kept(site, arm, azure, app):
+    site.app = app(outdir=str(site.folder / "cdktf.out"))
     stack = core.TerraformStack(site.app, "main")
     core.LocalBackend(stack, path=str(site.folder / "main.tfstate"))
     AzapiProvider(stack, "azapi")
-    secret = core.TerraformVariable(stack, "secret", default="hush", sensitive=True).string_value
+    core.TerraformVariable(stack, "secret", default="hush", sensitive=True)
+    copy = core.TerraformResource(stack, "copy", terraform_resource_type="terraform_data")
+    copy.add_override("input", "${var.secret}")
+    secret = copy.get_string_attribute("input")
     plain = core.TerraformVariable(stack, "plain", default="open").string_value
     azure("acme_shapes.widget")(
         stack, "it", resource_group_id=GROUP_ID, location="eastus2", from_=secret, properties_name=plain

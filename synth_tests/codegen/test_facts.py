@@ -34,7 +34,8 @@ def store(tmp_path):
 
 @pytest.mark.parametrize("saved_as", [{}, {"encoding": "utf-8-sig", "newline": "\r\n"}])
 def test_facts_give_back_the_dump_without_its_descriptions(store, saved_as):
-    assert read_facts(store(**saved_as)) == attrs.evolve(WHOLE, schema=without_descriptions(shapes.SCHEMA))
+    schema = {"action_schemas": {}, **without_descriptions(shapes.SCHEMA)}
+    assert read_facts(store(**saved_as)) == attrs.evolve(WHOLE, schema=schema)
 
 
 def test_each_field_is_one_line():

@@ -9,10 +9,12 @@ from cloudres_cdktf import (
     Construct,
     DataResource,
     InputError,
+    Policies,
     TerraformIterator,
     TerraformStack,
     TerraformVariable,
 )
+from cloudres_cdktf.testing import violations
 from synth_tests.support.terraform import Terraform
 
 pytestmark = pytest.mark.every_core
@@ -90,3 +92,19 @@ def test_what_terraform_would_refuse_is_refused_at_its_line(app, stack, imported
     names = {**locals(), "Command": imported(COMMAND), "second": TerraformStack(app, "second")}
     with pytest.raises(InputError, match=message):
         eval(code, names)
+
+
+def test_a_policy_judges_an_actions_arguments(stack, imported):
+    imported("local.provider.LocalProvider")(stack, "local")
+    site = DataResource(stack, "site")
+    imported(COMMAND)(stack, "run", command="rm", arguments=[site.id], count=1)
+
+    def commands(element):
+        if element.kind == "action":
+            used = element.references("terraform_data")
+            yield f"{element.type} {element.values['command']} {element.values['count']} {used[0].path}"
+
+    Policies.of(stack).add(commands)
+    assert [(each.path, each.message) for each in violations(stack)] == [
+        ("main/run", "local_command rm 1 main/site")
+    ]

@@ -1,6 +1,7 @@
 """Actions in plans, and `cloudres invoke`, with the real `local` provider."""
 
 import json
+import re
 
 import pytest
 
@@ -95,3 +96,9 @@ def test_another_stacks_secret_is_not_shown_among_an_actions_arguments(site):
     [secret] = log(site)
     assert len(secret) == 30
     assert secret not in invoked.stdout + invoked.stderr
+
+
+def test_the_graph_points_from_a_resource_to_the_action_that_it_triggers(site):
+    graph = site.cloudres("graph").stdout
+    page, reload = (re.search(rf'(n\d+)\["{name}<', graph)[1] for name in ("page", "reload"))
+    assert f"{page} --> {reload}\n" in graph

@@ -5,6 +5,7 @@ import importlib as _importlib
 import typing as _typing
 
 __all__ = [
+    "action_azapi_resource_action",
     "data_azapi_client_config",
     "data_azapi_resource",
     "data_azapi_resource_action",

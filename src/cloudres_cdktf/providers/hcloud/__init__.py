@@ -5,6 +5,10 @@ import importlib as _importlib
 import typing as _typing
 
 __all__ = [
+    "action_hcloud_server_poweroff",
+    "action_hcloud_server_poweron",
+    "action_hcloud_server_reboot",
+    "action_hcloud_server_reset",
     "certificate",
     "data_hcloud_certificate",
     "data_hcloud_certificates",

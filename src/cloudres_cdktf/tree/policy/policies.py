@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from cloudres_cdktf.config.block_values import json_in, values_of
-from cloudres_cdktf.config.blocks import ConfigBlock
+from cloudres_cdktf.config.blocks import ConfigBlock, objects
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.tree.base.element import type_address
@@ -19,11 +19,11 @@ PolicyLevel = Literal["error", "warning"]
 
 
 class PolicyElement:
-    """A resource, a data source, an ephemeral resource or a module call, as it will be written.
+    """A resource, a data source, an ephemeral resource, an action or a module call, as it will be written.
 
-    `kind` is `resource`, `data`, `ephemeral` or `module`. `type` is such as `aws_s3_bucket`, for the
-    resource and the data source alike, and a module call has `module`. `construct` is the stack for a block
-    that an override of the stack adds.
+    `kind` is `resource`, `data`, `ephemeral`, `action` or `module`. `type` is such as `aws_s3_bucket`, for
+    the resource and the data source alike, and a module call has `module`. `construct` is the stack for a
+    block that an override of the stack adds. An action's `values` has the arguments of its `config`.
 
     `values` includes meta-arguments such as `lifecycle`, and a module's `source`. A block that occurs at
     most once is a dict, and other blocks are lists. With generated bindings, an override gets the shape and
@@ -42,7 +42,7 @@ class PolicyElement:
         self._body, self._relations = block.body, relations
         self._schema = getattr(type(place.construct), "_schema_body", None) if is_constructs_own else None
         self.kind: str = block.section
-        """`resource`, `data`, `ephemeral` or `module`."""
+        """`resource`, `data`, `ephemeral`, `action` or `module`."""
         self.type: str = "module" if block.section == "module" else block.labels[0]
         """Such as `aws_s3_bucket`, for the resource and for the data source alike."""
         self.address: str = block.address
@@ -52,7 +52,10 @@ class PolicyElement:
     @cached_property
     def values(self) -> Mapping[str, Any]:
         """Read-only, under Terraform's names. What is not set is absent."""
-        return values_of(self._body, self._schema)
+        body = dict(self._body)
+        for config in objects(body.pop("config", None)) if self.kind == "action" else ():
+            body |= config
+        return values_of(body, self._schema)
 
     def decode_json(self, value: Any) -> Any:
         """What one of the values holds as JSON, whether it is text or made by `Fn.jsonencode`."""

@@ -20,7 +20,7 @@ from cloudres_cdktf.tree.policy.relations import Relations
 if TYPE_CHECKING:
     from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack
 
-_SECTIONS = ("resource", "data", "ephemeral", "module")
+_SECTIONS = ("resource", "data", "ephemeral", "action", "module")
 
 
 class Subject(NamedTuple):

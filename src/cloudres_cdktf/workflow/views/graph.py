@@ -84,6 +84,8 @@ def _code(body: Any) -> Iterator[str]:
         yield from strings(block.get("depends_on"))
         for lifecycle in objects(block.get("lifecycle")):
             yield from strings(lifecycle.get("replace_triggered_by"))
+            for trigger in objects(lifecycle.get("action_trigger")):
+                yield from strings(trigger.get("actions"))
 
 
 _Edges = Sequence[tuple[str, str]]
