@@ -187,7 +187,9 @@ class HcpApi(Handler):
 
     @_route("GET", f"organizations/{ORGANIZATION}/workspaces")
     def _(self):
-        return _page([self.hcp.workspace(name) for name, each in self.hcp.workspaces.items() if each.tags])
+        by_tags = "tag" in urlsplit(self.path).query
+        found = [name for name, each in self.hcp.workspaces.items() if each.tags or not by_tags]
+        return _page([self.hcp.workspace(name) for name in found])
 
     @_route("GET", f"(?:organizations/{ORGANIZATION}/workspaces/|workspaces/ws-)([^/]+)")
     def _(self, name):

@@ -60,6 +60,30 @@ def test_tags_need_a_workspace(project, hcp):
     assert list(objects(hcp, "prod")) == ["x"]
 
 
+def test_a_prefix_gives_each_workspace_its_own_state_and_links(project, hcp):
+    for stack in "ab":
+        for workspace in ("dev", "prod"):
+            settings = hcp.settings(f"{stack}-{workspace}")
+    a, b = ({"remote": settings | {"workspaces": {"prefix": f"{name}-"}}} for name in "ab")
+    project.stack("a", {"x": {}}, output=shared("id", "terraform_data.x.id"), backend=a)
+    project.stack("b", {"y": {"input": read_from("a", "id")}}, reads=["a"], backend=b)
+    assert "Choose one with --workspace" in project.fail("diff", "a")
+    for workspace in ("dev", "prod"):
+        project.run(*DEPLOY, "--workspace", workspace)
+        given = objects(hcp, f"b-{workspace}")["y"]["input"]["value"]
+        assert given == objects(hcp, f"a-{workspace}")["x"]["id"]
+    assert objects(hcp, "a-dev") != objects(hcp, "a-prod")
+    as_a_fresh_clone(project)
+    project.run("diff", "*", "--detailed-exitcode", "--workspace", "dev")
+
+
+def test_a_remote_run_is_not_applied_by_one_who_cannot_read_its_plan(project, hcp):
+    project.stack("a", {"x": {}}, **in_cloud(hcp.settings("a", remote=True)))
+    hcp.is_admin = False
+    assert "admin" in project.fail(*DEPLOY)
+    assert not hcp.workspaces["a"].state
+
+
 def test_remote_execution(project, hcp, binary, monkeypatch):
     monkeypatch.setenv("TERRAFORM_BINARY_NAME", binary)
     hcp.binary = binary

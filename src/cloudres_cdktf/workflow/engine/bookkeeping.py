@@ -35,12 +35,15 @@ class Bookkeeper:
     ) -> None:
         self._runners, self._chosen, self._survey, self._reach = runners, chosen, survey, reach
         self._stacks = {name: runner.stack for name, runner in runners.items()}
+        self._described: dict[tuple[str, ...], StateRecord] = {}
 
     def code(self, name: str) -> StateRecord:
         runner = self._runners[name]
-        return describe(
-            runner.stack, self._stacks, runner.context.environment.id, _kept_in_modules(runner.backend)
-        )
+        # Of all that a record is made from, only the installed modules change while a command runs.
+        kept = tuple(_kept_in_modules(runner.backend))
+        if (key := (name, *kept)) not in self._described:
+            self._described[key] = describe(runner.stack, self._stacks, runner.context.environment.id, kept)
+        return self._described[key]
 
     def coming(self, name: str, selectors: Sequence[str]) -> StateRecord:
         """The record once the stack has been deployed."""
