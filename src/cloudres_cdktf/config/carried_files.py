@@ -13,7 +13,6 @@ SELECTED_WORKSPACE = ".terraform/environment"
 _RESERVED = re.compile(
     r"[^/]*\.(tf|tofu)(\.json)?|[^/]*\.tfstate.*|\.terraform.*|plan|(locations|configuration|metadata)\.json"
 )
-_BESIDE = re.compile(r"\.\./(\.\./(?!(stacks|assets|manifest\.json)(/|$)))?[^./*?\[][^/*?\[]*(/|$)")
 _NEVER_SEARCHED = (".git", "__pycache__")
 
 
@@ -35,6 +34,5 @@ def is_never_searched(folder: Path) -> bool:
     return folder.name in _NEVER_SEARCHED or (folder / "pyvenv.cfg").exists()
 
 
-def can_lie_beside(path: str) -> bool:
-    """Whether a path that leads out of a stack's folder has a place of its own in the output folder."""
-    return _BESIDE.match(path) is not None and ".tfstate" not in path
+def levels_up(path: str) -> int:
+    return path.split("/").count("..")

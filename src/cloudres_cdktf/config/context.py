@@ -16,6 +16,8 @@ MODULE_HASH = "cdktfStaticModuleAssetHash"
 MOVED_FILE = "movedBlocksFile"
 SKIP_BUNDLING = "skipBundling"
 """Under it, a `PythonAsset` builds no archive."""
+FOLDER_DEPTH = "stackFolderDepth"
+"""How many folders of its own lie above the one in which Terraform runs a stack."""
 LOOKUPS = "lookups"
 """The values that a test gives to `lookup`, by construct path or by type."""
 
@@ -25,6 +27,7 @@ SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     MODULE_HASH: ((str,), "text"),
     MOVED_FILE: ((str,), "a path"),
     SKIP_BUNDLING: ((bool,), "true or false"),
+    FOLDER_DEPTH: ((int,), "a whole number"),
     LOOKUPS: ((dict,), "a dict of values by a data source's path or type"),
 }
 

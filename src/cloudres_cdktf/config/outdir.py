@@ -36,6 +36,11 @@ _CONFIGURATIONS = ("main.tf", "main.tf.json", "cdk.tf", CDKTF_FILE)
 _STAGING = ".staging-"
 
 
+def stack_folder(name: str, depth: int = 0) -> Path:
+    """Where Terraform runs, from the output folder. Its last part is the stack's name at any depth."""
+    return Path("stacks", name, *([*["_"] * (depth - 1), name] if depth else ()))
+
+
 @contextmanager
 def staging(outdir: Path | str) -> Iterator[Path]:
     """An empty folder on the output folder's file system, removed afterwards."""
@@ -75,7 +80,8 @@ def publish(staging: Path | str, outdir: Path | str) -> None:
         if file.relative_to(outdir) not in kept
     ]
     # A copy that outlived its construct would go on being read, as a module's file or a variable's value.
-    copies = {file for folder in folders for file in recorded_copies(outdir, folder)}
+    earlier = [previous[name].parent for name in previous.keys() & current.keys()]
+    copies = {file for folder in {*folders, *earlier} for file in recorded_copies(outdir, folder)}
     for file in leftovers:
         file.unlink(missing_ok=True)
     _remove_copies(outdir, copies - kept)
@@ -226,7 +232,8 @@ def _synthesized(outdir: Path, file: Path, previous: Mapping[str, Path]) -> bool
 
 
 def _output_files(outdir: Path) -> set[Path]:
-    folders = [folder for folder in outdir.glob("stacks/*") if not folder.name.startswith(".preview-")]
+    folders = {folder for folder in outdir.glob("stacks/*") if not folder.name.startswith(".preview-")}
+    folders |= {outdir / file.parent for file in configuration_files(outdir).values()}
     files = [*outdir.glob(MANIFEST), *(file for folder in folders for file in synthesized_files(folder))]
     copies = (file for folder in folders for file in recorded_copies(outdir, folder.relative_to(outdir)))
     return {file.relative_to(outdir) for file in files} | {

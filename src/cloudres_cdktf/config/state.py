@@ -10,7 +10,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks, objects
-from cloudres_cdktf.config.context import SHARED_STATE, read_setting
+from cloudres_cdktf.config.context import FOLDER_DEPTH, SHARED_STATE, read_setting
+from cloudres_cdktf.config.links import linked_sources
 from cloudres_cdktf.config.state_names import DEFAULT_WORKSPACE as DEFAULT_WORKSPACE
 from cloudres_cdktf.config.state_names import NAMERS, state_name
 from cloudres_cdktf.errors import SynthError
@@ -144,11 +145,29 @@ def reading(location: StateLocation) -> dict[str, Any]:
     return {"backend": backend, "config": config, **workspace}
 
 
+def _is_relative(path: str) -> bool:
+    return not (os.path.isabs(path) or path.startswith("${"))
+
+
 def _from_sibling(path: str, folder: str) -> str:
-    if os.path.isabs(path) or path.startswith("${"):
+    if not _is_relative(path):
         return path
     moved = posixpath.normpath(f"../{folder}/{path}")
     return path if moved == posixpath.normpath(path) else moved
+
+
+def refuse_relative_states(stack: str, configuration: Mapping[str, Any]) -> None:
+    """For a stack whose folder lies deeper than the others', where such a path would mean another state."""
+    links = linked_sources(configuration)
+    read = (block.body for block in blocks(configuration, "data") if block.labels[1] in links)
+    places = [declared_backend(configuration), *((body["backend"], body["config"]) for body in read)]
+    for backend, settings in filter(None, places):
+        for key in ("path", "workspace_dir") if backend == "local" else ():
+            if key in settings and _is_relative(path := str(settings[key])):
+                raise SynthError(
+                    f'{stack} has "{FOLDER_DEPTH}" in its context, so it cannot use a state at the relative '
+                    f"{key} {path}. Give that LocalBackend the absolute path of the state."
+                )
 
 
 def refuse_shared_state(

@@ -47,7 +47,8 @@ def _stamps(folder: Path, patterns: Sequence[str]) -> dict[str, _Stamp]:
         start = folder / start_of(pattern)
         for file in filter(Path.is_file, [start, *start.rglob("*")]):
             name = file.relative_to(folder).as_posix()
-            if matches(name, pattern) and not is_reserved(name):
+            leads_back = name.startswith("../") and file.resolve().is_relative_to(folder.resolve())
+            if matches(name, pattern) and not (is_reserved(name) or leads_back):
                 found[name] = _stamp(file)
     return found
 

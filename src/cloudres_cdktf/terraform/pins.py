@@ -12,6 +12,7 @@ import attrs
 
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.committed_files import read_committed
+from cloudres_cdktf.config.manifest import configuration_files
 from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform.lock_file import LockedProvider, is_proposed, read_locks
@@ -66,7 +67,8 @@ class Pins:
     def of(cls, project: Project) -> Pins:
         """A stack that has no pins yet keeps the versions that Terraform has locked in its folder."""
         pins = cls.read(project)
-        for folder in sorted(project.output.glob("stacks/*")):
+        listed = (project.output / file.parent for file in configuration_files(project.output).values())
+        for folder in sorted({*project.output.glob("stacks/*"), *listed}):
             if folder.name in pins.providers or is_proposed(folder):
                 continue
             for lock in read_locks(folder):

@@ -110,10 +110,10 @@ def test_paths_are_followed_through_locals_variables_collections_and_modules(pro
         ('locals {\n a = local.b\n b = fileset(local.a, "*")\n}', [], ""),
         ('locals { a = templatefile("d/template", {}) }', ["d/template"], "this template reads other files"),
         ('module "m" {\n source = "a/b/c"\n content = "d"\n}', ["d"], ""),
-        ('module "m" {\n source = "a/b/c"\n content = "../app"\n}', [], "leads out of the folder"),
+        ('module "m" {\n source = "a/b/c"\n content = "../app"\n}', ["../app"], ""),
         ('module "m" { source = "../app" }', ["../app"], ""),
         ('module "m" { source = "../reader" }', [], ""),
-        ('module "m" { source = "../climber" }', [], "main.tf:1: path.module gives another path"),
+        ('module "m" { source = "../climber" }', ["../climber"], ""),
         ('data "local_file" "a" { filename = "../app/main.tf" }', [], ""),
         (
             'resource "terraform_data" "a" {\n provisioner "local-exec" {\n'
@@ -121,8 +121,8 @@ def test_paths_are_followed_through_locals_variables_collections_and_modules(pro
             [],
             "",
         ),
-        ('resource "terraform_data" "a" { input = "${path.module}/../app" }', [], "is now absolute"),
-        ('module "m" {\n source = "./lister"\n at = "../app"\n}', ["lister"], "this reads ../app/*"),
+        ('resource "terraform_data" "a" { input = "${path.module}/../app" }', ["../app"], ""),
+        ('module "m" {\n source = "./lister"\n at = "../app"\n}', ["../app/*", "lister"], ""),
         (
             'locals { a = "fn" }\ndata "archive_file" "a" {\n'
             ' type = "zip"\n source_dir = local.a\n output_path = "a.zip"\n}',
@@ -188,30 +188,76 @@ def test_a_null_for_what_the_provider_computes_is_left_out(project):
     assert "main.tf:5: The provider computes `result`, so it cannot be set" in refused.stderr
 
 
-def test_a_module_outside_the_folder_keeps_the_path_that_its_values_hold(project):
+def holding(value):
+    return f'resource "terraform_data" "a" {{ triggers_replace = {value} }}\n'
+
+
+def test_modules_at_any_depth_keep_the_paths_that_their_values_hold(project, tmp_path):
+    as_json = {"resource": {"terraform_data": {"a": {"triggers_replace": {"at": "${path.module}/a"}}}}}
+    sources = {name: f"../../../../modules/{name}" for name in ("app", "json", "zipped", "absolute")}
+    sources |= {"parent": "../", "linked": "./link/json"}
     files = {
-        "modules/app/main.tf": """
+        "modules/app/main.tf": holding('["${path.module}/run.sh", basename(abspath(path.module))]')
+        + """
             module "inner" { source = "../inner" }
-            resource "terraform_data" "a" { triggers_replace = "${path.module}/run.sh" }
             data "local_file" "shared" { filename = "${path.module}/../shared.txt" }
             output "all" { value = [data.local_file.shared.content, module.inner.text] }
             """,
         "modules/inner/main.tf": 'output "text" { value = file("${path.module}/text") }',
         "modules/inner/text": "inner",
         "modules/shared.txt": "shared",
-        "envs/prod/main.tf": 'module "app" { source = "../../modules/app" }\n'
-        'output "all" { value = module.app.all }',
+        "modules/json/main.tf.json": json.dumps(as_json),
+        "modules/absolute/main.tf": "locals { here = path.module }\n"
+        + holding("abspath(local.here) != null"),
+        "modules/zipped/main.tf": holding("data.local_file.a[0].filename")
+        + 'data "local_file" "a" {\n count = 1\n filename = "${path.module}/main.tf"\n}',
+        "live/prod/eu/main.tf": holding("path.module"),
+        "live/prod/eu/app/main.tf": holding('"${path.module}/../../../../modules/shared.txt"')
+        + "".join(f'module "{name}" {{ source = "{source}" }}\n' for name, source in sources.items())
+        + 'output "all" { value = module.app.all }',
     }
-    source = write_files(project, files) / "envs/prod"
+    source = write_files(project, files) / "live/prod/eu/app"
+    (source / "link").symlink_to("../../../../modules")
     Terraform(source).apply()
 
-    assert "main.tf:" not in invoke(source, "--out", project / "main.py").stderr
+    assert ".tf:" not in invoke(source, "--out", project / "main.py").stderr
     cloudres("diff", "--detailed-exitcode", "--save", "plans", cwd=project)
     shutil.rmtree(project / "cdktf.out")
-    assert (
-        '["shared", "inner"]' in cloudres("deploy", "--plan", "plans", "--auto-approve", cwd=project).stdout
-    )
-    assert (project / "cdktf.out/modules/inner/text").exists()
+    deployed = cloudres("deploy", "--plan", "plans", "--auto-approve", cwd=project)
+    assert '["shared", "inner"]' in deployed.stdout
+    (tmp_path / "far/away").mkdir(parents=True)
+    moved = project.rename(tmp_path / "far/away/project")
+    shutil.rmtree(moved / "cdktf.out")
+    cloudres("diff", "--detailed-exitcode", cwd=moved)
+
+
+def test_a_module_whose_values_hold_its_absolute_path_is_used_in_place(project):
+    files = {"main.tf": 'module "a" { source = "./a" }', "a/main.tf": holding("abspath(path.module)")}
+
+    assert_same_plan(project, write_files(project / "infra", files))
+
+
+@pytest.mark.parametrize(
+    ("value", "named", "fix"),
+    [
+        ("[path.module, abspath(path.module)]", "../app: abspath(path.module)", "Give the module a variable"),
+        ("abspath(path.root)", "../app: abspath(path.root)", "Give the module a variable"),
+        ("path.cwd", "../app: path.cwd", "Give the module a variable"),
+        ("path.module", "../link: path.module", "name its own folder and not a link"),
+    ],
+)
+def test_a_path_that_cannot_stay_the_same_is_refused(project, value, named, fix):
+    files = {
+        "infra/main.tf": f'module "a" {{ source = "../{"outer" if "link" in named else "app"}" }}',
+        "outer/main.tf": 'module "a" { source = "../link" }',
+        "app/main.tf": holding(value),
+    }
+    (write_files(project, files) / "link").symlink_to("app")
+
+    refused = invoke(project / "infra", "--out", project / "main.py")
+
+    assert f"module {named} would change the value of terraform_data.a.triggers_replace" in refused.stderr
+    assert (refused.exit_code, fix in refused.stderr, (project / "main.py").exists()) == (1, True, False)
 
 
 def test_a_local_file_stays_where_it_was(project):

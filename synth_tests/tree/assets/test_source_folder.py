@@ -1,6 +1,16 @@
 import pytest
 
-from cloudres_cdktf import App, SourceFolder, TerraformOutput, TerraformStack, TerraformVariable
+from cloudres_cdktf import (
+    App,
+    DataResource,
+    Fn,
+    LocalBackend,
+    SourceFolder,
+    TerraformOutput,
+    TerraformStack,
+    TerraformVariable,
+)
+from cloudres_cdktf.config.manifest import read_manifest
 from cloudres_cdktf.config.outdir import preserved
 from cloudres_cdktf.config.written_files import written_back
 from cloudres_cdktf.errors import InputError, SynthError
@@ -74,19 +84,54 @@ def test_only_what_an_apply_changed_goes_back_and_an_edited_original_is_not_dele
     assert not (tmp_path / "other").exists()
 
 
-@pytest.mark.parametrize("name", ["../second/a.txt", "../../shared/a.txt"])
-def test_a_copy_outside_the_stacks_folder_takes_no_other_stacks_place(tmp_path, name):
-    app = App(outdir=tmp_path / "cdktf.out")
-    for stack in ("first", "second"):
-        folder = write_files(tmp_path / stack / "envs/prod", {"a": "", name: stack})
-        SourceFolder(TerraformStack(app, stack), "files", path=folder, include=[name])
+def deep_stack(app, name, depth):
+    stack = TerraformStack(app, name)
+    stack.node.set_context("stackFolderDepth", depth)
+    return stack
 
-    with pytest.raises(SynthError, match="another stack uses the place of"):
+
+def test_each_stack_has_its_own_room_for_copies_above_its_folder(tmp_path):
+    app = App(outdir=tmp_path / "cdktf.out")
+    for name, depth in (("first", 3), ("second", 5)):
+        folder = write_files(tmp_path / name / "a/b/c", {"d": "", "../../../shared/a.txt": name})
+        stack = deep_stack(app, name, depth)
+        SourceFolder(stack, "files", path=folder, include=["../../../shared"])
+        TerraformOutput(stack, "text", value=Fn.file("../../../shared/a.txt"))
+    app.synth()
+
+    for name, entry in read_manifest(tmp_path / "cdktf.out").items():
+        plan = Terraform(tmp_path / "cdktf.out" / entry.directory).plan()
+        assert plan["planned_values"]["outputs"]["text"]["value"] == name
+
+
+def test_a_folder_above_brings_no_state_and_nothing_into_the_place_of_the_stack(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["a.tf", "dev/terraform.tfstate", "prod/main.tf", "prod/b"], "x"))
+
+    def copies(stack):
+        app = App(outdir=tmp_path / "cdktf.out")
+        SourceFolder(deep_stack(app, stack, 1), "files", path=tmp_path / "prod", include=[".."])
+        app.synth()
+        return {name for name in read_tree(stack_folder(tmp_path, stack)) if not name.endswith(".json")}
+
+    assert copies("prod") == {"a.tf", "prod/b"}
+    write_files(tmp_path, {"dev/c": "x"})
+    with pytest.raises(SynthError, match="the stack's own folder is in the place of ../dev/c"):
+        copies("dev")
+
+
+@pytest.mark.parametrize("owner", ["deep", "other"])
+def test_a_deeper_stack_uses_no_state_at_a_relative_path(tmp_path, owner):
+    app = App(outdir=tmp_path / "cdktf.out")
+    stacks = {"deep": deep_stack(app, "deep", 3), "other": TerraformStack(app, "other")}
+    LocalBackend(stacks[owner], path="../../../a.tfstate")
+    TerraformOutput(stacks["deep"], "id", value=DataResource(stacks["other"], "a").id)
+
+    with pytest.raises(SynthError, match=r"deep has .* relative path \.\./\.\./\.\./a.tfstate"):
         app.synth()
 
 
 @pytest.mark.parametrize(
-    ("include", "message"), [("a.txt", "expected a list"), (["../../../a"], "outside the folder")]
+    ("include", "message"), [("a.txt", "expected a list"), (["../a"], "outside the folder")]
 )
 def test_a_bad_pattern_is_refused(tmp_path, include, message):
     with pytest.raises(InputError, match=f"main/files: include: .*{message}"):

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.config import outdir, state
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import CORE_NAME, core
 from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import Place, place_of
 from cloudres_cdktf.tree.base.validation import check_annotations
+from cloudres_cdktf.tree.elements.assets.writers import folder_depth
 from cloudres_cdktf.tree.synth.finishing import text_of
 from cloudres_cdktf.tree.synth.json_text import as_json
 from cloudres_cdktf.tree.synth.synthesis import SynthesizedStack
@@ -37,16 +39,19 @@ def write_stacks(
         if host.has_custom_synthesizer(stack.place.stack):
             raise SynthError(f"{stack.place.path}: a custom synthesizer needs {CORE_NAME}.App.")
         check_annotations(stack.contents.annotations, may_continue=True)
-        entries[name] = _entry(stack, file_name)
-        texts[name] = text_of(name, stack.configuration)
-        stack_folder = folder / "stacks" / name
+        directory = outdir.stack_folder(name, depth := folder_depth(stack.place.stack))
+        if depth:
+            state.refuse_relative_states(stack.place.path, stack.configuration)
+        entries[name] = _entry(stack, directory.as_posix(), file_name)
+        stack_folder = folder / directory
+        texts[stack_folder] = text_of(name, stack.configuration)
         stack_folder.mkdir(parents=True)
         _write_own_files(stack, folder, stack_folder)
         for construct in stack.contents.constructs if stack.place.record.history.moves else ():
             if hasattr(type(construct), "_keep_oldest_path"):
-                texts[name] = construct._keep_oldest_path(stack_folder, texts[name])
+                texts[stack_folder] = construct._keep_oldest_path(stack_folder, texts[stack_folder])
         # Any literal may be a secret.
-        replace_text(stack_folder / file_name, texts[name], secret=True)
+        replace_text(stack_folder / file_name, texts[stack_folder], secret=True)
         (stack_folder / "locations.json").write_bytes(
             json.dumps(_locations(stack), separators=(",", ":")).encode()
         )
@@ -59,8 +64,7 @@ def _on_any_disk(path: str) -> str:
     return unicodedata.normalize("NFD", path).casefold()
 
 
-def _entry(stack: SynthesizedStack, file_name: str) -> dict[str, Any]:
-    directory = f"stacks/{stack.place.name}"
+def _entry(stack: SynthesizedStack, directory: str, file_name: str) -> dict[str, Any]:
     return {
         "name": stack.place.name,
         "constructPath": stack.place.path,
@@ -87,7 +91,7 @@ def _write_own_files(stack: SynthesizedStack, folder: Path, stack_folder: Path) 
         construct._write_files(stack_folder)
 
 
-def _share_assets(stacks: Sequence[SynthesizedStack], folder: Path, texts: dict[str, str]) -> None:
+def _share_assets(stacks: Sequence[SynthesizedStack], folder: Path, texts: dict[Path, str]) -> None:
     constructs = (construct for stack in stacks for construct in stack.contents.constructs)
     assets = (
         [found for found in constructs if isinstance(found, core.TerraformAsset)] if len(stacks) > 1 else []

@@ -178,6 +178,7 @@ class Deployments:
         replace_text(folder / _FILES / _CONFIGURATION, json.dumps(stack.configuration))
         record = {"format": 1, "stack": stack.name, "path": stack.path, "dependencies": stack.dependencies}
         record |= {"environment": backend.context.environment.id, **facts}
+        record["folder"] = Path(os.path.relpath(stack.directory, self.project.output)).as_posix()
         record |= _place(backend, workspace, self.project.directory)
         replace_text(folder / _RECORD, json.dumps(record, indent=2), secret=True)
         # Also those of a stack that had this state under another name.
@@ -213,9 +214,9 @@ class Deployments:
         return next((each for each in (written, *places) if each.file.exists()), written).name
 
     def _read(self, file: Path) -> Deployment:
-        directory = self.project.output / "stacks" / file.parent.parent.name
         with suppress(ValueError, LookupError, TypeError):
             record = json.loads(file.read_bytes())
+            directory = self.project.output / record.get("folder", outdir.stack_folder(file.parents[1].name))
             state = record["state"]
             if record["backend"] == "local":
                 record = _moved(record, record["project"] + os.sep, f"{self.project.directory}{os.sep}")

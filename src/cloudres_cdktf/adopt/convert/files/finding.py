@@ -1,43 +1,48 @@
 """Finds the files that a configuration reaches, since Terraform will now run in the stack's folder.
 
-Files inside the configuration's folder are copied to the same relative paths, so every value stays as it
-is. A path that leads out of the folder, or that is made absolute, is rewritten to start at `path.cwd`,
-which the translator writes as the original folder. A module cannot be rewritten, so one outside the folder
-is used in place, or copied beside the stack's folder if its values hold its path.
+Files are copied to the same relative paths, so every value stays as it is. A path that leads out of the
+folder and that no plan shows, or that is made absolute, is rewritten to start at `path.cwd`, which the
+translator writes as the original folder. A module cannot be rewritten, so one that needs anything outside
+the folder is used in place, unless its values hold its path.
 """
 
 from __future__ import annotations
 
 import os
-import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cloudres_cdktf.adopt.convert.files.followed_files import (
     ADVICE,
     FollowedFiles,
     local_sources,
-    native_blocks,
-    read_paths,
     root_values,
 )
 from cloudres_cdktf.adopt.convert.files.following import INPUT, Follower
+from cloudres_cdktf.adopt.convert.files.local_modules import (
+    called_path,
+    local_source,
+    module_blocks,
+    with_callees,
+    without_links,
+)
 from cloudres_cdktf.adopt.convert.files.patterns import (
     NAMES_A_PATH,
     READS_A_PATH,
     WRITERS,
     escape,
     exists,
-    is_out_of_reach,
     is_relative,
     join,
     leaves,
     listing_pattern,
     outermost,
 )
+from cloudres_cdktf.adopt.convert.files.planned import PATH_MODULE, planned_nodes
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, origin_at, references, traversal
-from cloudres_cdktf.config.module_files import configuration_files, is_local, module_source
+from cloudres_cdktf.config.carried_files import levels_up
+from cloudres_cdktf.config.module_files import module_source
 from cloudres_cdktf.hcl_syntax import SourceError, syntax
 
 _VARIABLE_FILES = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")
@@ -49,7 +54,7 @@ class Files:
     def __init__(self, folder: Path, *, with_variable_files: bool) -> None:
         self._folder = folder
         self._modules: dict[tuple[str, bool], bool] = {}
-        self._referenced: set[tuple[str, ...]] = set()
+        self._planned: set[syntax.Node] = set()
         self.included = {name for name in _VARIABLE_FILES if with_variable_files and any(folder.glob(name))}
         self.written: set[str] = set()
         """What Terraform writes, and must find there again."""
@@ -61,13 +66,17 @@ class Files:
     def patterns(self) -> set[str]:
         return outermost(self.included)
 
+    @property
+    def depth(self) -> int:
+        """How many folders up the copies reach."""
+        return max(map(levels_up, self.included | self.written), default=0)
+
     def scan(self, blocks: Sequence[syntax.Block]) -> None:
-        self._referenced = {names[:4] for block in blocks for names in references(block)}
+        self._planned = {each.node for each in planned_nodes(blocks) if not each.is_absolute}
         for block in blocks:
             self._scan(block, "")
-            source = _module_source(block)
-            if source and not (self._copy_module(block, source, "") or self._copy_beside(block, source)):
-                self.modules_in_place.add(source)
+            if source := local_source(block):
+                self._place_module(block, source)
         root = root_values(blocks, self._folder)
         for block in blocks:
             if block.name == "module" and "source" in block.attributes and not module_source(block):
@@ -93,36 +102,40 @@ class Files:
                 "`include` lacks, add it there."
             )
 
-    def _copy_beside(self, call: syntax.Block, source: str) -> bool:
-        if not _shows_its_path((self._folder / source.replace("\\", "/")).resolve(), set()):
-            return False
-        before = set(self.included), set(self.written), dict(self._modules)
-        is_copied = self._copy_module(call, source, "", beside=True)
-        if not is_copied:
-            self.included, self.written, self._modules = before
-        return is_copied
+    def _place_module(self, call: syntax.Block, source: str) -> None:
+        """A copy keeps the module's relative path, and the original its absolute one."""
+        path = called_path("", source)
+        modules = list(with_callees(self._folder, path, set()))
+        uses = (each for blocks in modules for each in planned_nodes(blocks))
+        absolute = {each.is_absolute for each in uses if traversal(each.node) == PATH_MODULE}
+        real = without_links(self._folder, path) if modules else path
+        if False in absolute and real != path and not os.path.isabs(real):
+            source = real if leaves(real) else f"./{real}"
+            call.attributes["source"].value = syntax.Template(call.attributes["source"].value.span, [source])
+        is_copied = self._copy_module(call, source, "", keeps_path=False in absolute)
+        if absolute == {True} or not is_copied:
+            self.modules_in_place.add(source)
 
-    def _copy_module(self, call: syntax.Block, source: str, base: str, *, beside: bool = False) -> bool:
-        """With `beside`, the copies may lie outside the stack's folder."""
-        path = posixpath.normpath(posixpath.join(base, source.replace("\\", "/")))
+    def _copy_module(self, call: syntax.Block, source: str, base: str, *, keeps_path: bool = False) -> bool:
+        """With `keeps_path`, the copies may lie outside the stack's folder."""
+        path = called_path(base, source)
         folder = self._folder / path
         if not folder.is_dir():
             raise SourceError(call.span, f"The module's folder {folder} does not exist.")
-        if (path, beside) not in self._modules:
-            self._modules[path, beside] = False
-            # What a module in JSON reaches is not known without its providers' schemas.
-            is_native = all(file.suffix != ".json" for file in configuration_files(folder))
-            contained = not is_out_of_reach(path, beside=beside) and path != "." and is_native
-            for block in native_blocks(folder):
-                contained &= self._scan(block, path, beside=beside)
-                if inner := _module_source(block):
-                    contained &= self._copy_module(block, inner, path, beside=beside)
-            self._modules[path, beside] = contained
+        if (path, keeps_path) not in self._modules:
+            self._modules[path, keeps_path] = False
+            is_plain = without_links(self._folder, path) == path
+            contained = path != "." and (is_plain if keeps_path else not leaves(path))
+            for block in module_blocks(folder):
+                contained &= self._scan(block, path, keeps_path=keeps_path)
+                if inner := local_source(block):
+                    contained &= self._copy_module(block, inner, path, keeps_path=keeps_path)
+            self._modules[path, keeps_path] = contained
             if contained:
                 self.included.add(escape(path))
-        return self._modules[path, beside]
+        return self._modules[path, keeps_path]
 
-    def _scan(self, block: syntax.Block, base: str, *, beside: bool = False) -> bool:
+    def _scan(self, block: syntax.Block, base: str, *, keeps_path: bool = False) -> bool:
         """Returns whether all that the block reaches can be copied."""
         if block.name == "terraform":
             return True
@@ -136,15 +149,11 @@ class Files:
             # A path that is all unknown names the files that the block lists.
             reached = [entry for entry in reached if entry[1] != "*"] or reached
         for node, pattern in reached:
-            if leaves(pattern) and block.name == "variable":
+            is_out_of_reach = leaves(pattern) and not (keeps_path or node in self._planned)
+            if is_out_of_reach and block.name == "variable":
                 self._note(node, "this default leads out of the folder, and Terraform will run elsewhere")
-            elif is_out_of_reach(pattern, beside=beside):
+            elif is_out_of_reach:
                 contained = False
-                if not base and node not in _unplanned(block, self._referenced):
-                    self.notes.append(
-                        f"{node.span.place}: this path leads out of the folder and is now absolute, "
-                        "which the first plan may show as a change."
-                    )
                 _start_at_origin(node)
             elif node in written:
                 self.written.add(pattern)
@@ -238,29 +247,9 @@ class Files:
         self.notes.append(f"{node.span.place}: {problem}. {ADVICE}")
 
 
-def _unplanned(block: syntax.Block, referenced: Collection[tuple[str, ...]]) -> set[syntax.Node]:
-    """The nodes whose values no plan compares with the state."""
-    parts: list[syntax.Node] = [*block.blocks("provisioner"), *block.blocks("connection")]
-    if block.name in ("provider", "data", "ephemeral", "action"):
-        parts += [item for item in block.items if (block.name, *block.labels, item.name) not in referenced]
-    return read_paths(block) | {node for part in parts for node in part.walk()}
-
-
-def _shows_its_path(folder: Path, seen: set[Path]) -> bool:
-    """Whether a value of this module, or of one that it calls, may hold `path.module`."""
-    seen.add(folder)
-    for block in native_blocks(folder):
-        if any(traversal(node) == ("path", "module") for node in set(block.walk()) - read_paths(block)):
-            return True
-        called = (folder / (_module_source(block) or "").replace("\\", "/")).resolve()
-        if called not in seen and _shows_its_path(called, seen):
-            return True
-    return False
-
-
 def _root(node: syntax.Node, base: str) -> str | None:
     names = traversal(node)
-    return base if names == ("path", "module") else "" if names == ("path", "root") else None
+    return base if names == PATH_MODULE else "" if names == ("path", "root") else None
 
 
 def _depends_on_input(path: syntax.Node) -> bool:
@@ -284,9 +273,3 @@ def _start_at_origin(node: syntax.Node) -> None:
     for part in node.walk():
         if isinstance(part, syntax.GetAttribute) and _root(part, "") is not None:
             part.name = "cwd"
-
-
-def _module_source(block: syntax.Block) -> str | None:
-    """The source of a call of a local module."""
-    text = module_source(block)
-    return text if text and is_local(text) else None

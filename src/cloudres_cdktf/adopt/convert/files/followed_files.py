@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NoReturn
 
 from cloudres_cdktf.adopt.convert.files import patterns
 from cloudres_cdktf.adopt.convert.files.following import (
@@ -20,13 +21,15 @@ from cloudres_cdktf.adopt.convert.files.following import (
     possible_of,
     texts_in,
 )
+from cloudres_cdktf.adopt.convert.files.local_modules import called_path, module_blocks, without_links
 from cloudres_cdktf.adopt.convert.files.patterns import ANY
+from cloudres_cdktf.adopt.convert.files.planned import PATH_MODULE, PlannedNode, attribute_name, planned_nodes
 from cloudres_cdktf.adopt.convert.source.modules import CALL_ARGUMENTS
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, traversal
 from cloudres_cdktf.config.carried_files import is_never_searched, is_reserved
-from cloudres_cdktf.config.module_files import configuration_files, is_local, read_json
+from cloudres_cdktf.config.module_files import is_local, read_json
 from cloudres_cdktf.errors import CloudresError
-from cloudres_cdktf.hcl_syntax import constant, parse_file, syntax
+from cloudres_cdktf.hcl_syntax import SourceError, constant, parse_file, syntax
 
 ADVICE = "Make it absolute, or have a SourceFolder include the file."
 
@@ -36,6 +39,11 @@ _CATCH_ERRORS = ("try", "can")
 _AT_THE_TOP = ("main.tf", "main.tf.json", "metadata.json", "terraform.tfstate")
 _READS_IN_TEMPLATE = re.compile(rb"[$%]\{[^}]*\b(file\w*|templatefile)\(")
 _NO_FILES = ("terraform", "variable", "moved", "removed")
+_RUNS_ELSEWHERE = (
+    "Terraform will run in another folder. Give the module a variable for that absolute path, and set it "
+    "in the configuration that you convert"
+)
+_HAS_NO_COPY = "no copy of the module can have its path. In `source`, name its own folder and not a link"
 
 
 def root_values(blocks: Sequence[syntax.Block], folder: Path) -> ModuleValues:
@@ -56,36 +64,25 @@ def local_sources(call: syntax.Block, follower: Follower) -> list[str]:
     return [re.sub(r"\[(.)\]", r"\1", text) for text in texts if is_local(text) and ANY not in text]
 
 
-def native_blocks(folder: Path) -> list[syntax.Block]:
-    files = (file for file in configuration_files(folder) if file.suffix != ".json")
-    return [item for file in files for item in parse_file(file).items if isinstance(item, syntax.Block)]
-
-
-def read_paths(block: syntax.Block) -> set[syntax.Node]:
-    """The nodes in the paths that are given to functions such as `file`."""
-    calls = (node for node in block.walk() if isinstance(node, syntax.FunctionCall) and node.operands)
-    return {
-        node
-        for call in calls
-        if patterns.READS_A_PATH.fullmatch(call.name)
-        for node in call.operands[0].walk()
-    }
-
-
 class FollowedFiles:
     def __init__(self, folder: Path, modules_in_place: Collection[str]) -> None:
         self._folder = folder
         self._in_place = modules_in_place
         self._blocks: dict[str, list[syntax.Block]] = {}
         self._seen: set[str] = set()
+        self._planned: set[syntax.Node] = set()
         self.included: set[str] = set()
         self.written: set[str] = set()
         self.notes: list[str] = []
 
     def scan(self, module: ModuleValues, callers: Sequence[str] = (".",)) -> None:
         """`callers` has the folders of the modules from the root to this one."""
+        planned = list(planned_nodes(module.blocks))
+        followers: dict[syntax.Node, Follower] = {}
+        self._planned |= {each.node for each in planned}
         for block in (block for block in module.blocks if block.name not in _NO_FILES):
             nodes = list(Follower(module).walk(block))
+            followers.update(nodes)
             calls = [node for node, _ in nodes if isinstance(node, syntax.FunctionCall) and node.operands]
             caught = {node for call in calls if call.name in _CATCH_ERRORS for node in call.walk()}
             for node, follower in nodes:
@@ -95,16 +92,15 @@ class FollowedFiles:
                     self._argument(node, block, follower)
             if block.name == "module":
                 self._call(block, Follower(module).inside(block), callers)
-            if not module.is_root:
-                self._note_changed_paths(block, calls, is_in_place=module.folder == ABSOLUTE)
+        if not module.is_root:
+            self._refuse_changed_paths(module, callers[-1], planned, followers)
 
     def _call(self, call: syntax.Block, follower: Follower, callers: Sequence[str]) -> None:
         given = {name: a for name, a in call.attributes.items() if name not in CALL_ARGUMENTS}
         inputs = {name: follower.values(argument.value) for name, argument in given.items()}
         sources = local_sources(call, follower)
-        paths = [posixpath.normpath(posixpath.join(callers[-1], s.replace("\\", "/"))) for s in sources]
-        folders = [self._folder / path for path in paths if (self._folder / path).is_dir()]
-        if not folders or any(file.suffix == ".json" for f in folders for file in configuration_files(f)):
+        paths = [called_path(callers[-1], source) for source in sources]
+        if not any((self._folder / path).is_dir() for path in paths):
             # What the module does with a text is not known, so any that names a file may be a path.
             for name, argument in given.items():
                 self._carry(
@@ -120,7 +116,7 @@ class FollowedFiles:
         if visit not in self._seen and path not in callers and (self._folder / path).is_dir():
             self._seen.add(visit)
             if path not in self._blocks:
-                self._blocks[path] = native_blocks(self._folder / path)
+                self._blocks[path] = module_blocks(self._folder / path)
             self.scan(ModuleValues(self._blocks[path], folder, inputs), [*callers, path])
 
     def _read(self, call: syntax.FunctionCall, follower: Follower, *, is_quiet: bool) -> None:
@@ -131,7 +127,7 @@ class FollowedFiles:
         known = [path for path in paths if patterns.is_relative(path) and path[0] != ANY]
         found = {patterns.join(path, below) for path in known for below in wanted}
         is_unknown = any(path.startswith(ANY) for path in paths)
-        reached = {pattern for pattern in found if _is_in_reach(pattern, follower)}
+        reached = {pattern for pattern in found if not (patterns.leaves(pattern) and follower.module.is_root)}
         elsewhere = {
             pattern
             for pattern in found
@@ -168,7 +164,7 @@ class FollowedFiles:
             return
         texts = texts_in(follower.values(argument.value))
         if argument.name == "filename" and block.name == "resource" and block.labels[:1] in patterns.WRITERS:
-            self.written |= {p for p in _inside(texts) if _is_in_reach(p, follower) and p != ANY}
+            self.written |= {p for p in _inside(texts) if p != ANY}
             return
         self._carry(argument, texts, follower)
         if argument.name != "working_dir":
@@ -179,7 +175,7 @@ class FollowedFiles:
     def _carry(self, argument: syntax.Argument, texts: Sequence[str], follower: Follower) -> None:
         for pattern in _inside(texts):
             if pattern[0] != ANY and patterns.exists(self._folder, pattern):
-                if not _is_in_reach(pattern, follower):
+                if patterns.leaves(pattern) and follower.module.is_root and argument not in self._planned:
                     self._note(argument, "this path leads out of the folder", "Make it absolute.")
                 else:
                     self.included.add(pattern)
@@ -195,28 +191,33 @@ class FollowedFiles:
             problem = f"the copy of this folder lacks {what}, which the first plan may show as a change"
             self._note(node, problem, "To use the original, start the path with source_folder.origin.")
 
-    def _note_changed_paths(
-        self, block: syntax.Block, calls: Sequence[syntax.FunctionCall], *, is_in_place: bool
+    def _refuse_changed_paths(
+        self,
+        module: ModuleValues,
+        path: str,
+        planned: Sequence[PlannedNode],
+        at: Mapping[syntax.Node, Follower],
     ) -> None:
-        """A module's files are not rewritten, so a value that holds its place may change."""
-        read = read_paths(block)
-        absolute = {node for call in calls if call.name == "abspath" for node in call.walk()}
-        for node in block.walk():
-            names = traversal(node) if isinstance(node, syntax.GetAttribute) else None
-            if names == ("path", "module"):
-                changes = node not in read and is_in_place != (node in absolute)
-            else:
-                changes = names == ("path", "cwd") or (names == ("path", "root") and node in absolute)
-            if changes:
-                problem = f"{node.span.text} gives another path here now, since Terraform will run elsewhere"
-                self._note(node, problem, "The first plan may show that as a change.")
+        """A module's files are not rewritten, so a value that holds its place has to come out the same."""
+
+        def refuse(node: syntax.Node, attribute: str, advice: str) -> NoReturn:
+            problem = f"{node.span.text} would change the value of {attribute}"
+            raise SourceError(node.span, f"Cannot convert the module {path}: {problem}, since {advice}.")
+
+        for block, item in ((block, item) for block in module.blocks for item in block.items):
+            for node in item.walk():
+                if traversal(node) == ("path", "cwd"):
+                    refuse(node, attribute_name(block, item), _RUNS_ELSEWHERE)
+        has_moved = module.folder == ABSOLUTE and not os.path.isabs(without_links(self._folder, path))
+        for node, attribute, is_absolute in planned:
+            if isinstance(node, syntax.FunctionCall) and node.name == "abspath" and node in at:
+                if any(any(_inside(at[node].texts(operand))) for operand in node.operands):
+                    refuse(node, attribute, _RUNS_ELSEWHERE)
+            elif traversal(node) == PATH_MODULE and has_moved and not is_absolute:
+                refuse(node, attribute, _HAS_NO_COPY)
 
     def _note(self, node: syntax.Node, problem: str, advice: str) -> None:
         self.notes.append(f"{node.span.place}: {problem}. {advice}")
-
-
-def _is_in_reach(pattern: str, follower: Follower) -> bool:
-    return not patterns.is_out_of_reach(pattern, beside=patterns.leaves(follower.module.folder))
 
 
 def _inside(texts: Sequence[str]) -> Iterator[str]:

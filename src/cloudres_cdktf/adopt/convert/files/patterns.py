@@ -8,7 +8,7 @@ import posixpath
 import re
 from pathlib import Path
 
-from cloudres_cdktf.config.carried_files import can_lie_beside
+from cloudres_cdktf.config.carried_files import levels_up
 
 ANY = "*"
 READS_A_PATH = re.compile(r"file\w*|templatefile")
@@ -41,11 +41,6 @@ def leaves(path: str) -> bool:
     return path == ".." or path.startswith("../")
 
 
-def is_out_of_reach(path: str, *, beside: bool) -> bool:
-    """Whether no copy can have this path. With `beside`, one may lie outside the stack's folder."""
-    return leaves(path) and not (beside and can_lie_beside(path))
-
-
 def exists(folder: Path, pattern: str) -> bool:
     """Whether anything matches, or the pattern starts with a folder that exists."""
     start = re.split(r"[*\[]", pattern)[0]
@@ -56,7 +51,12 @@ def exists(folder: Path, pattern: str) -> bool:
 
 def outermost(patterns: set[str]) -> set[str]:
     """Without those that lie in a folder which another one includes."""
-    if ANY in patterns:
-        return {ANY}
-    folders = {pattern: f"{pattern.removesuffix('/*')}/" for pattern in patterns}
-    return {p for p in patterns if not any(p != other and p.startswith(f) for other, f in folders.items())}
+    folders = {pattern: "" if pattern == ANY else f"{pattern.removesuffix('/*')}/" for pattern in patterns}
+    return {
+        path
+        for path in patterns
+        if not any(
+            path != other and path.startswith(folder) and levels_up(path) == levels_up(other)
+            for other, folder in folders.items()
+        )
+    }

@@ -220,6 +220,8 @@ class _App:
             yield f"To keep the providers' versions, copy {lock} into the stack's folder after a synth."
 
     def _settings(self) -> Iterator[py.Statement]:
+        if self._files.depth:
+            yield py.Statement(settings.folder_depth(self._files.depth))
         declared = {address[1] for address in self._elements if address[0] == "provider"}
         yield from map(py.Statement, settings.requirements(self._settings_blocks, self._providers, declared))
         backend = settings.backend_of(self._settings_blocks)

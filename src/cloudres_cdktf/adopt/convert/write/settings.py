@@ -12,6 +12,7 @@ from cloudres_cdktf.adopt.convert.source.backends import has_class
 from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.providers import Providers
 from cloudres_cdktf.adopt.convert.write.arguments import bare, plain, refuse_others
+from cloudres_cdktf.config.context import FOLDER_DEPTH
 from cloudres_cdktf.hcl_syntax import SourceError, constant, syntax
 
 FOLDER = py.Name("SOURCE")
@@ -25,6 +26,13 @@ def backend_of(blocks: Sequence[syntax.Block]) -> syntax.Block | None:
     if len(found) > 1:
         raise SourceError(found[1].span, f"A backend is also declared at {found[0].span.place}.")
     return found[0] if found else None
+
+
+def folder_depth(depth: int) -> py.Code:
+    call = py.Call(
+        py.Dotted(py.Dotted(_SELF, "node"), "set_context"), [py.text(FOLDER_DEPTH), py.data(depth)]
+    )
+    return py.Commented(call, [" Room above the stack's folder, for the copies whose paths start with `..`."])
 
 
 def local_backend(block: syntax.Block | None, origin: Origin) -> py.Code | None:

@@ -207,15 +207,15 @@ def local_module_source(module: Construct, source: str, project: Path) -> str:
         return bundler.bundle_for(folder).source_of(folder)
 
 
-def share_assets(assets: Iterable[Any], staging: Path, texts: Mapping[str, str]) -> None:
-    """Copies written assets to the other stacks that name them. `texts` has each stack's JSON by its name."""
+def share_assets(assets: Iterable[Any], staging: Path, texts: Mapping[Path, str]) -> None:
+    """Copies written assets to the other stacks that name them. `texts` has each stack's JSON by folder."""
 
     def written(asset: Any) -> WrittenAsset:
         path = asset._written_path() if is_ours(asset) else asset.path
         folder = path if asset.type is AssetType.DIRECTORY else posixpath.dirname(path)
         return WrittenAsset(place_of(asset).path, stack_folder_in(staging, asset), folder)
 
-    share(map(written, assets), {staging / "stacks" / name: text for name, text in texts.items()})
+    share(map(written, assets), texts)
 
 
 def output_folders(scope: Construct) -> frozenset[Path]:

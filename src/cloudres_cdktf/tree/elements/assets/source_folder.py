@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import filecmp
 import json
 import os
 import shutil
@@ -11,23 +10,23 @@ from pathlib import Path
 
 from cloudres_cdktf.config.carried_files import (
     SELECTED_WORKSPACE,
-    can_lie_beside,
     is_never_searched,
     is_reserved,
+    levels_up,
     matches,
     start_of,
 )
+from cloudres_cdktf.config.context import FOLDER_DEPTH
 from cloudres_cdktf.config.outdir import COPIED_RECORD, recorded_copies
 from cloudres_cdktf.config.written_files import WRITTEN_RECORD
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
-from cloudres_cdktf.hosts.core import Construct, core
+from cloudres_cdktf.hosts.core import Construct
 from cloudres_cdktf.schema.model import STRING
-from cloudres_cdktf.tree.base.element import is_ours
 from cloudres_cdktf.tree.base.places import path_for, place_of
-from cloudres_cdktf.tree.elements.assets.exclusions import is_output
+from cloudres_cdktf.tree.elements.assets.exclusions import is_output, is_plan, is_state
 from cloudres_cdktf.tree.elements.assets.listing import Entry, entries_of
-from cloudres_cdktf.tree.elements.assets.writers import FileWriter, stack_folder_in
+from cloudres_cdktf.tree.elements.assets.writers import FileWriter, folder_depth, stack_folder_in
 
 
 class SourceFolder(FileWriter):
@@ -36,13 +35,14 @@ class SourceFolder(FileWriter):
     `include` has paths of files and folders, in which `*` matches any text, `/` too. `written` has those of
     files that Terraform writes, which the commands copy back after an apply.
 
-    `include` may reach two folders up. Top-level configuration and state, `.git`, `.terraform`, virtual
-    environments and the output folder are left out. A `written` file is copied in when the original is the
-    newer, and `cloudres destroy` deletes it in both places.
+    A path may reach as many folders up as `stackFolderDepth` in the stack's context makes room for.
+    Top-level configuration, state, `.git`, `.terraform`, virtual environments and the output folder are left
+    out. A `written` file is copied in when the original is the newer, and `cloudres destroy` deletes it in
+    both places.
 
-    A run on another machine, such as on HCP Terraform, receives the copies, but not what `origin` and
-    `path_to` lead to. To use `path_to` as a module's source, also give the module
-    `skip_asset_creation_from_local_modules=True`.
+    A run on another machine, such as on HCP Terraform, receives the copies in the stack's folder, but not
+    those above it, nor what `origin` and `path_to` lead to. To use `path_to` as a module's source, also give
+    the module `skip_asset_creation_from_local_modules=True`.
     """
 
     def __init__(
@@ -58,8 +58,8 @@ class SourceFolder(FileWriter):
         self._path = Path(path).resolve()
         if not self._path.is_dir():
             raise InputError(f"{where}: path: {self._path} is not a folder.")
-        self._include = _checked(include, f"{where}: include")
-        self._written = _checked(written, f"{where}: written")
+        self._include = _checked(include, folder_depth(scope), f"{where}: include")
+        self._written = _checked(written, folder_depth(scope), f"{where}: written")
         self._outdir = Path(place_of(scope).app.outdir).resolve()
         self._published = stack_folder_in(self._outdir, scope)
         super().__init__(scope, id)
@@ -85,7 +85,6 @@ class SourceFolder(FileWriter):
         written = set(self._matches(self._written))
         copied = set(self._matches(self._include)) - written
         stack_folder.mkdir(parents=True, exist_ok=True)
-        self._refuse_places_in_use(copied | written, stack_folder)
         folder = self._published.relative_to(self._outdir)
         # What was a plain copy until now is about to be removed.
         earlier = recorded_copies(self._outdir, folder)
@@ -109,26 +108,6 @@ class SourceFolder(FileWriter):
         copy = Path(os.path.normpath(self._published / name))
         return not copy.exists() or copy.stat().st_mtime_ns < (self._path / name).stat().st_mtime_ns
 
-    def _refuse_places_in_use(self, names: Iterable[str], stack_folder: Path) -> None:
-        """The copies that lie outside the stack's folder share their place with all stacks."""
-        beside = sorted(name for name in names if name.startswith("../"))
-        app = place_of(self).app
-        stacks = (
-            {found.node.id for found in app.node.find_all() if isinstance(found, core.TerraformStack)}
-            if beside
-            else ()
-        )
-        for name in beside:
-            copy = stack_folder / name
-            is_taken = (
-                is_ours(app) and copy.exists() and not filecmp.cmp(copy, self._path / name, shallow=False)
-            )
-            if is_taken or name.split("/")[1] in stacks:
-                raise SynthError(
-                    f"{place_of(self).path}: include: another stack uses the place of {name} in the output "
-                    "folder. Take it out of include, and reach it with path_to."
-                )
-
     def _write_into_output(self, outdir: str) -> None:
         """A stock App removes nothing."""
         record = self._published / self._record
@@ -140,8 +119,23 @@ class SourceFolder(FileWriter):
         for pattern in patterns:
             for file in self._files(self._path / start_of(pattern)):
                 name = file.relative_to(self._path).as_posix()
-                if matches(name, pattern) and (not is_reserved(name) or pattern == SELECTED_WORKSPACE):
-                    yield name
+                if matches(name, pattern):
+                    name = self._shortest(name)
+                    if not is_reserved(name) or pattern == SELECTED_WORKSPACE:
+                        yield name
+
+    def _shortest(self, name: str) -> str:
+        """A path that leaves the stack's folder may lead back into it."""
+        copy = Path(os.path.normpath(self._published / name))
+        if not (name.startswith("../") and copy.is_relative_to(self._published)):
+            return name
+        inside = copy.relative_to(self._published).as_posix()
+        if os.path.normpath(self._path / name) != os.path.normpath(self._path / inside):
+            raise SynthError(
+                f"{place_of(self).path}: include: the stack's own folder is in the place of {name}. "
+                "Give the stack another id."
+            )
+        return inside
 
     def _files(self, start: Path) -> list[Path]:
         entries = entries_of(start, is_left_out=self._is_skipped) if start.exists() else []
@@ -149,18 +143,23 @@ class SourceFolder(FileWriter):
 
     def _is_skipped(self, entry: Entry) -> bool:
         if entry.kind != "folder":
-            return False
+            # A folder above may hold any other configuration.
+            is_above = ".." in entry.source.relative_to(self._path).parts
+            return is_above and (is_state(entry) or is_plan(entry))
         if not os.access(entry.source, os.R_OK | os.X_OK):
             return True
         return is_never_searched(entry.source) or is_output(entry, [self._outdir])
 
 
-def _checked(patterns: Sequence[str], where: str) -> list[str]:
+def _checked(patterns: Sequence[str], depth: int, where: str) -> list[str]:
     if isinstance(patterns, str) or not all(isinstance(pattern, str) for pattern in patterns):
         raise InputError(f"{where}: expected a list of strings.")
     for pattern in patterns:
         path = Path(pattern)
-        is_beside = can_lie_beside(path.as_posix()) and os.path.normpath(path) == str(path)
+        is_beside = levels_up(path.as_posix()) <= depth and os.path.normpath(path) == str(path)
         if path.is_absolute() or (".." in path.parts and not is_beside):
-            raise InputError(f"{where}: {pattern} is outside the folder. Use path_to or origin.")
+            raise InputError(
+                f'{where}: {pattern} is outside the folder. Use path_to or origin, or set "{FOLDER_DEPTH}" '
+                "in the context of the stack, under cloudres_cdktf.App."
+            )
     return [Path(pattern).as_posix() for pattern in patterns]

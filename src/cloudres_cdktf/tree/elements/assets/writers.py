@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from cloudres_cdktf.config.context import FOLDER_DEPTH
+from cloudres_cdktf.config.outdir import stack_folder
 from cloudres_cdktf.hosts import host
 from cloudres_cdktf.hosts.core import Construct
 from cloudres_cdktf.tree.base.element import is_ours
-from cloudres_cdktf.tree.base.places import place_of, stack_of
+from cloudres_cdktf.tree.base.places import context, place_of, stack_of
 
 
 class FileWriter(Construct):
@@ -26,4 +28,9 @@ class FileWriter(Construct):
 
 
 def stack_folder_in(outdir: Path, construct: Construct) -> Path:
-    return outdir / "stacks" / place_of(stack_of(construct)).id
+    return outdir / stack_folder(place_of(stack_of(construct)).id, folder_depth(construct))
+
+
+def folder_depth(construct: Construct) -> int:
+    """A stock App chooses its stacks' folders itself."""
+    return max(context(stack_of(construct), FOLDER_DEPTH) or 0, 0) if is_ours(place_of(construct).app) else 0
