@@ -9,7 +9,8 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from cloudres_cdktf.cli import main
-from synth_tests.support.apps import read_stacks, stack_folder
+from cloudres_cdktf.config.manifest import read_manifest
+from synth_tests.support.apps import read_stacks
 from synth_tests.support.processes import run
 from synth_tests.support.terraform import Terraform
 
@@ -47,7 +48,9 @@ def converted(project, source, **options):
     """Terraform in the folder of the converted and synthesized stack."""
     convert(project, source)
     synthesize(project)
-    return Terraform(stack_folder(project, "main"), **options)
+    return Terraform(
+        project / "cdktf.out" / read_manifest(project / "cdktf.out")["main"].directory, **options
+    )
 
 
 def outcome(plan):

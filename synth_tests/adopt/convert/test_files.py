@@ -113,7 +113,7 @@ def test_paths_are_followed_through_locals_variables_collections_and_modules(pro
         ('module "m" {\n source = "a/b/c"\n content = "../app"\n}', ["../app"], ""),
         ('module "m" { source = "../app" }', ["../app"], ""),
         ('module "m" { source = "../reader" }', [], ""),
-        ('module "m" { source = "../climber" }', ["../climber"], ""),
+        ('module "m" { source = "../climber" }', ["../../../run.sh", "../climber"], ""),
         ('data "local_file" "a" { filename = "../app/main.tf" }', [], ""),
         (
             'resource "terraform_data" "a" {\n provisioner "local-exec" {\n'

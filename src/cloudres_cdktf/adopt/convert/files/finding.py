@@ -149,7 +149,8 @@ class Files:
             # A path that is all unknown names the files that the block lists.
             reached = [entry for entry in reached if entry[1] != "*"] or reached
         for node, pattern in reached:
-            is_out_of_reach = leaves(pattern) and not (keeps_path or node in self._planned)
+            is_copied = (keeps_path or node in self._planned) and ".tfstate" not in pattern
+            is_out_of_reach = leaves(pattern) and not is_copied
             if is_out_of_reach and block.name == "variable":
                 self._note(node, "this default leads out of the folder, and Terraform will run elsewhere")
             elif is_out_of_reach:
@@ -157,7 +158,9 @@ class Files:
                 _start_at_origin(node)
             elif node in written:
                 self.written.add(pattern)
-            elif not f"{pattern}/".startswith(f"{base}/") and exists(self._folder, pattern):
+            elif not f"{pattern}/".startswith(f"{base}/") and (
+                leaves(pattern) or exists(self._folder, pattern)
+            ):
                 self.included.add(pattern)
         for call in calls:
             if call.name == "abspath":

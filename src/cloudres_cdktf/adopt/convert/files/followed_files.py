@@ -43,7 +43,10 @@ _RUNS_ELSEWHERE = (
     "Terraform will run in another folder. Give the module a variable for that absolute path, and set it "
     "in the configuration that you convert"
 )
-_HAS_NO_COPY = "no copy of the module can have its path. In `source`, name its own folder and not a link"
+_HAS_NO_COPY = (
+    "no copy of the module can have its path. In `source`, name its own folder and not a link, and give it "
+    "the path of any state in a variable"
+)
 
 
 def root_values(blocks: Sequence[syntax.Block], folder: Path) -> ModuleValues:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cloudres_cdktf.adopt.convert.files.patterns import NAMES_A_PATH, READS_A_PATH
+from cloudres_cdktf.adopt.convert.source.backends import REMOTE_STATE
 from cloudres_cdktf.adopt.convert.source.verbatim import traversal
 from cloudres_cdktf.hcl_syntax import syntax
 
@@ -38,7 +39,9 @@ def planned_nodes(blocks: Sequence[syntax.Block]) -> Iterator[PlannedNode]:
                 declared["local", item.name] = item
             elif block.name == "variable" and item.name == "default":
                 declared[("var", *block.labels)] = item
-            elif block.name == "data" and only_leads_there and item.name not in read:
+            elif (block.name, *block.labels[:1]) == REMOTE_STATE or (
+                block.name == "data" and only_leads_there and item.name not in read
+            ):
                 continue
             elif block.name in _STORED and item.name not in _NOT_STORED:
                 pending.append(PlannedNode(item, attribute_name(block, item), is_absolute=False))
