@@ -33,6 +33,13 @@ from cloudres_cdktf.workflow.views.values import printable
     "--filter", "filters", metavar="KEY=VALUE", multiple=True, help="An argument of those types' lists."
 )
 @click.option("--provider", metavar="NAME.ALIAS", help="Discover through this provider alone.")
+@click.option(
+    "--ignore-env",
+    "ignored",
+    metavar="NAME",
+    multiple=True,
+    help="Do not read what this other environment or workspace manages.",
+)
 @click.option("--dry-run", is_flag=True, help="Only show what is discovered.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @arguments.synthesized
@@ -47,6 +54,7 @@ def command(
     types: tuple[str, ...],
     filters: tuple[str, ...],
     provider: str | None,
+    ignored: tuple[str, ...],
     dry_run: bool,
     force: bool,
 ) -> None:
@@ -73,14 +81,14 @@ def command(
     would replace it, or if the provider refuses that code. Even --force never replaces a file whose
     constructs the app uses, since the next deploy would destroy them.
     """
-    if not types and (filters or provider or dry_run):
-        raise click.UsageError("--filter, --provider and --dry-run need --discover.")
+    if not types and (filters or provider or ignored or dry_run):
+        raise click.UsageError("--filter, --provider, --ignore-env and --dry-run need --discover.")
     if not (out or dry_run):
         raise click.UsageError("Missing option '--out'.")
     pairs = [item.partition("=") for item in filters]
     if not all(key and equals for key, equals, _ in pairs):
         raise click.UsageError("Write each --filter as KEY=VALUE.")
-    search = Search(types, [(key, value) for key, _, value in pairs], provider) if types else None
+    search = Search(types, [(key, value) for key, _, value in pairs], provider, ignored) if types else None
     display = flags.display()
     with display.running():
         report = import_objects(

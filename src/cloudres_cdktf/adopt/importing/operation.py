@@ -11,6 +11,7 @@ from cloudres_cdktf.adopt import writer
 from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.importing import trials
 from cloudres_cdktf.adopt.importing.azure import ConstructCall, construct_call
+from cloudres_cdktf.adopt.importing.discovery.elsewhere import OtherEnvironments
 from cloudres_cdktf.adopt.importing.discovery.finding import Discovery, Search, discover
 from cloudres_cdktf.adopt.importing.lists import read_list
 from cloudres_cdktf.adopt.importing.plans import planner_for
@@ -71,6 +72,7 @@ def import_objects(
     context = context_of(workspace, options)
     if (search or len(listed) >= _MANY) and "GOGC" not in context.env:
         context = context.adding({"GOGC": "300"})
+    others = OtherEnvironments(workspace, search.ignored_environments) if search else None
     # A search reads every stack's state.
     with open_engine(context, ["*" if search else stack or "*"]) as engine:
         runner = engine.runners[selection.only(selection.select(engine.chosen, [stack or "*"])).name]
@@ -83,7 +85,7 @@ def import_objects(
                 f"{runner.stack.name} has nothing to import. Give a list with --from, or types with "
                 "--discover, or mark objects in the app with generate_config_for_import."
             )
-        found = discover(search, runner, list(engine.runners.values()), wanted) if search else Discovery()
+        found = discover(search, runner, engine, others, wanted) if search and others else Discovery()
         report = (
             _import(workspace, runner, [*wanted, *found.wanted], file, force)
             if file

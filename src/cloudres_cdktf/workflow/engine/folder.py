@@ -28,6 +28,10 @@ def failed(diagnostics: Sequence[Diagnostic]) -> bool:
     return any(diagnostic.is_error for diagnostic in diagnostics)
 
 
+def workspaces_in(listing: Result) -> list[str]:
+    return re.findall(r"^[* ] (\S+)\s*$", listing.stdout, re.MULTILINE)
+
+
 class StackFolder:
     def __init__(
         self,
@@ -52,8 +56,7 @@ class StackFolder:
     def workspaces(self, env: Mapping[str, str] | None = None) -> list[str] | None:
         """None if the backend does not tell."""
         result = self.run(["workspace", "list", *self.early_arguments], {**(env or {}), **IN_DEFAULT})
-        names = re.findall(r"^[* ] (\S+)\s*$", result.stdout, re.MULTILINE)
-        return None if result.returncode else names
+        return None if result.returncode else workspaces_in(result)
 
     def run(self, arguments: Sequence[str], env: Mapping[str, str], **more: Any) -> Result:
         if not self.terraform.interruption.requested:

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 import attrs
 
@@ -142,6 +143,12 @@ class Deployments:
         self._env = context.env
         self._root = project.directory / ".cloudres" / "deployed"
         self._folder = self._root / output_name(project)
+
+    @classmethod
+    def of_every_output(cls, context: CommandContext) -> Iterator[Deployment]:
+        for folder in sorted(cls(context)._root.glob("*/")):
+            project = context.project.overridden({"output": unquote(folder.name)})
+            yield from cls(attrs.evolve(context, project=project)).everything()
 
     def stacks(self) -> list[str]:
         """The folder names of all that have ever had a record."""

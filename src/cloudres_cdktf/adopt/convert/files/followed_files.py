@@ -207,9 +207,9 @@ class FollowedFiles:
             problem = f"{node.span.text} would change the value of {attribute}"
             raise SourceError(node.span, f"Cannot convert the module {path}: {problem}, since {advice}.")
 
-        for block, item in ((block, item) for block in module.blocks for item in block.items):
-            for node in item.walk():
-                if traversal(node) == ("path", "cwd"):
+        for block in module.blocks:
+            for item in block.items:
+                for node in (each for each in item.walk() if traversal(each) == ("path", "cwd")):
                     refuse(node, attribute_name(block, item), _RUNS_ELSEWHERE)
         has_moved = module.folder == ABSOLUTE and not os.path.isabs(without_links(self._folder, path))
         for node, attribute, is_absolute in planned:

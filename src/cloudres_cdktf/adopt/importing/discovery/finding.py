@@ -6,12 +6,13 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from cloudres_cdktf.adopt import python as py
+from cloudres_cdktf.adopt.importing.discovery.elsewhere import OtherEnvironments
 from cloudres_cdktf.adopt.importing.discovery.managed import Managed
 from cloudres_cdktf.adopt.importing.discovery.queries import USE_A_LIST, Query, queries_for
 from cloudres_cdktf.adopt.importing.results import DiscoveredObject, FailedObject
@@ -24,6 +25,7 @@ from cloudres_cdktf.terraform import Message
 from cloudres_cdktf.terraform.requirements import version_order
 from cloudres_cdktf.terraform.schemas import ProviderSchema, Requirement, load_schema, locked_versions
 from cloudres_cdktf.workflow.engine.arguments import passed_on
+from cloudres_cdktf.workflow.engine.engine import Engine
 from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.model.stacks import imports_without_resource
 from cloudres_cdktf.workflow.plans.preview import preview
@@ -46,6 +48,8 @@ class Search:
     """The lists' own arguments, each a key and a value."""
     provider: str | None = None
     """Such as `aws.europe`. By default, the stack's providers that have no alias."""
+    ignored_environments: Sequence[str] = ()
+    """Environments or workspaces whose states are not read, since they have no objects in this account."""
 
 
 @attrs.frozen
@@ -74,15 +78,15 @@ class _Listed:
 
 
 def discover(
-    search: Search, runner: StackRunner, everyone: Collection[StackRunner], given: Sequence[Wanted]
+    search: Search, runner: StackRunner, engine: Engine, others: OtherEnvironments, given: Sequence[Wanted]
 ) -> Discovery:
-    """`everyone` runs the app's stacks, and `given` has the objects that are being imported anyway."""
+    """`engine` runs all the app's stacks, and `given` has the objects that are being imported anyway."""
     _require_queries(runner)
     runner.init()
     queries, notes = queries_for(search.types, search.filters, _schemas(runner, search.provider))
     managed, addresses = Managed(), {*(each.address for each in given), *runner.stack.constructs}
     managed.add_imports(runner.stack.name, (each.import_block for each in given))
-    for other in everyone:
+    for other in engine.runners.values():
         other.init()
         state = StateSnapshot("") if other.workspace_is_missing else other.pull()
         managed.add_state(other.stack.name, state)
@@ -90,6 +94,10 @@ def discover(
             other.stack.name, (block.body for block in blocks(other.stack.configuration, "import"))
         )
         addresses.update(state.elements if other is runner else ())
+    for stack, state in others.states(engine, runner.context):
+        managed.add_state(stack, state)
+    for stack, block in others.imports:
+        managed.add_imports(stack, [block])
     listed, failed = _run(queries, runner) if queries else ([], [])
     # Managed objects count too, so that a name does not depend on what has been imported so far.
     wishes = Counter((each.query.type, each.wish) for each in listed)
