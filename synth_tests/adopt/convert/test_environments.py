@@ -12,8 +12,8 @@ S3 = 'terraform {\n backend "s3" {}\n}\nlocals { a = 1 }'
 SETTING = 'key = "a"'
 
 
-def added(project, *flags):
-    result = invoke(project / "infra", "--out", project / "main.py", "--force", *flags)
+def added(project, *flags, folder="infra"):
+    result = invoke(project / folder, "--out", project / "main.py", "--force", *flags)
     assert result.exit_code == 0, result.stderr
     return json.loads((project / "cdktf.json").read_bytes()).get("environments"), result.stderr
 
@@ -78,15 +78,16 @@ def test_they_are_only_printed_unless_asked_for_and_never_replace_one(project):
     assert added(project, "--add-environments")[0] == {"prod": {}, "dev": {"varFiles": ["infra/dev.tfvars"]}}
 
 
-def test_states_that_backend_files_gave_have_nothing_to_change(project):
+@pytest.mark.parametrize("folder", ["infra", "../infra"])
+def test_states_that_backend_files_gave_have_nothing_to_change(project, folder):
     hcl = 'terraform {\n backend "local" {}\n}\nvariable "v" { default = "prod" }\n'
-    original = Terraform(project / "infra", hcl + 'resource "terraform_data" "a" { input = var.v }')
+    original = Terraform(project / folder, hcl + 'resource "terraform_data" "a" { input = var.v }')
     for name in ("dev", "prod"):
         files = {f"{name}.tfbackend": f'path = "states/{name}.tfstate"', f"{name}.tfvars": f'v = "{name}"'}
-        write_files(project / "infra", files)
+        write_files(project / folder, files)
         original.init("-reconfigure", f"-backend-config={name}.tfbackend").apply(f"-var-file={name}.tfvars")
 
-    _, notes = added(project, "--add-environments")
+    _, notes = added(project, "--add-environments", folder=folder)
 
     assert "Without --env, the app uses states/prod.tfstate" in notes
     for choice in ([], ["--env", "dev"], ["--env", "prod"]):

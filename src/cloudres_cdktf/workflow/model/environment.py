@@ -81,9 +81,7 @@ class Environment:
             *(word for each in options.backend_config for word in ("--backend-config", _shown(each))),
             *(word for file in options.var_files for word in ("--var-file", str(file))),
         ]
-        listed = (
-            each if "=" in each else os.path.abspath(home / each) for each in named.get("backendConfig") or ()
-        )
+        listed = (_from_project(each, home) for each in named.get("backendConfig") or ())
         return cls(
             id=EnvironmentId(name or "", digest(sources)[:12] if sources else "", inputs),
             workspace=workspace,
@@ -100,6 +98,15 @@ def portable(path: Path | str, project: Path) -> str:
     """From the project's folder if it is in there, and so the same in every checkout."""
     real, home = Path(os.path.realpath(project / path)), project.resolve()
     return (real.relative_to(home) if real.is_relative_to(home) else real).as_posix()
+
+
+def _from_project(source: str, project: Path) -> str:
+    """Terraform would start a state's `../` at the stack's folder. Other paths are moved to the project."""
+    key, equals, value = source.partition("=")
+    if not equals:
+        return os.path.abspath(project / source)
+    leads_out = key in ("path", "workspace_dir") and value.startswith(("../", "..\\"))
+    return f"{key}={os.path.abspath(project / value)}" if leads_out else source
 
 
 def _exported(env: Mapping[str, str]) -> list[str]:

@@ -30,11 +30,13 @@ class _Place(NamedTuple):
 class OtherEnvironments:
     def __init__(self, workspace: Workspace, ignored: Collection[str]) -> None:
         """Runs the app for each. No command may hold an output folder meanwhile, or two could deadlock."""
-        self._ignored = ignored
+        named = workspace.project.environments
+        workspaces = {named[name].get("workspace") for name in ignored if name in named}
+        self._ignored = {*ignored, *workspaces - {DEFAULT_WORKSPACE}}
         self._places: list[_Place] = []
         self.imports: list[tuple[str, Mapping[str, Any]]] = []
         """Each block, with the place of its stack."""
-        for name in workspace.project.environments:
+        for name in named:
             if name != workspace.environment and name not in ignored:
                 with _reading(name):
                     self._add(workspace, name)
