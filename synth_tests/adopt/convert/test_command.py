@@ -250,6 +250,7 @@ def test_notes_name_what_is_left_to_check():
         ("locals { a = 1.0e999999999 }", "main.tf:1: This number has more than"),
         (PET + PET, "main.tf:4: random_pet.a is also declared at"),
         ('resource "random_pet" "a" {\n  lenght = 1\n}', "main.tf:2: random_pet has no argument `lenght`"),
+        ('resource "terraform_data" "a" {\n  inputs = 1\n}', "main.tf:2: terraform_data has no argument"),
         ('resource "random_pet" "a" {\n  keepers {}\n}', "main.tf:2: Write `keepers` as an argument"),
         ('resource "random_id" "a" {}', "main.tf:1: `byte_length` is required"),
         ('resource "random_pets" "a" {}', "has no resource `random_pets`. Did you mean `random_pet`?"),

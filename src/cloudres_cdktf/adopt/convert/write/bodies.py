@@ -62,7 +62,8 @@ class Bodies:
         declaration = self.binding.declaration
         close = closest(name, [field.name for field in body.fields.values() if field.settable])
         hint = f"Did you mean `{close}`?" if close else "If a newer release has it, generate its bindings."
-        release = f"{declaration.provider['source']} {declaration.provider['version']}".strip()
+        # The provider that is built into Terraform has no version.
+        release = f"{declaration.provider['source']} {declaration.provider.get('version', '')}".strip()
         return SourceError(
             item.span, f"{declaration.type} has no argument `{name}` here, in {release}. {hint}"
         )
