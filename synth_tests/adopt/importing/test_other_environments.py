@@ -41,6 +41,6 @@ def test_a_state_that_cannot_be_read_stops_it_until_its_environment_is_ignored(t
     assert held_elsewhere(project) == ["db of default", "db of prod"]
 
     state_server.refusing = True
-    with pytest.raises(CloudresError, match="(?s)requires auth.*add --ignore-env prod"):
+    with pytest.raises(CloudresError, match=r"(?s)requires auth.*add --ignore-env prod"):
         held_elsewhere(project)
     assert held_elsewhere(project, "prod", "default") == []
