@@ -65,6 +65,16 @@ def test_files_are_sorted_into_environments_by_their_names(project, hcl, names, 
     assert added(project, "--add-environments")[0] == expected
 
 
+def test_a_backend_file_is_never_passed_over_for_its_blocks_or_its_errors(project):
+    named = 'workspaces { name = "a" }'
+    files = {"main.tf": S3.replace("s3", "remote"), "dev.tfbackend": named, "backend-qa.hcl": named}
+    write_files(project / "infra", files)
+    assert set(added(project, "--add-environments")[0]) == {"dev", "qa"}
+
+    refused = invoke(write_files(project / "infra", {"prod.tfbackend": 'organization = "a'}))
+    assert (refused.exit_code, "prod.tfbackend:1: Syntax error" in refused.stderr) == (1, True)
+
+
 def test_they_are_only_printed_unless_asked_for_and_never_replace_one(project):
     write_files(project / "infra", {"main.tf": S3, "dev.tfvars": "", "prod.tfvars": ""})
 

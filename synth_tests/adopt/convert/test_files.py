@@ -194,6 +194,7 @@ def holding(value):
 
 def test_modules_at_any_depth_keep_the_paths_that_their_values_hold(project, tmp_path):
     as_json = {"resource": {"terraform_data": {"a": {"triggers_replace": {"at": "${path.module}/a"}}}}}
+    as_json["variable"] = {"literal": {"default": "${"}}
     sources = {name: f"../../../../modules/{name}" for name in ("app", "json", "zipped", "absolute")}
     sources |= {"parent": "../", "linked": "./link/json"}
     files = {
@@ -258,6 +259,17 @@ def test_a_path_that_cannot_stay_the_same_is_refused(project, value, named, fix)
 
     assert f"module {named} would change the value of terraform_data.a.triggers_replace" in refused.stderr
     assert (refused.exit_code, fix in refused.stderr, (project / "main.py").exists()) == (1, True, False)
+
+
+def test_the_name_of_a_folder_above_is_refused_where_its_copy_has_another(project):
+    files = {
+        "main.tf": holding("[path.module, basename(abspath(path.module))]"),
+        "prod/main.tf": 'module "a" { source = "../" }',
+    }
+
+    refused = invoke(write_files(project / "infra", files) / "prod")
+
+    assert "module ..: basename(abspath(path.module)) would change the value" in refused.stderr
 
 
 def test_a_local_file_stays_where_it_was(project):

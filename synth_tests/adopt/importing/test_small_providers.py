@@ -171,3 +171,12 @@ def test_a_file_is_replaced_only_by_force_and_never_while_the_app_uses_it(site):
         import_objects(Workspace.open(site.folder, skip_synth=True), out=site.folder / "more.py")
     with pytest.raises(CloudresError, match=r"ends in \.py"):
         import_objects(Workspace.open(site.folder), out=site.folder / "objects.csv", force=True)
+
+
+def test_an_error_of_terraform_is_printed_once(tmp_path, small_bindings):
+    site = Site(tmp_path, SMALL_PROVIDERS, bindings=small_bindings)
+    site.write_app("from cloudres_cdktf import TerraformVariable\nTerraformVariable(stack, 'size')")
+
+    result = site.import_rows([("random_integer", "port", "5,1,9")], check=False)
+
+    assert (result.returncode, result.stderr.count('variable "size" is not set')) == (1, 1)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import attrs
@@ -24,8 +25,9 @@ from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.schema.rules import Doubt
 from cloudres_cdktf.workflow import Options, Stack, Workspace
 from cloudres_cdktf.workflow.engine.arguments import check_options
+from cloudres_cdktf.workflow.engine.engine import Engine
 from cloudres_cdktf.workflow.engine.opening import open_engine
-from cloudres_cdktf.workflow.engine.runner import StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
 from cloudres_cdktf.workflow.model import selection
 from cloudres_cdktf.workflow.workspace import context_of
 
@@ -74,7 +76,7 @@ def import_objects(
         context = context.adding({"GOGC": "300"})
     others = OtherEnvironments(workspace, search.ignored_environments) if search else None
     # A search reads every stack's state.
-    with open_engine(context, ["*" if search else stack or "*"]) as engine:
+    with open_engine(context, ["*" if search else stack or "*"]) as engine, _told_once(workspace, engine):
         runner = engine.runners[selection.only(selection.select(engine.chosen, [stack or "*"])).name]
         check_options(runner.context, [runner.stack])
         if file:
@@ -97,6 +99,19 @@ def import_objects(
         failed=(*found.failed, *report.failed),
         notes=tuple(found.notes),
     )
+
+
+@contextmanager
+def _told_once(workspace: Workspace, engine: Engine) -> Iterator[None]:
+    """Terraform's errors have been events already."""
+    try:
+        yield
+    except StackError as error:
+        told = [problem for runner in engine.runners.values() for problem in runner.problems]
+        if workspace.on_event and all(problem in told for problem in error.problems):
+            summaries = dict.fromkeys(each.summary for each in error.problems if each.severity == "error")
+            raise CloudresError(f"Nothing was written: {'; '.join(summaries)}") from None
+        raise
 
 
 def _writable(out: Path, *, force: bool) -> Path:

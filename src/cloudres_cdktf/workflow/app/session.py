@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -45,11 +45,16 @@ def open_session(
         context = context.adding(lock.env)
         if not context.skip_synth:
             lock.wait_until_unused()
-        previous, before = configuration_files(output), _configurations(output)
+        previous = configuration_files(output)
+        before = _configurations(output, previous.values())
         stacks = restore() if restore else _stacks(context, hcl=hcl)
         live = {stack.directory.name for stack in stacks}
         # One that has just been written, and is not listed, is another App's in the same program.
-        strays = [file for file, _ in before & _configurations(output) if file.parent.name not in live]
+        strays = [
+            file
+            for file, _ in before & _configurations(output, previous.values())
+            if file.parent.name not in live
+        ]
         for annotation in (note for stack in stacks for note in stack.annotations):
             emit(annotation)
         deployments, departed = Deployments(context), []
@@ -77,8 +82,9 @@ def _stacks(context: CommandContext, *, hcl: bool) -> list[Stack]:
     return run_app(context.project, env, hcl=hcl, app_output=context.app_output, finish=_linked)
 
 
-def _configurations(output: Path) -> set[tuple[Path, int]]:
-    files = (outdir.configuration_in(folder) for folder in output.glob("stacks/*"))
+def _configurations(output: Path, listed: Iterable[Path]) -> set[tuple[Path, int]]:
+    folders = {*output.glob("stacks/*"), *(output / file.parent for file in listed)}
+    files = map(outdir.configuration_in, folders)
     return {(file, file.stat().st_mtime_ns) for file in files if file}
 
 

@@ -106,7 +106,7 @@ class Environments:
         is_backend = "backend" in path or file.suffix in (".hcl", ".conf")
         if _LOADED_ANYWAY.fullmatch(path) or _SAMPLES.intersection(parts):
             return None, False
-        if is_backend and not (self.backend and _has_only_constants(file)):
+        if is_backend and not (self.backend and _has_backend_settings(file)):
             return None, False
         if parts[2:] and parts[-2:] == [self._backend_type, "tfbackend"]:
             del parts[-2]  # As in prod.s3.tfbackend.
@@ -131,10 +131,12 @@ def shared_states(entries: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
             )
 
 
-def _has_only_constants(file: Path) -> bool:
-    """Other tools keep files with the same endings."""
+def _has_backend_settings(file: Path) -> bool:
+    """Other tools keep files with the same endings, but none in `.tfbackend`, whose errors are raised."""
+    if file.suffix == ".tfbackend":
+        return bool(parse_file(file).items)
     with suppress(CloudresError):
         body = parse_file(file)
         values = [constant(argument.value) for argument in body.attributes.values()]
-        return 0 < len(values) == len(body.items)
+        return 0 < len(values) + len(body.blocks("workspaces")) == len(body.items)
     return False

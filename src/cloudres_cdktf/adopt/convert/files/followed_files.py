@@ -23,7 +23,13 @@ from cloudres_cdktf.adopt.convert.files.following import (
 )
 from cloudres_cdktf.adopt.convert.files.local_modules import called_path, module_blocks, without_links
 from cloudres_cdktf.adopt.convert.files.patterns import ANY
-from cloudres_cdktf.adopt.convert.files.planned import PATH_MODULE, PlannedNode, attribute_name, planned_nodes
+from cloudres_cdktf.adopt.convert.files.planned import (
+    PATH_MODULE,
+    PlannedNode,
+    attribute_name,
+    is_own_name,
+    planned_nodes,
+)
 from cloudres_cdktf.adopt.convert.source.modules import CALL_ARGUMENTS
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, traversal
 from cloudres_cdktf.config.carried_files import is_never_searched, is_reserved
@@ -216,6 +222,8 @@ class FollowedFiles:
             if isinstance(node, syntax.FunctionCall) and node.name == "abspath" and node in at:
                 if any(any(_inside(at[node].texts(operand))) for operand in node.operands):
                     refuse(node, attribute, _RUNS_ELSEWHERE)
+            elif is_own_name(node) and module.folder.endswith(".."):
+                refuse(node, attribute, _RUNS_ELSEWHERE)
             elif traversal(node) == PATH_MODULE and has_moved and not is_absolute:
                 refuse(node, attribute, _HAS_NO_COPY)
 

@@ -8,7 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks
-from cloudres_cdktf.config.module_files import configuration_files, is_local, module_source, read_json
+from cloudres_cdktf.config.module_files import (
+    configuration_files,
+    is_local,
+    literally,
+    module_source,
+    read_json,
+)
+from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl.layout import lay_out
 from cloudres_cdktf.hcl.strings import quote
 from cloudres_cdktf.hcl.values import value_code
@@ -25,11 +32,17 @@ def module_blocks(folder: Path) -> list[syntax.Block]:
 def _parse_json(file: Path) -> syntax.Block:
     """Without a schema, a nested block is read as an argument."""
     content, lines = read_json(file), []
-    for block in (block for section in _WITH_PATHS for block in blocks(content, section)):
-        names = block.body.keys() & {"default"} if block.section == "variable" else block.body.keys()
-        values = {name: value_code(block.body[name]) for name in sorted(names - {COMMENT})}
-        lines.append(" ".join([block.section, *map(quote, block.labels), "{"]))
-        lines += [*(f"{name} = {lay_out(v, '', 0, functions=True)}" for name, v in values.items()), "}"]
+    try:
+        for section, labels, body in (block for name in _WITH_PATHS for block in blocks(content, name)):
+            if section == "variable":
+                body = {"default": literally(body["default"])} if "default" in body else {}
+            lines.append(" ".join([section, *map(quote, labels), "{"]))
+            for name, value in body.items():
+                if name != COMMENT and (section, name) != ("output", "description"):
+                    lines.append(f"{name} = {lay_out(value_code(value), '', 0, functions=True)}")
+            lines.append("}")
+    except CloudresError as error:
+        raise CloudresError(f"{file}: {error}") from None
     return parse("\n".join([*lines, ""]), str(file), numbered=False)
 
 

@@ -58,7 +58,7 @@ def planned_nodes(blocks: Sequence[syntax.Block]) -> Iterator[PlannedNode]:
             inner = [definition]
         elif isinstance(node, syntax.FunctionCall):
             is_absolute |= node.name == "abspath"
-            inner = inner[1:] if READS_A_PATH.fullmatch(node.name) or _is_own_name(node) else inner
+            inner = inner[1:] if READS_A_PATH.fullmatch(node.name) or is_own_name(node) else inner
         pending += [PlannedNode(each, attribute, is_absolute) for each in reversed(inner)]
 
 
@@ -67,6 +67,9 @@ def attribute_name(block: syntax.Block, item: syntax.Argument | syntax.Block) ->
     return ".".join([*kind, *block.labels, item.name])
 
 
-def _is_own_name(call: syntax.FunctionCall) -> bool:
-    """A module's copy has the name of its folder too."""
-    return "".join(call.span.text.split()) == "basename(abspath(path.module))"
+def is_own_name(node: syntax.Node) -> bool:
+    """A module's copy has the name of its folder too, unless its path ends in `..`."""
+    return (
+        isinstance(node, syntax.FunctionCall)
+        and "".join(node.span.text.split()) == "basename(abspath(path.module))"
+    )

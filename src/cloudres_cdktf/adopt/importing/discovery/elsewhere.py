@@ -20,7 +20,7 @@ from cloudres_cdktf.workflow.state.stack_backend import StackBackend
 from cloudres_cdktf.workflow.workspace import context_of
 
 
-class _Place(NamedTuple):
+class _OwnedState(NamedTuple):
     stack: str
     environment: str
     """Its name, or else its workspace's."""
@@ -33,7 +33,7 @@ class OtherEnvironments:
         named = workspace.project.environments
         workspaces = {named[name].get("workspace") for name in ignored if name in named}
         self._ignored = {*ignored, *workspaces - {DEFAULT_WORKSPACE}}
-        self._places: list[_Place] = []
+        self._places: list[_OwnedState] = []
         self.imports: list[tuple[str, Mapping[str, Any]]] = []
         """Each block, with the place of its stack."""
         for name in named:
@@ -51,7 +51,7 @@ class OtherEnvironments:
             for stack in session.stacks:
                 location = StackBackend(stack, session.context).location
                 if name or location.is_understood:
-                    self._places.append(_Place(stack.name, name or location.workspace, location))
+                    self._places.append(_OwnedState(stack.name, name or location.workspace, location))
                 if name:
                     found = blocks(stack.configuration, "import")
                     self.imports += [(f"{stack.name} of {name}", block.body) for block in found]
@@ -61,7 +61,11 @@ class OtherEnvironments:
         own = {name: runner.backend.location for name, runner in engine.runners.items()}
         here = context.environment.id.name
         places = [
-            *(_Place(name, here or each.workspace, each) for name, each in own.items() if each.is_understood),
+            *(
+                _OwnedState(name, here or each.workspace, each)
+                for name, each in own.items()
+                if each.is_understood
+            ),
             *self._places,
             *_recorded(engine, context),
         ]
@@ -78,22 +82,22 @@ class OtherEnvironments:
                     pulls = closing.enter_context(opened_backend(backend, context))
                 for workspace, pull in pulls.items():
                     name = backend.in_workspace(workspace).name
-                    owner = (owners.get(name) if name else None) or _Place(stack, workspace, backend)
+                    owner = (owners.get(name) if name else None) or _OwnedState(stack, workspace, backend)
                     if name not in seen and owner.environment not in self._ignored:
                         with _reading(owner.environment):
                             state = pull()
                         yield f"{owner.stack} of {owner.environment}", state
 
 
-def _recorded(engine: Engine, context: CommandContext) -> Iterator[_Place]:
+def _recorded(engine: Engine, context: CommandContext) -> Iterator[_OwnedState]:
     """Stacks that have left the app, and environments that flags have made."""
     for entry, location, _ in engine.survey.elsewhere:
         if location:
-            yield _Place(entry.name, entry.environment.name or location.workspace, location)
+            yield _OwnedState(entry.name, entry.environment.name or location.workspace, location)
     for each in Deployments.of_every_output(context):
         if each.location:
             name = each.environment.name if each.environment else ""
-            yield _Place(each.stack, name or each.workspace, each.location)
+            yield _OwnedState(each.stack, name or each.workspace, each.location)
 
 
 @contextmanager
