@@ -20,6 +20,7 @@ def held_elsewhere(project, *ignored):
         return sorted(place for place, state in others.states(engine, context) if state.elements)
 
 
+@pytest.mark.parametrize("shared_backend", ["local", "pg"], indirect=True)
 def test_every_workspace_of_a_backend_is_read_from_a_fresh_clone(tmp_path, shared_backend):
     project = PlainProject(tmp_path / "app").stack("db", {"a": {}}, backend=shared_backend("db"))
     project.configure(environments={"dev": {}, "prod": {"workspace": "live"}})
