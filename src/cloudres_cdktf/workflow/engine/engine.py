@@ -140,7 +140,7 @@ class Engine:
             deploying = {
                 n: each for n, each in self._selectors.items() if not isinstance(saved(n), StackResult)
             }
-            return rollout.order_of_deploying(deploying, saved)
+            return rollout.order.of_deploying(deploying, saved)
 
         def deploy(runner: StackRunner) -> StackResult:
             content = saved(runner.stack.name)
@@ -172,7 +172,7 @@ class Engine:
         def destroy(runner: StackRunner) -> StackResult:
             return rollout.destroy(runner, self._selectors[runner.stack.name], self._asking(approve))
 
-        return self._run(destroy, rollout.order_of_destroying, rollout)
+        return self._run(destroy, rollout.order.of_destroying, rollout)
 
     def invoke(self, address: str, approve: Callable[[Plan], bool]) -> Report:
         """Run one action of the chosen stack."""

@@ -16,19 +16,18 @@ from cloudres_cdktf.workflow.engine import planning
 from cloudres_cdktf.workflow.engine.applying import Apply, declared_outputs, read_outputs
 from cloudres_cdktf.workflow.engine.bookkeeping import Bookkeeper
 from cloudres_cdktf.workflow.engine.links import StackLinks
+from cloudres_cdktf.workflow.engine.order import StackOrder
 from cloudres_cdktf.workflow.engine.planning import StackPlan
-from cloudres_cdktf.workflow.engine.runner import StackError, StackRunner
+from cloudres_cdktf.workflow.engine.runner import StackRunner
 from cloudres_cdktf.workflow.engine.sharing import StateSharing
 from cloudres_cdktf.workflow.engine.state_reader import NO_STATE, StoredOutputs
 from cloudres_cdktf.workflow.engine.survey import StateSurvey
 from cloudres_cdktf.workflow.engine.verdicts import Verdicts
-from cloudres_cdktf.workflow.model import selection
-from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.records import RECORD_OUTPUT, StateRecord
 from cloudres_cdktf.workflow.model.results import Output, Plan, StackResult, StateEntry
 from cloudres_cdktf.workflow.model.stacks import inputs, instance_path
 from cloudres_cdktf.workflow.plans.changes import stored_record
-from cloudres_cdktf.workflow.plans.ordering import order_of_destroying, reader_first, still_used
+from cloudres_cdktf.workflow.plans.ordering import still_used
 from cloudres_cdktf.workflow.plans.recording import lifted, unfinished
 from cloudres_cdktf.workflow.state.departures import makes_objects
 from cloudres_cdktf.workflow.state.journal import refuse_unfinished
@@ -54,6 +53,7 @@ class Rollout:
         self._stacks = {name: runner.stack for name, runner in runners.items()}
         self._verdicts = Verdicts(runners, departed, survey, books)
         self._links = StackLinks(self._stacks, survey)
+        self.order = StackOrder(runners, chosen, survey, self._verdicts, self._links)
         self._plans: dict[str, Plan] = {}
         self._applies: dict[str, Apply] = {}
 
@@ -68,42 +68,6 @@ class Rollout:
         if apply := self._applies.get(result.stack):
             return attrs.evolve(result, completed=tuple(apply.completed), unfinished=tuple(apply.unfinished))
         return result
-
-    def order_of_deploying(
-        self, selectors: Mapping[str, Sequence[str]], saved: Callable[[str], object]
-    ) -> dict[str, list[str]]:
-        """The code's, but a stack that stops using an object goes before the stack that deletes it."""
-        needs: Mapping[str, Sequence[str]] = selection.dependencies(self._stacks.values())
-        for name in (name for name in selectors if self._verdicts.abandoned(name)):
-            runner, content = self._runners[name], saved(name)
-            with suppress(StackError), planning.private_plan_file() as file:  # It fails again in its turn.
-                runner.init()
-                if isinstance(content, bytes):
-                    planned = planning.load_plan(runner, content, file)
-                else:
-                    planned = planning.look(runner, selectors[name], self._links.pending(name), file)
-                planned = self._verdicts.with_hints(runner, planned)
-                if planned.plan.relocations and not runner.context.options.allow_recreate:
-                    continue  # It is refused in its turn, with the hint.
-                for use in self._verdicts.uses(name, planned):
-                    if use.reader not in selectors:
-                        raise WorkflowError(still_used(use))
-                    needs = reader_first(needs, name, use, partial(self._can_go_ahead, name, planned))
-                    runner.progress(f"{use.reader} goes first, since it still uses {use.path}")
-        return selection.prerequisites(needs)
-
-    def order_of_destroying(self) -> dict[str, list[str]]:
-        before = order_of_destroying(selection.dependencies(self._stacks.values()), self._verdicts.records())
-        if not self._runners[self._chosen[0]].context.options.ignore_missing_dependencies:
-            others = {other for name in self._chosen for other in before[name]}.difference(self._chosen)
-            empty = {
-                name for name in others if name in self._runners and not self._survey.holds_objects(name)
-            }
-            deployed = {
-                name: [other for other in before[name] if other not in empty] for name in self._chosen
-            }
-            selection.require_complete(self._chosen, deployed, destroy=True)
-        return before
 
     def diff(self, runner: StackRunner, selectors: Sequence[str], *, to_apply: bool) -> StackResult:
         """A plan that could be applied is kept as `plan`, where scripts look for it."""
@@ -324,14 +288,6 @@ class Rollout:
             finally:
                 with suppress(KeyboardInterrupt):
                     self._books.settle(name, record)
-
-    def _can_go_ahead(self, producer: str, planned: StackPlan, name: str) -> bool:
-        """Whether a stack that depends on the producer gains nothing from this plan."""
-        read = [each for each in inputs(self._stacks[name], self._stacks) if each.producer == producer]
-        if any(self._links.is_missing(each) or planned.changes(each.output) for each in read):
-            return False
-        # A dependency that carries no value may be on any object.
-        return bool(read) or all(change.action in ("delete", "read") for change in planned.plan.changes)
 
     def _note_deployment(self, runner: StackRunner) -> None:
         """Before the apply, which may make objects however it ends."""
