@@ -6,6 +6,8 @@ from cloudres_cdktf import (
     Fn,
     LocalBackend,
     SourceFolder,
+    Stage,
+    TerraformAsset,
     TerraformOutput,
     TerraformStack,
     TerraformVariable,
@@ -26,6 +28,23 @@ def synthesize(folder, **patterns):
     app.synth()
     tree = read_tree(stack_folder(folder, "main"))
     return {name: data for name, data in tree.items() if not name.endswith(".json")}
+
+
+def test_in_stages_each_stack_gets_its_files_and_the_assets_that_it_reads(project):
+    write_files(project, {"a.txt": "x"})
+    app = App()
+    for name in ("dev", "prod"):
+        stage = Stage(app, name)
+        owner, reader = TerraformStack(stage, "owner"), TerraformStack(stage, "reader")
+        files = SourceFolder(owner, "files", path=project, include=["a.txt"])
+        TerraformOutput(owner, "origin", value=files.path_to("a.txt"))
+        asset = TerraformAsset(owner, "asset", path="a.txt")
+        TerraformOutput(reader, "path", value=asset.path)
+    app.synth()
+
+    stacks = {folder.name: read_tree(folder) for folder in (project / "cdktf.out" / "stacks").iterdir()}
+    assert sorted(stacks) == ["dev-owner", "dev-reader", "prod-owner", "prod-reader"]
+    assert all(asset.path in tree and ("a.txt" in tree) == ("owner" in name) for name, tree in stacks.items())
 
 
 def test_everything_leaves_out_configuration_state_and_the_output(tmp_path):

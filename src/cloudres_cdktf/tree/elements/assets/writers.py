@@ -28,7 +28,7 @@ class FileWriter(Construct):
 
 
 def stack_folder_in(outdir: Path, construct: Construct) -> Path:
-    return outdir / stack_folder(place_of(stack_of(construct)).id, folder_depth(construct))
+    return outdir / stack_folder(place_of(stack_of(construct)).name, folder_depth(construct))
 
 
 def folder_depth(construct: Construct) -> int:
