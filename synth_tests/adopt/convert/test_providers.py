@@ -172,6 +172,7 @@ def test_azapi_resources_become_typed_classes_where_they_plan_the_same(tmp_path,
         **{"group": "ResourceGroup", "files": "StorageAccount", "widget": "Widget"},
         **{"network": "VirtualNetwork", "subnet": "VirtualNetworkSubnet", "bare": "VirtualNetworkSubnet"},
         **dict.fromkeys(("with_secret", "with_marked_value", "newer"), "Resource"),
+        **dict.fromkeys(("from_module", "from_argument", "from_state"), "Resource"),
     }
     assert (
         "the class does not take body.properties.newer" in invoke(source, "--out", tmp_path / "a.py").stderr

@@ -9,6 +9,7 @@ from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import Bindings
 from cloudres_cdktf.adopt.convert.expressions.translator import Translator
 from cloudres_cdktf.adopt.convert.expressions.values import NULL, Want
+from cloudres_cdktf.adopt.convert.source.backends import REMOTE_STATE
 from cloudres_cdktf.adopt.convert.source.comments import commented
 from cloudres_cdktf.adopt.convert.source.elements import Address, Declared, address_in
 from cloudres_cdktf.adopt.convert.source.verbatim import references
@@ -94,8 +95,8 @@ class _Request:
 
         body = given["body"].value if "body" in given else syntax.Object(block.span, [])
         entries = _entries(body, "body")
-        is_secret = _holds_a_secret(body, self._translator.scope.elements)
-        _require(not is_secret, "the class would move a secret from body to sensitive_body")
+        is_secret = _may_hold_a_secret(body, self._translator.scope.elements)
+        _require(not is_secret, "its body may hold a secret, which the class would move to sensitive_body")
         own = {"name", "location", "tags", *["identity"] * bool(api.identity)}
         _require(own.isdisjoint(entries), "its body holds one of azapi's own arguments")
         for key in given.keys() & {"name", "location"}:
@@ -231,8 +232,8 @@ def _text(item: syntax.Argument | syntax.CollectionItem | None) -> str | None:
     return item.value.text if item and isinstance(item.value, syntax.Template) else None
 
 
-def _holds_a_secret(value: syntax.Node, elements: Mapping[Address, Declared]) -> bool:
-    """As far as an app can tell: from variables, locals and the providers' schemas."""
+def _may_hold_a_secret(value: syntax.Node, elements: Mapping[Address, Declared]) -> bool:
+    """It follows locals and arguments. Nothing here tells which outputs of a module or a state are secret."""
     reached = [value]
     for node in reached:
         if any(isinstance(call, syntax.FunctionCall) and call.name == "sensitive" for call in node.walk()):
@@ -242,8 +243,13 @@ def _holds_a_secret(value: syntax.Node, elements: Mapping[Address, Declared]) ->
             body = element.binding.declaration.body if element.binding else None
             if element.kind == "locals" and element.item not in reached:
                 reached.append(element.item)
-            elif element.kind == "ephemeral" or _marks_any(body, names):
+            elif element.kind in ("ephemeral", "module") or element.address[:2] == REMOTE_STATE:
                 return True
+            elif element.kind in ("resource", "data"):
+                if _marks_any(body, names):
+                    return True
+                read = names | {"input"} if element.address[0] == "terraform_data" else names
+                reached += [item for item in element.block.items if item.name in read and item not in reached]
             elif element.kind == "variable":
                 marks = map(element.block.attributes.get, ("sensitive", "ephemeral"))
                 if any(mark and constant(mark.value) for mark in marks):

@@ -113,6 +113,43 @@ resource "azapi_resource" "with_marked_value" {
   body      = { properties = { bootstrap = var.password } }
 }
 
+module "vault" {
+  source = "./vault"
+}
+
+resource "terraform_data" "copy" {
+  input = var.password
+}
+
+data "terraform_remote_state" "other" {
+  count   = 0
+  backend = "http"
+}
+
+resource "azapi_resource" "from_module" {
+  type      = "Acme.Shapes/widgets@2025-01-01"
+  name      = "five"
+  parent_id = azapi_resource.group.id
+  location  = "westeurope"
+  body      = { properties = { bootstrap = module.vault.key } }
+}
+
+resource "azapi_resource" "from_argument" {
+  type      = "Acme.Shapes/widgets@2025-01-01"
+  name      = "six"
+  parent_id = azapi_resource.group.id
+  location  = "westeurope"
+  body      = { properties = { bootstrap = terraform_data.copy.input } }
+}
+
+resource "azapi_resource" "from_state" {
+  type      = "Acme.Shapes/widgets@2025-01-01"
+  name      = "seven"
+  parent_id = azapi_resource.group.id
+  location  = "westeurope"
+  body      = { properties = { bootstrap = try(data.terraform_remote_state.other[0].outputs.key, "") } }
+}
+
 resource "azapi_resource" "newer" {
   type      = "Acme.Shapes/widgets@2025-01-01"
   name      = "four"

@@ -1,0 +1,4 @@
+output "key" {
+  value     = "made-up"
+  sensitive = true
+}
