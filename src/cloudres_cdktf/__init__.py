@@ -10,7 +10,7 @@ from cloudres_cdktf.config import backend_kinds as _kinds
 
 _MODULES = {
     "errors": ("CloudresError", "InputError", "SynthError", "UnknownValueError"),
-    "config.unknown": ("Unknown",),
+    "config.values.unknown": ("Unknown",),
     "hosts.core": ("Construct", "IConstruct", "IValidation"),
     "expressions": (
         *("AnyRef", "ListRef", "MapRef", "NumberRef", "Ref", "StringRef"),

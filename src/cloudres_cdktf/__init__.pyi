@@ -158,7 +158,7 @@ from constructs import IValidation as IValidation
 
 from cloudres_cdktf.bundling.construct import PythonAsset as PythonAsset
 from cloudres_cdktf.computing.construct import compute as compute
-from cloudres_cdktf.config.unknown import Unknown as Unknown
+from cloudres_cdktf.config.values.unknown import Unknown as Unknown
 from cloudres_cdktf.errors import CloudresError as CloudresError
 from cloudres_cdktf.errors import InputError as InputError
 from cloudres_cdktf.errors import SynthError as SynthError

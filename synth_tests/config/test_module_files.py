@@ -1,7 +1,7 @@
 import pytest
 
-from cloudres_cdktf.config.module_files import local_calls, module_files
-from cloudres_cdktf.config.type_constraints import declared_type
+from cloudres_cdktf.config.files.module_files import local_calls, module_files
+from cloudres_cdktf.config.values.type_constraints import declared_type
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cloudres_cdktf.config.unknown import PartlyKnownMap, Unknown
+from cloudres_cdktf.config.values.unknown import PartlyKnownMap, Unknown
 from cloudres_cdktf.schema.rules import broken_rules, rules_for
 
 UNKNOWN = Unknown("any")

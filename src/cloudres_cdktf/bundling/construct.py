@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 
 from cloudres_cdktf.bundling.builds import built
 from cloudres_cdktf.bundling.requirements import Dependencies
-from cloudres_cdktf.config.carried_files import is_never_searched
 from cloudres_cdktf.config.context import SKIP_BUNDLING
+from cloudres_cdktf.config.files.carried_files import is_never_searched
 from cloudres_cdktf.errors import CloudresError, InputError, SynthError
 from cloudres_cdktf.hosts.core import Construct
 from cloudres_cdktf.tree.base.places import context, path_for, stack_of

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cloudres_cdktf.common.patterns import lazy_pattern
-from cloudres_cdktf.config.json_escapes import ESCAPE
+from cloudres_cdktf.config.values.json_escapes import ESCAPE
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hcl.expressions import inline_expression, quote
 from cloudres_cdktf.hosts import host, tokens

@@ -9,8 +9,8 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.config.blocks import BlockError, blocks
-from cloudres_cdktf.config.module_files import is_override, read_json
-from cloudres_cdktf.config.type_constraints import parse_type, read_type
+from cloudres_cdktf.config.files.module_files import is_override, read_json
+from cloudres_cdktf.config.values.type_constraints import parse_type, read_type
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl_syntax import (
     NotConstantError,

@@ -18,7 +18,7 @@ _DOWNLOADED_VERSION = re.compile(r"^Downloading \S+ (\d+\.\d+\S*) for wanted\.\.
 def loaded_files(folder: Path) -> list[Path]:
     """The files of a module that the program in use, Terraform or OpenTofu, would load."""
     # It loads the HCL parser, and most runs have no module to read.
-    from cloudres_cdktf.config.module_files import module_files
+    from cloudres_cdktf.config.files.module_files import module_files
 
     return module_files(folder, opentofu=_uses_opentofu())
 

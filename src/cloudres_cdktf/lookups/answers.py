@@ -13,7 +13,7 @@ from typing import Any
 
 from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.config.context import LOOKUPS
-from cloudres_cdktf.config.lookup_file import (
+from cloudres_cdktf.config.files.lookup_file import (
     DRAFT_VARIABLE,
     LOOKUP_FILE,
     TERRAFORM_ENV_VARIABLE,

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import COMMENT, bare, objects
-from cloudres_cdktf.config.evaluation import Unevaluated, evaluated
+from cloudres_cdktf.config.values.evaluation import Unevaluated, evaluated
 from cloudres_cdktf.errors import InputError, UnknownValueError
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import Body

@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.common.files import replace_text
-from cloudres_cdktf.config.committed_files import read_committed
+from cloudres_cdktf.config.files.committed_files import read_committed
 from cloudres_cdktf.config.manifest import configuration_files
 from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.errors import CloudresError

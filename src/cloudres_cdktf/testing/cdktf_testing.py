@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks
-from cloudres_cdktf.config.json_escapes import without_escapes
 from cloudres_cdktf.config.outdir import CDKTF_FILE
+from cloudres_cdktf.config.values.json_escapes import without_escapes
 from cloudres_cdktf.errors import CloudresError, SynthError
 from cloudres_cdktf.expressions.capture import as_jsii_sends, snake_case
 from cloudres_cdktf.hcl.renderer import render_with

@@ -13,8 +13,8 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.common.suggestions import closest
-from cloudres_cdktf.config.evaluation import Unevaluated, as_terraform_json, decoded, evaluated
-from cloudres_cdktf.config.json_escapes import without_escapes
+from cloudres_cdktf.config.values.evaluation import Unevaluated, as_terraform_json, decoded, evaluated
+from cloudres_cdktf.config.values.json_escapes import without_escapes
 
 LONGEST_VALUE_SHOWN = 200
 

@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Literal, TypeVar
 import attrs
 
 from cloudres_cdktf.common.process import process_variables
-from cloudres_cdktf.config.lookup_file import LOOKUP_FILE, LookupEntry, read_lookups
+from cloudres_cdktf.config.files.lookup_file import LOOKUP_FILE, LookupEntry, read_lookups
 from cloudres_cdktf.config.project import ENVIRONMENT, Project
 from cloudres_cdktf.workflow.app.locks import held_for
 from cloudres_cdktf.workflow.model.context import CommandContext

@@ -12,9 +12,9 @@ from cloudres_cdktf import (
     TerraformStack,
     TerraformVariable,
 )
+from cloudres_cdktf.config.files.written_files import written_back
 from cloudres_cdktf.config.manifest import read_manifest
 from cloudres_cdktf.config.outdir import preserved
-from cloudres_cdktf.config.written_files import written_back
 from cloudres_cdktf.errors import InputError, SynthError
 from synth_tests.adopt.convert.conversions import write_files
 from synth_tests.support.apps import read_tree, stack_folder

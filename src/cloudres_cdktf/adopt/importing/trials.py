@@ -24,7 +24,7 @@ from cloudres_cdktf.adopt.importing.settings import (
     overlap,
     to_terraform,
 )
-from cloudres_cdktf.config.unknown import Unknown
+from cloudres_cdktf.config.values.unknown import Unknown
 from cloudres_cdktf.schema.model import Type
 from cloudres_cdktf.schema.rules import broken_rules, rules_for
 from cloudres_cdktf.workflow.secrets.masking import Secrets

@@ -15,8 +15,8 @@ from cloudres_cdktf.adopt.migrating.comparing import folded
 from cloudres_cdktf.adopt.migrating.results import ValueDifference
 from cloudres_cdktf.adopt.migrating.trials import ProgramRun, StackSnapshot
 from cloudres_cdktf.config.blocks import ADDRESS_PREFIXES, LABEL_COUNTS, bare, blocks
+from cloudres_cdktf.config.files.moved_file import MovesByStack
 from cloudres_cdktf.config.links import CROSS_STACK_OUTPUT
-from cloudres_cdktf.config.moved_file import MovesByStack
 from cloudres_cdktf.config.naming import short_hash
 
 _DOTTED = re.compile(r"(?<![\w.-])(?:data\.)?[\w-]+\.[\w-]+")

@@ -18,7 +18,7 @@ from cloudres_cdktf.adopt.migrating.trials import Program, ProgramRun
 from cloudres_cdktf.adopt.migrating.writing import FileEdit, edit_towards
 from cloudres_cdktf.config.app_command import with_runner
 from cloudres_cdktf.config.context import KEEP_FILE_NAME, MOVED_FILE
-from cloudres_cdktf.config.moved_file import MovesByStack, read_moves
+from cloudres_cdktf.config.files.moved_file import MovesByStack, read_moves
 from cloudres_cdktf.config.project import FILE_NAME, Project
 from cloudres_cdktf.errors import CloudresError
 

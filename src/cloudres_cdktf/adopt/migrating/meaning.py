@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from cloudres_cdktf.config.json_escapes import without_escapes
 from cloudres_cdktf.config.links import plain_references
+from cloudres_cdktf.config.values.json_escapes import without_escapes
 from cloudres_cdktf.hcl_syntax import SourceError, parse_template, syntax
 
 Scope = tuple[str, ...]

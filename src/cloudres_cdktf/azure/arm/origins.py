@@ -9,7 +9,7 @@ from typing import Any
 
 from cloudres_cdktf.config import links
 from cloudres_cdktf.config.blocks import blocks
-from cloudres_cdktf.config.references import code_in
+from cloudres_cdktf.config.values.references import code_in
 from cloudres_cdktf.schema.model import Body, Field
 
 _REFERENCE = re.compile(

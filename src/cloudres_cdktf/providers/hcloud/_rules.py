@@ -24,7 +24,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from cloudres_cdktf.config.unknown import Unknown
+from cloudres_cdktf.config.values.unknown import Unknown
 from cloudres_cdktf.schema.rules import Doubt, Rule
 
 Values = Mapping[str, Any]

@@ -126,7 +126,7 @@ class Configured(BodyHolder, TerraformElement):
 
     def _rule_problems(self) -> list[str]:
         """Under a stock App, which runs no policies."""
-        from cloudres_cdktf.config.block_values import values_of
+        from cloudres_cdktf.config.values.block_values import values_of
 
         body = renderer_for(self.cdktf_stack, may_link=False).json(self._overridden(self._slot.read()))
         problems = broken_rules(self._provider_rules(), values_of(body, self._schema_body))

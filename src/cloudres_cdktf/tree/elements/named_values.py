@@ -280,7 +280,7 @@ def _type_of_variable(constraint: str) -> Type:
     if constraint in _SCALARS:
         return _SCALARS[constraint]
     # It loads the HCL reader, which most apps do not need.
-    from cloudres_cdktf.config.type_constraints import declared_type
+    from cloudres_cdktf.config.values.type_constraints import declared_type
 
     return declared_type(constraint)
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from cloudres_cdktf.config.block_values import json_in, values_of
 from cloudres_cdktf.config.blocks import ConfigBlock, objects
+from cloudres_cdktf.config.values.block_values import json_in, values_of
 from cloudres_cdktf.errors import InputError
 from cloudres_cdktf.hosts.core import Construct, core
 from cloudres_cdktf.tree.base.element import type_address

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from cloudres_cdktf.config.references import addresses_in, code_in
+from cloudres_cdktf.config.values.references import addresses_in, code_in
 
 if TYPE_CHECKING:
     from cloudres_cdktf.tree.policy.policies import PolicyElement

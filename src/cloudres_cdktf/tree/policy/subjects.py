@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cloudres_cdktf.config.blocks import ConfigBlock, blocks
-from cloudres_cdktf.config.module_files import configuration_files, is_override, read_configuration
+from cloudres_cdktf.config.files.module_files import configuration_files, is_override, read_configuration
 from cloudres_cdktf.config.outdir import configuration_in, is_users_configuration
 from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree.base.element import TerraformElement, is_ours

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cloudres_cdktf.config.unknown_flags import untested_flags
+from cloudres_cdktf.config.values.unknown_flags import untested_flags
 from cloudres_cdktf.errors import InputError, SynthError, UnknownValueError
 from cloudres_cdktf.schema.rules import Doubt, broken_rules
 from cloudres_cdktf.tree.base.element import is_ours

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from cloudres_cdktf.config import links, state
 from cloudres_cdktf.config.blocks import COMMENT, objects
 from cloudres_cdktf.config.context import MOVED_FILE
-from cloudres_cdktf.config.moved_file import read_moves
+from cloudres_cdktf.config.files.moved_file import read_moves
 from cloudres_cdktf.config.project import Project
 from cloudres_cdktf.errors import SynthError
 from cloudres_cdktf.expressions.capture import blaming, capture

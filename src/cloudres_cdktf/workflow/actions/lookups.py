@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from cloudres_cdktf.config.lookup_file import (
+from cloudres_cdktf.config.files.lookup_file import (
     DRAFT_VARIABLE,
     LOOKUP_FILE,
     TERRAFORM_ENV_VARIABLE,

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from cloudres_cdktf.common.files import replace_text
+from cloudres_cdktf.config.files.written_files import written_back
 from cloudres_cdktf.config.links import SECRET_FLAG, linked_sources
-from cloudres_cdktf.config.written_files import written_back
 from cloudres_cdktf.terraform import Message
 from cloudres_cdktf.terraform.messages import Lookup, Remark, StateDump, Work, news
 from cloudres_cdktf.workflow.engine.arguments import apply_arguments, passed_on

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 
 import attrs
 
-from cloudres_cdktf.config import module_files
 from cloudres_cdktf.config.addresses import element_of
 from cloudres_cdktf.config.blocks import blocks
+from cloudres_cdktf.config.files import module_files
 from cloudres_cdktf.config.links import FLAGS
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform.cli_arguments import Flag, flags, flags_for

@@ -12,8 +12,8 @@ from typing import Any
 from cloudres_cdktf.common.digests import checksum, digest
 from cloudres_cdktf.config import outdir
 from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, ConfigBlock
+from cloudres_cdktf.config.files.module_files import is_local
 from cloudres_cdktf.config.links import linked_sources
-from cloudres_cdktf.config.module_files import is_local
 from cloudres_cdktf.terraform.pins import Pins
 from cloudres_cdktf.workflow.model.context import CommandContext
 from cloudres_cdktf.workflow.model.given_variables import given_variables

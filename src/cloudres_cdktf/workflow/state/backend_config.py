@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from cloudres_cdktf.config.module_files import as_json, json_value, literally
+from cloudres_cdktf.config.files.module_files import as_json, json_value, literally
 from cloudres_cdktf.hcl_syntax import parse_expression, parse_file
 from cloudres_cdktf.terraform.cli_arguments import backend_sources, flags_for
 from cloudres_cdktf.workflow.model.context import CommandContext

@@ -11,8 +11,8 @@ from typing import Any
 from cloudres_cdktf.config import state
 from cloudres_cdktf.config.blocks import blocks, objects
 from cloudres_cdktf.config.encryption import encryption_of, opening
+from cloudres_cdktf.config.files.module_files import read_configuration
 from cloudres_cdktf.config.links import linked_sources
-from cloudres_cdktf.config.module_files import read_configuration
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE, StateLocation
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.workflow.model.errors import WorkflowError

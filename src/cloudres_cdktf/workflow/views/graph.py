@@ -10,7 +10,7 @@ import attrs
 
 from cloudres_cdktf.config.blocks import objects
 from cloudres_cdktf.config.links import CROSS_STACK_INPUT, CROSS_STACK_OUTPUT, CROSS_STACK_REFERENCE
-from cloudres_cdktf.config.references import addresses_in, code_in
+from cloudres_cdktf.config.values.references import addresses_in, code_in
 from cloudres_cdktf.workflow.model.errors import WorkflowError
 from cloudres_cdktf.workflow.model.stacks import Stack, elements, inputs
 from cloudres_cdktf.workflow.secrets.masking import strings

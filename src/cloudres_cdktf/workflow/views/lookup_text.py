@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from cloudres_cdktf.config.lookup_file import LookupEntry
+from cloudres_cdktf.config.files.lookup_file import LookupEntry
 from cloudres_cdktf.workflow.model.results import RefreshedLookup
 from cloudres_cdktf.workflow.views.values import printable, value_text
 

@@ -12,7 +12,7 @@ from cloudres_cdktf.adopt.convert.expressions.values import STRINGS, Translation
 from cloudres_cdktf.adopt.convert.source.backends import REMOTE_STATE, typed_remote_state
 from cloudres_cdktf.adopt.convert.source.elements import Address, Declared, address_in
 from cloudres_cdktf.adopt.convert.source.verbatim import Parts, code_text, traversal
-from cloudres_cdktf.config.type_constraints import declared_type
+from cloudres_cdktf.config.values.type_constraints import declared_type
 from cloudres_cdktf.hcl_syntax import SourceError, syntax
 from cloudres_cdktf.schema.model import BOOL, DYNAMIC, NUMBER, STRING, Type
 

@@ -12,8 +12,8 @@ from typing import Any
 import attrs
 
 from cloudres_cdktf.adopt.convert.files.origin import STATE_FILE, WORKSPACES, Origin
-from cloudres_cdktf.config.carried_files import is_never_searched
-from cloudres_cdktf.config.module_files import configuration_files
+from cloudres_cdktf.config.files.carried_files import is_never_searched
+from cloudres_cdktf.config.files.module_files import configuration_files
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl_syntax import constant, parse_file, syntax

@@ -41,8 +41,8 @@ from cloudres_cdktf.adopt.convert.files.patterns import (
 )
 from cloudres_cdktf.adopt.convert.files.planned import PATH_MODULE, planned_nodes
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, origin_at, references, traversal
-from cloudres_cdktf.config.carried_files import levels_up
-from cloudres_cdktf.config.module_files import module_source
+from cloudres_cdktf.config.files.carried_files import levels_up
+from cloudres_cdktf.config.files.module_files import module_source
 from cloudres_cdktf.hcl_syntax import SourceError, syntax
 
 _VARIABLE_FILES = ("terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json")

@@ -32,8 +32,8 @@ from cloudres_cdktf.adopt.convert.files.planned import (
 )
 from cloudres_cdktf.adopt.convert.source.modules import CALL_ARGUMENTS
 from cloudres_cdktf.adopt.convert.source.verbatim import AtOrigin, traversal
-from cloudres_cdktf.config.carried_files import is_never_searched, is_reserved
-from cloudres_cdktf.config.module_files import is_local, read_json
+from cloudres_cdktf.config.files.carried_files import is_never_searched, is_reserved
+from cloudres_cdktf.config.files.module_files import is_local, read_json
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.hcl_syntax import SourceError, constant, parse_file, syntax
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cloudres_cdktf.config.blocks import COMMENT, blocks
-from cloudres_cdktf.config.module_files import (
+from cloudres_cdktf.config.files.module_files import (
     configuration_files,
     is_local,
     literally,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
+from cloudres_cdktf.config.files.carried_files import SELECTED_WORKSPACE
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.hcl_syntax import read_text
 

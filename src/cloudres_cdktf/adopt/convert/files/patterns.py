@@ -8,7 +8,7 @@ import posixpath
 import re
 from pathlib import Path
 
-from cloudres_cdktf.config.carried_files import levels_up
+from cloudres_cdktf.config.files.carried_files import levels_up
 
 ANY = "*"
 READS_A_PATH = re.compile(r"file\w*|templatefile")

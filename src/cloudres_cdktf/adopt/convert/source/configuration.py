@@ -14,7 +14,7 @@ import attrs
 from cloudres_cdktf.adopt.convert.source.overrides import apply_override
 from cloudres_cdktf.adopt.convert.source.providers import TYPED
 from cloudres_cdktf.config.blocks import blocks
-from cloudres_cdktf.config.module_files import is_override
+from cloudres_cdktf.config.files.module_files import is_override
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.modules import loaded_files
 from cloudres_cdktf.hcl.blocks import Lookup

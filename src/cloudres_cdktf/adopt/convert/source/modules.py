@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cloudres_cdktf.adopt import python as py
 from cloudres_cdktf.adopt.bindings import Bindings, GeneratedModule
-from cloudres_cdktf.config.module_files import is_local, module_source
+from cloudres_cdktf.config.files.module_files import is_local, module_source
 from cloudres_cdktf.config.project import ModuleEntry, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.fetch.packages import module_name, module_package

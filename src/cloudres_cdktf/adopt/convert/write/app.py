@@ -35,8 +35,8 @@ from cloudres_cdktf.adopt.convert.write.package import STACK, PackageWriter, Par
 from cloudres_cdktf.adopt.convert.write.program import one_file
 from cloudres_cdktf.adopt.writer import format_source, names_read
 from cloudres_cdktf.config.app_command import RUNNER
-from cloudres_cdktf.config.carried_files import SELECTED_WORKSPACE
-from cloudres_cdktf.config.module_files import configuration_files
+from cloudres_cdktf.config.files.carried_files import SELECTED_WORKSPACE
+from cloudres_cdktf.config.files.module_files import configuration_files
 from cloudres_cdktf.config.project import ModuleEntry, Project
 from cloudres_cdktf.config.state import DEFAULT_WORKSPACE
 from cloudres_cdktf.errors import CloudresError

@@ -34,7 +34,7 @@ from cloudres_cdktf.adopt.convert.write.arguments import (
     required,
 )
 from cloudres_cdktf.adopt.convert.write.azure import typed_class
-from cloudres_cdktf.config.module_files import is_local, module_source
+from cloudres_cdktf.config.files.module_files import is_local, module_source
 from cloudres_cdktf.hcl_syntax import SourceError, syntax
 
 _REPEATED = ("count", "for_each", "depends_on")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cloudres_cdktf.config.module_files import local_calls
+from cloudres_cdktf.config.files.module_files import local_calls
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.tree.elements.assets.exclusions import is_output, is_state, may_hold_secrets
 from cloudres_cdktf.tree.elements.assets.hashes import digest, hash_of, is_folder_name

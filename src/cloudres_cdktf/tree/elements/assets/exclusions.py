@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cloudres_cdktf.config.lookup_file import LOOKUP_FILE
+from cloudres_cdktf.config.files.lookup_file import LOOKUP_FILE
 from cloudres_cdktf.config.outdir import SAVED_PLANS, STATE_NAME, is_output_folder
 from cloudres_cdktf.config.project import DEFAULT_OUTPUT, FILE_NAME, PIN_FILE
 from cloudres_cdktf.errors import CloudresError

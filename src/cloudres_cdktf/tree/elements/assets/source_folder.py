@@ -8,7 +8,8 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from cloudres_cdktf.config.carried_files import (
+from cloudres_cdktf.config.context import FOLDER_DEPTH
+from cloudres_cdktf.config.files.carried_files import (
     SELECTED_WORKSPACE,
     is_never_searched,
     is_reserved,
@@ -16,9 +17,8 @@ from cloudres_cdktf.config.carried_files import (
     matches,
     start_of,
 )
-from cloudres_cdktf.config.context import FOLDER_DEPTH
+from cloudres_cdktf.config.files.written_files import WRITTEN_RECORD
 from cloudres_cdktf.config.outdir import COPIED_RECORD, recorded_copies
-from cloudres_cdktf.config.written_files import WRITTEN_RECORD
 from cloudres_cdktf.errors import InputError, SynthError
 from cloudres_cdktf.expressions import StringRef, derive, literal
 from cloudres_cdktf.hosts.core import Construct

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NoReturn
 
 from cloudres_cdktf.config.blocks import COMMENT, LABEL_COUNTS, ConfigBlock, blocks, construct_path
-from cloudres_cdktf.config.module_files import is_local
+from cloudres_cdktf.config.files.module_files import is_local
 from cloudres_cdktf.config.outdir import ASSETS
 from cloudres_cdktf.hcl_syntax.scanner import regions
 from cloudres_cdktf.workflow.model.errors import WorkflowError

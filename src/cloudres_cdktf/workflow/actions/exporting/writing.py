@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config import outdir
-from cloudres_cdktf.config.written_files import WRITTEN_RECORD
+from cloudres_cdktf.config.files.written_files import WRITTEN_RECORD
 from cloudres_cdktf.hcl.renderer import render_with
 from cloudres_cdktf.hcl.stacks import read_exactly, schemas_from_terraform
 from cloudres_cdktf.workflow.actions.exporting.interface import as_module

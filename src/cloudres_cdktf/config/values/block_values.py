@@ -8,8 +8,14 @@ from decimal import Decimal
 from typing import Any
 
 from cloudres_cdktf.config.blocks import COMMENT, dynamic_blocks
-from cloudres_cdktf.config.evaluation import Unevaluated, decoded, evaluated
-from cloudres_cdktf.config.unknown import MaybeFlag, PartlyKnownMap, ReadOnlyDict, ReadOnlyList, Unknown
+from cloudres_cdktf.config.values.evaluation import Unevaluated, decoded, evaluated
+from cloudres_cdktf.config.values.unknown import (
+    MaybeFlag,
+    PartlyKnownMap,
+    ReadOnlyDict,
+    ReadOnlyList,
+    Unknown,
+)
 from cloudres_cdktf.hcl_syntax.constants import number_text
 from cloudres_cdktf.schema.model import DYNAMIC, Body, Field, Type
 

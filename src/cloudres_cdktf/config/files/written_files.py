@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from cloudres_cdktf.config.carried_files import is_reserved, matches, start_of
+from cloudres_cdktf.config.files.carried_files import is_reserved, matches, start_of
 
 WRITTEN_RECORD = ".written-{}.json"
 """Has the folder of one `SourceFolder`, as a path from the stack's, and its `written` patterns."""

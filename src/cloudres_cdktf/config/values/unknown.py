@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from cloudres_cdktf.config.unknown_flags import note_read, note_test
+from cloudres_cdktf.config.values.unknown_flags import note_read, note_test
 from cloudres_cdktf.errors import InputError, UnknownValueError
 
 

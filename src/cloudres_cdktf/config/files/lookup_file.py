@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cloudres_cdktf.common.files import replace_text
-from cloudres_cdktf.config.committed_files import read_committed
+from cloudres_cdktf.config.files.committed_files import read_committed
 from cloudres_cdktf.errors import CloudresError
 
 LOOKUP_FILE = "cloudres.lookups.json"

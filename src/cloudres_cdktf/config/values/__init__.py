@@ -1,0 +1,1 @@
+"""What can be told of the values and expressions in Terraform JSON, without Terraform."""
