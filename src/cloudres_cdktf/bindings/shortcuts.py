@@ -6,8 +6,10 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from cloudres_cdktf.expressions.capture import ordinary_text
+from cloudres_cdktf.expressions import StringRef
+from cloudres_cdktf.expressions.expressions import Attribute
 from cloudres_cdktf.expressions.fields import Structured
+from cloudres_cdktf.expressions.ordinary import known_texts, ordinary_template, ordinary_text
 from cloudres_cdktf.schema.model import Body, Field
 
 Shortcut = Callable[[Any], Any]
@@ -30,6 +32,12 @@ def shortcut_for(field: Field) -> Shortcut:
     if element and element.kind in _SCALARS:
         return _map(_SCALARS[element.kind]) if kind == "map" else _list(field, _SCALARS[element.kind])
     return _SCALARS.get(kind, no_shortcut)
+
+
+def _text(value: Any) -> str | None:
+    if type(value) is str:
+        return value if value in known_texts or ordinary_text(value) or ordinary_template(value) else None
+    return value if type(value) is StringRef and type(value._expression) is Attribute else None
 
 
 def _number(value: Any) -> int | None:
@@ -73,4 +81,4 @@ def _map(shortcut: Shortcut) -> Shortcut:
     return copy
 
 
-_SCALARS: dict[str, Shortcut] = {"string": ordinary_text, "number": _number, "bool": _boolean}
+_SCALARS: dict[str, Shortcut] = {"string": _text, "number": _number, "bool": _boolean}

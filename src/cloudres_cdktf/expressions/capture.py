@@ -30,6 +30,7 @@ from cloudres_cdktf.expressions.expressions import (
     expression_for_number,
 )
 from cloudres_cdktf.expressions.fields import Fields, Structured
+from cloudres_cdktf.expressions.ordinary import ordinary_template, ordinary_text
 from cloudres_cdktf.hosts import host, tokens
 from cloudres_cdktf.hosts.core import core
 from cloudres_cdktf.schema.model import DYNAMIC, NUMBER, STRING, Type
@@ -38,10 +39,6 @@ _MEANT_AS_EXPRESSION = lazy_pattern(r"\$\{\s*(var|local|module|data|each|count|p
 _OBJECT_REPR = lazy_pattern(r"<[\w.<>]*?(\w+) object at 0x[0-9a-fA-F]+>")
 _SEQUENCES = (Sequence, MappingView)
 _NOT_SEQUENCES = (str, bytes, bytearray)
-_LONGEST_ORDINARY = 100
-_ORDINARY_KEPT = 1024
-_ordinary: set[str] = set()
-"""Resources repeat their short strings, such as regions and keys."""
 _NEVER_LIFTED = frozenset([str, int, bool, float, type(None)])
 _CONTAINERS = (list, tuple, dict)
 _WORD_START = lazy_pattern("_+(.)")
@@ -259,23 +256,8 @@ def copy_map(entries: Mapping[Any, Any], copy: Callable[[Any], Any]) -> dict[str
     return result
 
 
-def ordinary_text(value: Any) -> str | None:
-    """The value, if it is a short string that holds nothing to check."""
-    if type(value) is not str:
-        return None
-    if value not in _ordinary:
-        if len(value) > _LONGEST_ORDINARY or not value.isascii() or " object at 0x" in value:
-            return None
-        if tokens.is_mangled(value) or holds_repr(value):
-            return None
-        if len(_ordinary) >= _ORDINARY_KEPT:
-            _ordinary.clear()
-        _ordinary.add(value)
-    return value
-
-
 def check_text(text: str) -> str:
-    if ordinary_text(text) is not None:
+    if ordinary_text(text) is not None or (type(text) is str and ordinary_template(text)):
         return text
     plain = str.__str__(text)
     if not plain.isascii():

@@ -20,6 +20,7 @@ from cloudres_cdktf.expressions.expressions import (
     inline,
 )
 from cloudres_cdktf.expressions.fields import Fields
+from cloudres_cdktf.expressions.ordinary import ordinary_template
 from cloudres_cdktf.expressions.portable import expanded
 from cloudres_cdktf.hcl.expressions import inline_expression
 from cloudres_cdktf.hcl_syntax.templates import protect
@@ -146,6 +147,11 @@ class Renderer:
         """Replaces tokens by code or by interpolations, as their place in the template asks."""
         if whole := by_token.get(text) if text.startswith("${TfToken") else None:
             return whole.resolve(self, False)
+        if ordinary := ordinary_template(text):
+            (written, *texts), attributes = ordinary
+            for at, attribute in enumerate(attributes):
+                written += attribute.resolve(self, False) + texts[at]
+            return protect(written)
         text = _with_number_tokens(text)
         if "TfToken" not in text:
             return protect(text)
