@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from cloudres_cdktf import Fn, InputError
+from cloudres_cdktf import DataResource, Fn, InputError
 from cloudres_cdktf.bindings.checks import check_field
 from cloudres_cdktf.bindings.shortcuts import shortcut_for
 from cloudres_cdktf.providers.google import clouddeploy_target as module
@@ -29,9 +29,10 @@ FIELDS = [
 ]
 
 
-def test_a_shortcut_gives_a_copy_of_what_the_whole_check_gives():
-    taken = 0
-    for field, value in itertools.product(FIELDS, VALUES):
+def test_a_shortcut_gives_a_copy_of_what_the_whole_check_gives(stack):
+    id_, taken = DataResource(stack, "a").id, 0
+    references = [id_, f"a {id_}", [id_], {"a": id_}, {f"{id_}!": "a"}, DataResource(stack, "b", count=2).id]
+    for field, value in itertools.product(FIELDS, VALUES + references):
         if (quick := shortcut_for(field)(value)) is not None:
             whole = check_field(module.ClouddeployTarget._binding, field, value)
             assert (type(quick), repr(quick)) == (type(whole), repr(whole))

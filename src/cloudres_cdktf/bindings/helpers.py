@@ -8,7 +8,7 @@ from cloudres_cdktf.bindings.maps import computed_map
 from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.errors import InputError
-from cloudres_cdktf.expressions import MapRef, typed
+from cloudres_cdktf.expressions import MapRef, StringRef, typed
 from cloudres_cdktf.expressions.expressions import Expression, Formula, step
 from cloudres_cdktf.expressions.references import index_into
 from cloudres_cdktf.schema.declaration import Member
@@ -23,6 +23,8 @@ class SetAsList(Formula):
 def reference_to_field(holder: Any, member: Member, expression: Expression) -> Any:
     field = member.field
     type_ = field.type
+    if type_.kind == "string":
+        return StringRef(expression)
     if type_.innermost_body:
         if not (field.single and type_.element):
             return helper_for(holder._binding, type_, expression, holder._slot_of(member))

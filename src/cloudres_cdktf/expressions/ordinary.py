@@ -1,4 +1,4 @@
-"""The usual strings, told quickly: short plain text, and such text around attributes. Neither can be wrong."""
+"""Recognizes the usual strings, which need no further check: short plain text, alone or around attributes."""
 
 from __future__ import annotations
 
