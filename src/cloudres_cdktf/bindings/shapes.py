@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from cloudres_cdktf.bindings.shortcuts import shortcut_for
 from cloudres_cdktf.common.patterns import lazy_pattern
 from cloudres_cdktf.schema.declaration import Declaration, Helper, Member
 from cloudres_cdktf.schema.model import Body, Type
+from cloudres_cdktf.schema.rules import Rule, rules_for
 
 _WORD_START = lazy_pattern(r"(?:[_-]+|(?<=\d))([A-Za-z]|(?<=[_-])\d)")
 _UNTYPED_IN_CDKTF = {
@@ -71,6 +72,11 @@ class Binding:
     def generator(self) -> Mapping[str, Any]:
         provider = self.declaration.provider
         return {"provider_name": provider["name"], "provider_version": provider.get("version")}
+
+    @cached_property
+    def rules(self) -> Sequence[Rule]:
+        declaration = self.declaration
+        return rules_for(declaration.provider.get("source", ""), declaration.kind, declaration.type)
 
     @cached_property
     def has_write_only(self) -> bool:

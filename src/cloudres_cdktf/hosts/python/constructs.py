@@ -205,7 +205,8 @@ class ConstructNode:
         if id in self._children:
             here = f"{type(self._host).__name__}{f' [{self.id}]' if self.id else ''}"
             raise SynthError(f"There is already a Construct with name '{id}' in {here}")
-        vars(self).setdefault("_children", {})[id] = child
+        self._children = self._children or {}
+        self._children[id] = child
 
 
 class Construct:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, ClassVar
 
 from cloudres_cdktf.bindings.checks import check_fields
 from cloudres_cdktf.bindings.holders import BodyHolder
+from cloudres_cdktf.bindings.shapes import Binding
 from cloudres_cdktf.bindings.slots import Slot
 from cloudres_cdktf.common.suggestions import suggestion
 from cloudres_cdktf.errors import InputError
@@ -17,7 +19,8 @@ from cloudres_cdktf.expressions.fields import Fields
 from cloudres_cdktf.expressions.iterators import refuse_other_iterators
 from cloudres_cdktf.expressions.loops import Dynamic, Series
 from cloudres_cdktf.hosts.core import Construct
-from cloudres_cdktf.schema.rules import Doubt, Rule, broken_rules, rules_for
+from cloudres_cdktf.schema.model import Body
+from cloudres_cdktf.schema.rules import Doubt, Rule, broken_rules
 from cloudres_cdktf.tree.base.element import TerraformElement
 from cloudres_cdktf.tree.base.places import check_position, path_for
 from cloudres_cdktf.tree.base.sites import renderer_for
@@ -33,19 +36,16 @@ class Configured(BodyHolder, TerraformElement):
     def __init__(self, /, *args: Any, **keywords: Any) -> None:
         scope, id = args if len(args) == 2 else self._take_position(args, keywords)
         check_position(self, scope, id)
-        given = {}
-        for name in self._extra_keywords:
-            if name in keywords and (value := keywords.pop(name)) is not None:
-                given[name] = value
         binding, body = self._binding, self._schema_body
         # An attribute of the same name comes first.
         is_named = "logical_id" in keywords and "logical_id" not in body.fields
         logical_id = keywords.pop("logical_id") if is_named else None
         try:
-            self._refuse_misspelt_keywords(keywords)
+            has_extras = not _attribute_keywords(binding, body, self._extra_keywords).issuperset(keywords)
+            given = self._take_extras(keywords) if has_extras else {}
             values = check_fields(binding, body, keywords)
-            extras = self._check_extras(given)
-            refuse_other_iterators(values, extras)
+            if extras := given and self._check_extras(given):
+                refuse_other_iterators(values, extras)
         except Problem as problem:
             raise problem.at(path_for(self, scope, id)) from None
         if body.deprecated:
@@ -84,12 +84,15 @@ class Configured(BodyHolder, TerraformElement):
             if value is not None:
                 keywords.setdefault(name, value)
 
-    def _refuse_misspelt_keywords(self, keywords: Mapping[str, Any]) -> None:
+    def _take_extras(self, keywords: dict[str, Any]) -> dict[str, Any]:
+        """What is left is for attributes."""
+        extras = {name: keywords.pop(name, None) for name in self._extra_keywords}
         shape = self._binding.shape(self._schema_body)
         for name in keywords:
             if name not in shape.keys:
                 known = [member.name for member in shape.members if member.field.settable]
                 raise Problem(f"unknown keyword. {suggestion(name, [*known, *self._extra_keywords])}", name)
+        return {name: value for name, value in extras.items() if value is not None}
 
     def _accept(self, value: Any) -> None:
         self._refuse_self_reference(value)
@@ -121,8 +124,7 @@ class Configured(BodyHolder, TerraformElement):
         return values
 
     def _provider_rules(self) -> Sequence[Rule]:
-        declaration = self._binding.declaration
-        return rules_for(declaration.provider.get("source", ""), declaration.kind, declaration.type)
+        return self._binding.rules
 
     def _rule_problems(self) -> list[str]:
         """Under a stock App, which runs no policies."""
@@ -131,6 +133,11 @@ class Configured(BodyHolder, TerraformElement):
         body = renderer_for(self.cdktf_stack, may_link=False).json(self._overridden(self._slot.read()))
         problems = broken_rules(self._provider_rules(), values_of(body, self._schema_body))
         return [problem for problem in problems if not isinstance(problem, Doubt)]
+
+
+@cache
+def _attribute_keywords(binding: Binding, body: Body, extras: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(binding.shape(body).keys).difference(extras)
 
 
 def _require_complete(value: Any) -> None:

@@ -35,7 +35,7 @@ class _Generated(Configured, ProvidedElement):
     def _check_extras(self, extras: dict[str, Any]) -> dict[str, Any]:
         for name in extras.keys() & RESOURCE_ONLY if self._config_section != "resource" else ():
             raise Problem("only a managed resource takes this.", name)
-        return extras and meta.check_meta(extras)
+        return meta.check_meta(extras)
 
     def _join_with(self, scope: Construct, id: str, extras: dict[str, Any]) -> None:
         binding = self._binding

@@ -43,7 +43,7 @@ def write_required_version(configuration: dict[str, Any], minimum: tuple[int, ..
 def text_of(stack_name: str, configuration: dict[str, Any]) -> str:
     """Our constructs refuse a damaged token when they are given it; this catches those of other libraries."""
     text = JsonText(configuration)
-    distinct = text.distinct()
+    distinct = "\n".join(text.distinct)
     for is_damaged, advice in ((tokens.is_mangled, tokens.MANGLED_ADVICE), (reprs.holds_repr, reprs.ADVICE)):
         if is_damaged(distinct):
             raise SynthError(f"{stack_name}: {', '.join(_places(is_damaged, configuration, ''))}: {advice}")
