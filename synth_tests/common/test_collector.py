@@ -71,5 +71,6 @@ def test_under_the_runner_what_the_tree_holds_is_still_finalized(tmp_path, last)
 
 
 def test_the_runner_does_not_free_a_tree_that_has_nothing_to_finalize(tmp_path):
-    last = "atexit._run_exitfuncs(); print(any(found is stack for found in gc.get_objects()))"
+    last = "with open(__file__) as closed: pass\natexit._run_exitfuncs()\n"
+    last += "print(any(found is stack for found in gc.get_objects()))"
     assert run_to_the_end(tmp_path, last).stdout == "False\n"

@@ -2,10 +2,12 @@
 
 import atexit
 import gc
+import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
+_FILES = {io.TextIOWrapper, io.BufferedReader, io.BufferedWriter, io.FileIO}
 
 
 def collect_seldom() -> None:
@@ -17,8 +19,11 @@ def collect_seldom() -> None:
 
 def _skip_last_collection() -> None:
     """It would only free memory, unless an object cleans up after itself, as an unclosed file does."""
-    if not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
-        gc.freeze()
+    objects = gc.get_objects()
+    kinds = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
+    with suppress(ValueError):  # A detached stream cannot say.
+        if not kinds or (kinds <= _FILES and all(each.closed for each in objects if type(each) in kinds)):
+            gc.freeze()
 
 
 @contextmanager

@@ -41,8 +41,8 @@ class Configured(BodyHolder, TerraformElement):
         is_named = "logical_id" in keywords and "logical_id" not in body.fields
         logical_id = keywords.pop("logical_id") if is_named else None
         try:
-            has_extras = not _attribute_keywords(binding, body, self._extra_keywords).issuperset(keywords)
-            given = self._take_extras(keywords) if has_extras else {}
+            only_attributes = _attribute_keywords(binding, body, self._extra_keywords).issuperset(keywords)
+            given = {} if only_attributes else self._take_extras(keywords)
             values = check_fields(binding, body, keywords)
             if extras := given and self._check_extras(given):
                 refuse_other_iterators(values, extras)
@@ -85,7 +85,7 @@ class Configured(BodyHolder, TerraformElement):
                 keywords.setdefault(name, value)
 
     def _take_extras(self, keywords: dict[str, Any]) -> dict[str, Any]:
-        """What is left is for attributes."""
+        """It leaves the keywords of attributes, and refuses any that is neither."""
         extras = {name: keywords.pop(name, None) for name in self._extra_keywords}
         shape = self._binding.shape(self._schema_body)
         for name in keywords:
