@@ -17,7 +17,7 @@ _LONGEST_BEFORE_HASH = 240
 
 def logical_id(ids: Sequence[str]) -> str:
     """For the construct ids from below the stack down to the element."""
-    counted = [id for id in ids if id != "Default"] if "Default" in ids else ids
+    counted = [id for id in ids if id != "Default"]
     if not counted:
         raise SynthError(f'{"/".join(ids)}: "Default" adds nothing to a name, so it needs a named scope.')
     if len(counted) == 1 and len(plain := _UNUSABLE.sub("", counted[0])) <= _LONGEST:

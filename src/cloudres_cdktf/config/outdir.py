@@ -41,6 +41,11 @@ def stack_folder(name: str, depth: int = 0) -> Path:
     return Path("stacks", name, *([*["_"] * (depth - 1), name] if depth else ()))
 
 
+def stack_folders(outdir: Path, listed: Mapping[str, Path]) -> set[Path]:
+    """All that may be a stack's. Only a manifest's `configuration_files` tell of those that lie deeper."""
+    return {*outdir.glob("stacks/*"), *(outdir / file.parent for file in listed.values())}
+
+
 @contextmanager
 def staging(outdir: Path | str) -> Iterator[Path]:
     """An empty folder on the output folder's file system, removed afterwards."""
@@ -232,8 +237,8 @@ def _synthesized(outdir: Path, file: Path, previous: Mapping[str, Path]) -> bool
 
 
 def _output_files(outdir: Path) -> set[Path]:
-    folders = {folder for folder in outdir.glob("stacks/*") if not folder.name.startswith(".preview-")}
-    folders |= {outdir / file.parent for file in configuration_files(outdir).values()}
+    found = stack_folders(outdir, configuration_files(outdir))
+    folders = [folder for folder in found if not folder.name.startswith(".preview-")]
     files = [*outdir.glob(MANIFEST), *(file for folder in folders for file in synthesized_files(folder))]
     copies = (file for folder in folders for file in recorded_copies(outdir, folder.relative_to(outdir)))
     return {file.relative_to(outdir) for file in files} | {

@@ -74,7 +74,7 @@ def string_token(key: str) -> str:
 
 
 def placeholder(serial: int) -> str:
-    return f"${{TfToken[{_padded(f'TOKEN.{serial}')}]}}"
+    return string_token(_padded(f"TOKEN.{serial}"))
 
 
 def _padded(key: str) -> str:

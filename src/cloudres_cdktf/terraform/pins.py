@@ -13,6 +13,7 @@ import attrs
 from cloudres_cdktf.common.files import replace_text
 from cloudres_cdktf.config.files.committed_files import read_committed
 from cloudres_cdktf.config.manifest import configuration_files
+from cloudres_cdktf.config.outdir import stack_folders
 from cloudres_cdktf.config.project import PIN_FILE, Project
 from cloudres_cdktf.errors import CloudresError
 from cloudres_cdktf.terraform.lock_file import LockedProvider, is_proposed, read_locks
@@ -67,8 +68,7 @@ class Pins:
     def of(cls, project: Project) -> Pins:
         """A stack that has no pins yet keeps the versions that Terraform has locked in its folder."""
         pins = cls.read(project)
-        listed = (project.output / file.parent for file in configuration_files(project.output).values())
-        for folder in sorted({*project.output.glob("stacks/*"), *listed}):
+        for folder in sorted(stack_folders(project.output, configuration_files(project.output))):
             if folder.name in pins.providers or is_proposed(folder):
                 continue
             for lock in read_locks(folder):

@@ -17,7 +17,7 @@ from cloudres_cdktf.hosts.reports import Identity
 from cloudres_cdktf.tree.base.overrides import Overrides, merged, with_override, without_removals
 from cloudres_cdktf.tree.base.places import check_position, path_for, place_of
 from cloudres_cdktf.tree.base.sites import renderer_for
-from cloudres_cdktf.tree.base.standins import ConstructType, StandIn
+from cloudres_cdktf.tree.base.standins import ConstructType, StandIn, redefines
 
 
 class Naming:
@@ -183,18 +183,17 @@ class TerraformElement(StandIn, core.TerraformElement, stands_for="TerraformElem
         return merged(body, self._override_tree, self._place()) if self._override_tree else body
 
     def _written_attributes(self) -> Any:
-        is_own = type(self)._synthesize_attributes is TerraformElement._synthesize_attributes
-        return self._own_attributes() if is_own else self._from_subclass("_synthesize_attributes")
+        return self._unless_redefined("_synthesize_attributes", self._own_attributes)
 
     def _written_fragment(self) -> Any:
-        is_own = type(self).to_terraform is TerraformElement.to_terraform
-        return self._terraform_fragment() if is_own else self._from_subclass("to_terraform")
+        return self._unless_redefined("to_terraform", self._terraform_fragment)
 
     def _written_metadata(self) -> Any:
-        is_own = type(self).to_metadata is TerraformElement.to_metadata
-        return self._terraform_metadata() if is_own else self._from_subclass("to_metadata")
+        return self._unless_redefined("to_metadata", self._terraform_metadata)
 
-    def _from_subclass(self, method: str) -> Any:
+    def _unless_redefined(self, method: str, own: Callable[[], Any]) -> Any:
+        if not redefines(self, TerraformElement, method):
+            return own()
         with blaming(self._place, method):
             return capture_loosely(getattr(self, method)()) or {}
 

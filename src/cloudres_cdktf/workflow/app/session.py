@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -46,14 +46,12 @@ def open_session(
         if not context.skip_synth:
             lock.wait_until_unused()
         previous = configuration_files(output)
-        before = _configurations(output, previous.values())
+        before = _configurations(output, previous)
         stacks = restore() if restore else _stacks(context, hcl=hcl)
         live = {stack.directory.name for stack in stacks}
         # One that has just been written, and is not listed, is another App's in the same program.
         strays = [
-            file
-            for file, _ in before & _configurations(output, previous.values())
-            if file.parent.name not in live
+            file for file, _ in before & _configurations(output, previous) if file.parent.name not in live
         ]
         for annotation in (note for stack in stacks for note in stack.annotations):
             emit(annotation)
@@ -82,9 +80,8 @@ def _stacks(context: CommandContext, *, hcl: bool) -> list[Stack]:
     return run_app(context.project, env, hcl=hcl, app_output=context.app_output, finish=_linked)
 
 
-def _configurations(output: Path, listed: Iterable[Path]) -> set[tuple[Path, int]]:
-    folders = {*output.glob("stacks/*"), *(output / file.parent for file in listed)}
-    files = map(outdir.configuration_in, folders)
+def _configurations(output: Path, listed: Mapping[str, Path]) -> set[tuple[Path, int]]:
+    files = map(outdir.configuration_in, outdir.stack_folders(output, listed))
     return {(file, file.stat().st_mtime_ns) for file in files if file}
 
 

@@ -116,9 +116,8 @@ class Stack:
         for name, content in self._files.items():
             file = self.directory / name
             if file != self.configuration_file and is_users_configuration(file):
-                from cloudres_cdktf.config.files.module_files import (
-                    read_configuration,  # It loads the parser.
-                )
+                # It loads the parser.
+                from cloudres_cdktf.config.files.module_files import read_configuration
 
                 found[file] = {}
                 with suppress(CloudresError):  # Terraform says better what is wrong with it.
